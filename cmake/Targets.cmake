@@ -1,0 +1,48 @@
+# How every target of ours is compiled. Flags are private, so none reaches a host that embeds us.
+
+if(PROJECT_IS_TOP_LEVEL)
+    if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+        set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+    endif()
+    set(CMAKE_CXX_EXTENSIONS OFF)
+    set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+    set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+    enable_testing()
+endif()
+
+function(mdlrt_compile_options target)
+    target_compile_features(${target} PUBLIC cxx_std_20)
+    if(MSVC)
+        return()
+    endif()
+    target_compile_options(${target} PRIVATE
+        -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wnon-virtual-dtor -Wold-style-cast
+        -Woverloaded-virtual -Wimplicit-fallthrough -Wno-missing-field-initializers -fno-math-errno
+        $<$<BOOL:${MDLRT_WERROR}>:-Werror>)
+    if(MDLRT_SANITIZE)
+        target_compile_options(${target} PRIVATE
+            -fsanitize=${MDLRT_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+        target_link_options(${target} PRIVATE -fsanitize=${MDLRT_SANITIZE})
+    endif()
+endfunction()
+
+# One of the three libraries: everything under src/, with include/ as its public face.
+function(mdlrt_add_library name)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+    add_library(mdlrt_${name} ${sources})
+    add_library(mdlrt::${name} ALIAS mdlrt_${name})
+    set_target_properties(mdlrt_${name} PROPERTIES
+        EXPORT_NAME ${name} VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+        POSITION_INDEPENDENT_CODE ON WINDOWS_EXPORT_ALL_SYMBOLS ON)
+    target_include_directories(mdlrt_${name}
+        PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+        PRIVATE src)
+    mdlrt_compile_options(mdlrt_${name})
+    if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+        # Lets position-independent code inline its own functions, as clang does by default.
+        target_compile_options(mdlrt_${name} PRIVATE -fno-semantic-interposition)
+    endif()
+    if(MDLRT_FUZZ)
+        target_compile_options(mdlrt_${name} PRIVATE -fsanitize=fuzzer-no-link)
+    endif()
+endfunction()

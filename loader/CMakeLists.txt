@@ -1,0 +1,12 @@
+find_package(glm REQUIRED)
+find_package(tl-expected REQUIRED)
+find_package(fmt REQUIRED)
+find_package(Threads REQUIRED)
+find_path(MDLRT_STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
+find_path(MDLRT_XSIMD_INCLUDE_DIR xsimd/xsimd.hpp REQUIRED)
+
+mdlrt_add_library(loader)
+target_include_directories(mdlrt_loader SYSTEM PRIVATE ${MDLRT_STB_INCLUDE_DIR} ${MDLRT_XSIMD_INCLUDE_DIR})
+target_link_libraries(mdlrt_loader
+    PUBLIC glm::glm tl::expected
+    PRIVATE fmt::fmt Threads::Threads)

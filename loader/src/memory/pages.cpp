@@ -1,0 +1,55 @@
+#include "memory/pages.hpp"
+
+#ifdef _WIN32
+#include <windows.h>
+#else
+#include <sys/mman.h>
+#endif
+
+namespace mdlrt::pages {
+
+#ifdef _WIN32
+
+std::byte* reserve(std::uintptr_t address, std::size_t size) noexcept {
+    return static_cast<std::byte*>(VirtualAlloc(reinterpret_cast<void*>(address), size, MEM_RESERVE, PAGE_NOACCESS));
+}
+
+void release(std::byte* start, std::size_t) noexcept {
+    VirtualFree(start, 0, MEM_RELEASE);
+}
+
+bool commit(std::byte* start, std::size_t size) noexcept {
+    return VirtualAlloc(start, size, MEM_COMMIT, PAGE_READWRITE) != nullptr;
+}
+
+void discard(std::byte* start, std::size_t size) noexcept {
+    VirtualAlloc(start, size, MEM_RESET, PAGE_READWRITE);
+}
+
+#else
+
+std::byte* reserve(std::uintptr_t address, std::size_t size) noexcept {
+    // A hint, not MAP_FIXED: the system then picks another place rather than replace a mapping.
+    void* const wanted = reinterpret_cast<void*>(address);
+    void* const start = mmap(wanted, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (start == MAP_FAILED) return nullptr;
+    if (address == 0 || start == wanted) return static_cast<std::byte*>(start);
+    munmap(start, size);
+    return nullptr;
+}
+
+void release(std::byte* start, std::size_t size) noexcept {
+    munmap(start, size);
+}
+
+bool commit(std::byte* start, std::size_t size) noexcept {
+    return mprotect(start, size, PROT_READ | PROT_WRITE) == 0;
+}
+
+void discard(std::byte* start, std::size_t size) noexcept {
+    madvise(start, size, MADV_DONTNEED);
+}
+
+#endif
+
+}  // namespace mdlrt::pages

@@ -1,0 +1,100 @@
+#include <mdlrt/loader/odyssey/controllers.hpp>
+
+#include <mdlrt/loader/names.hpp>
+
+namespace mdlrt::odyssey {
+namespace {
+
+constexpr ControllerInfo common[] = {{controller::position, "position", 3},
+                                     {controller::orientation, "orientation", 4},
+                                     {controller::scale, "scale", 1}};
+
+constexpr ControllerInfo mesh[] = {{controller::self_illumination, "selfillumcolor", 3},
+                                   {controller::alpha, "alpha", 1}};
+
+constexpr ControllerInfo light[] = {
+    {controller::light_colour, "color", 3},          {controller::light_radius, "radius", 1},
+    {controller::shadow_radius, "shadowradius", 1},  {controller::vertical_displacement, "verticaldisplacement", 1},
+    {controller::light_multiplier, "multiplier", 1},
+};
+
+constexpr ControllerInfo emitter[] = {
+    {80, "alphaEnd", 1},
+    {84, "alphaStart", 1},
+    {88, "birthrate", 1},
+    {92, "bounce_co", 1},
+    {96, "combinetime", 1},
+    {100, "drag", 1},
+    {104, "fps", 1},
+    {108, "frameEnd", 1},
+    {112, "frameStart", 1},
+    {116, "grav", 1},
+    {120, "lifeExp", 1},
+    {124, "mass", 1},
+    {128, "p2p_bezier2", 1},
+    {132, "p2p_bezier3", 1},
+    {136, "particleRot", 1},
+    {140, "randvel", 1},
+    {144, "sizeStart", 1},
+    {148, "sizeEnd", 1},
+    {152, "sizeStart_y", 1},
+    {156, "sizeEnd_y", 1},
+    {160, "spread", 1},
+    {164, "threshold", 1},
+    {168, "velocity", 1},
+    {172, "xsize", 1},
+    {176, "ysize", 1},
+    {180, "blurlength", 1},
+    {184, "lightningDelay", 1},
+    {188, "lightningRadius", 1},
+    {192, "lightningScale", 1},
+    {196, "lightningSubDiv", 1},
+    {200, "lightningZigzag", 1},
+    {216, "alphaMid", 1},
+    {220, "percentStart", 1},
+    {224, "percentMid", 1},
+    {228, "percentEnd", 1},
+    {232, "sizeMid", 1},
+    {236, "sizeMid_y", 1},
+    {240, "m_fRandomBirthRate", 1},
+    {252, "targetsize", 1},
+    {256, "numcontrolpts", 1},
+    {260, "controlptradius", 1},
+    {264, "controlptdelay", 1},
+    {268, "tangentspread", 1},
+    {272, "tangentlength", 1},
+    {284, "colorMid", 3},
+    {380, "colorEnd", 3},
+    {392, "colorStart", 3},
+    {controller::detonate, "detonate", 1},
+};
+
+template <class Matches>
+const ControllerInfo* find_if(NodeType type, Matches matches) {
+    for (const std::span<const ControllerInfo> table :
+         {std::span<const ControllerInfo>{common}, controllers_of(type)}) {
+        for (const ControllerInfo& info : table) {
+            if (matches(info)) return &info;
+        }
+    }
+    return nullptr;
+}
+
+}  // namespace
+
+std::span<const ControllerInfo> controllers_of(NodeType type) noexcept {
+    if (is_mesh(type)) return mesh;
+    if (type == NodeType::light) return light;
+    if (type == NodeType::emitter) return emitter;
+    return {};
+}
+
+const ControllerInfo* find_controller(NodeType type, std::int32_t id) noexcept {
+    return find_if(type, [&](const ControllerInfo& info) { return info.id == id; });
+}
+
+const ControllerInfo* find_controller(NodeType type, std::string_view keyword) noexcept {
+    return find_if(type, [&](const ControllerInfo& info) { return same_name(info.keyword, keyword); });
+}
+
+}  // namespace mdlrt::odyssey

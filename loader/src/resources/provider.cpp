@@ -1,0 +1,72 @@
+#include <mdlrt/loader/provider.hpp>
+
+#include <mdlrt/loader/names.hpp>
+
+#include <fmt/core.h>
+
+#include <cstring>
+
+namespace mdlrt {
+
+Result<std::vector<std::byte>> Resource::read_all(std::size_t limit) const {
+    return detail::guarded(origin(), [&]() -> Result<std::vector<std::byte>> {
+        if (size() > limit) {
+            throw Error{ErrorCode::limit_exceeded,
+                        {},
+                        fmt::format("{} bytes is past the file_bytes limit of {}", size(), limit)};
+        }
+        std::vector<std::byte> bytes(static_cast<std::size_t>(size()));
+        detail::take(read(0, bytes));
+        return bytes;
+    });
+}
+
+Result<void> MemoryResource::read(std::uint64_t offset, std::span<std::byte> into) const {
+    if (offset > bytes_.size() || into.size() > bytes_.size() - offset) {
+        return fail(ErrorCode::truncated, std::string{origin_},
+                    fmt::format("truncated: {} bytes are needed at {:#x}, and it has {}", into.size(), offset, size()));
+    }
+    if (!into.empty()) std::memcpy(into.data(), bytes_.data() + offset, into.size());
+    return {};
+}
+
+Result<ModelFiles> ModelFiles::find(const ResourceProvider& provider, std::string_view name) {
+    return detail::guarded(name, [&]() -> Result<ModelFiles> {
+        ModelFiles files;
+        files.provider_ = &provider;
+        files.name_ = normalise_name(name).value_or("");
+        if (files.name_.ends_with(".mdl")) files.name_.resize(files.name_.size() - 4);
+        if (files.name_.empty()) throw Error{ErrorCode::not_found, {}, "not the name of a model"};
+        files.mdl_ = detail::take(files.companion(".mdl"));
+        return files;
+    });
+}
+
+Result<ModelFiles> ModelFiles::at(const std::filesystem::path& path) {
+    return detail::guarded({}, [&]() -> Result<ModelFiles> {
+        ModelFiles files;
+        files.name_ = path_to_utf8(path.stem());
+        files.folder_ = path.parent_path();
+        files.mdl_ = detail::take(open_file(path));
+        return files;
+    });
+}
+
+Result<ResourcePtr> ModelFiles::companion(std::string_view extension) const {
+    return detail::guarded(name_, [&]() -> Result<ResourcePtr> {
+        const std::string wanted = name_ + std::string{extension};
+        Result<ResourcePtr> exact =
+            provider_ != nullptr ? provider_->open(wanted) : open_file(folder_ / path_from_utf8(wanted));
+        if (!exact && exact.error().file.empty()) exact.error().file = wanted;
+        if (exact || provider_ != nullptr || exact.error().code != ErrorCode::not_found) return exact;
+
+        std::error_code unreadable;
+        for (const auto& entry : std::filesystem::directory_iterator{folder_.empty() ? "." : folder_, unreadable}) {
+            const std::filesystem::path name = entry.path().filename();
+            if (same_name(path_to_utf8(name), wanted)) return open_file(folder_ / name);
+        }
+        return exact;
+    });
+}
+
+}  // namespace mdlrt

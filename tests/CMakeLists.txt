@@ -1,0 +1,63 @@
+option(MDLRT_PROPERTY_TESTS "Build the property tests (needs RapidCheck)" ON)
+
+find_package(Catch2 2.13 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(Threads REQUIRED)
+
+# Tests spend their time in the libraries, so optimising them would only slow the build.
+function(mdlrt_test_options target)
+    mdlrt_compile_options(${target})
+    target_compile_options(${target} PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+    set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+endfunction()
+
+file(GLOB_RECURSE support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support_sources})
+mdlrt_test_options(test_support)
+target_include_directories(test_support PUBLIC .)
+target_compile_definitions(test_support PUBLIC $<$<BOOL:${MDLRT_SANITIZE}>:MDLRT_SANITIZED>)
+target_link_libraries(test_support PUBLIC mdlrt::loader fmt::fmt Threads::Threads Catch2::Catch2
+    $<TARGET_NAME_IF_EXISTS:mdlrt::engine> $<TARGET_NAME_IF_EXISTS:mdlrt_authoring>)
+
+# One program for a folder: loader/memory/*_test.cpp makes test_loader_memory. Further arguments are libraries.
+function(mdlrt_add_suite folder)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    if(NOT MDLRT_PROPERTY_TESTS)
+        list(FILTER sources EXCLUDE REGEX "_property_test\\.cpp$")
+    endif()
+    if(NOT sources)
+        return()
+    endif()
+    string(REPLACE "/" "_" name test_${folder})
+    add_executable(${name} ${sources})
+    mdlrt_test_options(${name})
+    target_link_libraries(${name} PRIVATE test_support ${ARGN})
+    if(MDLRT_PROPERTY_TESTS)
+        find_package(rapidcheck REQUIRED)
+        target_link_libraries(${name} PRIVATE rapidcheck)
+    endif()
+    add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT
+        "RC_PARAMS=seed=1;LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/mesa.supp")
+endfunction()
+
+file(GLOB folders CONFIGURE_DEPENDS LIST_DIRECTORIES true RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} loader/* engine/*)
+foreach(folder IN LISTS folders)
+    mdlrt_add_suite(${folder})
+endforeach()
+
+foreach(folder render cli player)
+    include(${folder}/suite.cmake OPTIONAL)
+endforeach()
+
+if(MDLRT_FUZZ)
+    file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*_fuzz.cpp)
+    foreach(source IN LISTS fuzz_sources)
+        get_filename_component(name ${source} NAME_WE)
+        add_executable(${name} ${source})
+        mdlrt_compile_options(${name})
+        set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fuzz)
+        target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+        target_link_libraries(${name} PRIVATE test_support)
+    endforeach()
+endif()
