@@ -1,0 +1,52 @@
+// Loose files, matched without case as they would be on Windows.
+#pragma once
+
+#include "resources/store.hpp"
+
+#include <map>
+#include <mutex>
+
+namespace mdlrt {
+
+struct FolderEntry {
+    std::string name;  ///< In lower case.
+    std::filesystem::path path;
+    bool is_folder = false;
+};
+
+/// The files and folders in `folder`, sorted by name; of two that differ only in case, the lower-case one is first.
+/// Follows links. Empty if the folder cannot be read.
+[[nodiscard]] std::vector<FolderEntry> read_folder(const std::filesystem::path& folder);
+
+/// What exists at `relative` below `root`, in any letter case and with either slash. `..` climbs, so a name from a
+/// game file must be normalised first.
+[[nodiscard]] std::optional<std::filesystem::path> find_path(std::filesystem::path root, std::string_view relative);
+
+/// A tree of loose files. A name is only ever compared with what a folder lists, and never handed to the system, so
+/// none can reach outside the tree.
+class Folder final : public Store {
+public:
+    explicit Folder(const std::filesystem::path& root);
+
+    ResourcePtr find(std::string_view name) const override;
+    void visit_names(const NameVisitor& visit, std::size_t effort) const override;
+    void refresh() noexcept override;
+
+private:
+    /// "Materials" and "materials" may both exist. They are one node, as they would be on Windows.
+    struct Node {
+        std::vector<std::filesystem::path> paths;
+        bool listed = false;
+        std::map<std::string, std::filesystem::path, std::less<>> files;
+        std::map<std::string, std::unique_ptr<Node>, std::less<>> folders;
+
+        Node& list();
+    };
+
+    std::optional<std::filesystem::path> locate(std::string_view name) const;
+
+    mutable std::mutex mutex_;
+    mutable Node root_;
+};
+
+}  // namespace mdlrt

@@ -1,0 +1,92 @@
+// KeyValues files that name other files with #include and #base.
+#include <mdlrt/loader/source/key_values.hpp>
+
+#include <mdlrt/loader/names.hpp>
+
+#include <map>
+#include <set>
+
+namespace mdlrt::source {
+namespace {
+
+/// Gives `block` the keys of `base` that it lacks, at every depth.
+void fill_in(KeyValues& block, KeyValues& base) {
+    std::map<std::string, std::size_t> own;
+    for (std::size_t index = 0; index < block.children.size(); ++index)
+        own.emplace(fold_case(block.children[index].key), index);
+    for (KeyValues& child : base.children) {
+        const auto found = own.find(fold_case(child.key));
+        if (found == own.end()) {
+            block.children.push_back(std::move(child));
+        } else if (found->second < block.children.size() && block.children[found->second].is_block) {
+            fill_in(block.children[found->second], child);
+            found->second = std::string::npos;  // Once is enough, however often the base repeats the key.
+        }
+    }
+}
+
+class Includer {
+public:
+    Includer(const ResourceProvider& provider, const LoadOptions& options) : provider_(provider), options_(options) {}
+
+    KeyValues load(const std::string& name) {
+        seen_.insert(name);
+        const ResourcePtr file = detail::take(provider_.open(name));
+        const std::vector<std::byte> bytes = detail::take(file->read_all(options_.limits.file_bytes));
+        KeyValues parsed = detail::take(parse_key_values({reinterpret_cast<const char*>(bytes.data()), bytes.size()},
+                                                         file->origin(), options_.on_warning));
+        KeyValues roots{.is_block = true};
+        std::vector<std::string> includes;
+        std::vector<std::string> bases;
+        for (KeyValues& root : parsed.children) {
+            if (same_name(root.key, "#include"))
+                includes.push_back(root.value);
+            else if (same_name(root.key, "#base"))
+                bases.push_back(root.value);
+            else
+                roots.children.push_back(std::move(root));
+        }
+        for (const std::string& include : includes)
+            for (KeyValues& root : load_beside(name, include).children)
+                roots.children.push_back(std::move(root));
+        for (const std::string& base : bases) {
+            KeyValues defaults = load_beside(name, base);
+            if (roots.children.empty())
+                roots = std::move(defaults);
+            else if (!defaults.children.empty())
+                fill_in(roots.children.front(), defaults.children.front());
+        }
+        return roots;
+    }
+
+private:
+    KeyValues load_beside(const std::string& owner, const std::string& relative) {
+        const std::string name = normalise_name(owner + "/../" + relative).value_or("");
+        try {
+            if (name.empty()) throw Error{ErrorCode::not_found, {}, "not found"};
+            if (seen_.contains(name)) throw Error{ErrorCode::cycle, {}, "already included"};
+            if (std::ssize(seen_) > options_.limits.chain_depth)
+                throw Error{ErrorCode::limit_exceeded, {}, "more files than the chain_depth limit"};
+            return load(name);
+        } catch (const Error& error) {
+            options_.warn({"keyvalues-include", owner, "left out " + relative + ": " + error.message});
+            return {.is_block = true};
+        }
+    }
+
+    const ResourceProvider& provider_;
+    const LoadOptions& options_;
+    std::set<std::string> seen_;
+};
+
+}  // namespace
+
+Result<KeyValues> load_key_values(const ResourceProvider& provider, std::string_view name, const LoadOptions& options) {
+    return detail::guarded(name, [&]() -> Result<KeyValues> {
+        const std::optional<std::string> normal = normalise_name(name);
+        if (!normal) throw Error{ErrorCode::not_found, {}, "not found"};
+        return Includer{provider, options}.load(*normal);
+    });
+}
+
+}  // namespace mdlrt::source
