@@ -1,0 +1,55 @@
+/// What the host's world tells an instance, all in world space. Plain values; an `Environment` is borrowed only
+/// for the call that it is given to.
+#pragma once
+
+#include <mdlrt/engine/transform.hpp>
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+
+namespace mdlrt {
+
+struct Segment {
+    glm::vec3 start{0.0F};
+    glm::vec3 end{0.0F};
+};
+
+struct Hit {
+    float fraction = 0.0F;  ///< Of the way from the segment's start to its end.
+    glm::vec3 point{0.0F};
+    glm::vec3 normal{0.0F, 0.0F, 1.0F};
+    int node = -1;     ///< The mesh node, or the hitbox's bone.
+    int element = -1;  ///< The face, or the hitbox.
+    int surface = 0;   ///< The face's material, or the hitbox's group.
+};
+
+/// A point light. At distance d it gives `colour / (1 + 4.5 d^2 / radius^2)`.
+struct Light {
+    std::uint64_t id = 0;  ///< The same from frame to frame, so that the light can fade in and out.
+    glm::vec3 position{0.0F};
+    glm::vec3 colour{1.0F};
+    float radius = 5.0F;
+    int priority = 3;  ///< From 1, chosen first, to 5.
+    bool ambient_only = false;
+    bool dynamic = true;  ///< False if it is baked into the lightmaps.
+    bool affects_dynamic = true;
+    bool fading = false;
+    // For a host that draws shadows.
+    bool shadow = false;
+    float shadow_radius = 0.0F;
+    float vertical_displacement = 0.0F;
+};
+
+struct Environment {
+    /// Candidates for the three that light an instance, beside its own.
+    std::span<const Light> lights;
+    /// Units a second. Moves dangly meshes, and particles that ask for it.
+    glm::vec3 wind{0.0F};
+    /// The nearest hit of a segment on the world: bounces particles, hides flares and grounds feet. May be empty.
+    /// Called on the thread that updates the instance, and must not throw.
+    std::function<std::optional<Hit>(const Segment&)> trace;
+};
+
+}  // namespace mdlrt

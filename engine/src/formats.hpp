@@ -1,0 +1,33 @@
+// What a format gives the engine. A new format is a folder, a loader function and a row in formats.cpp.
+#pragma once
+
+#include <mdlrt/engine/model.hpp>
+#include <mdlrt/loader/options.hpp>
+
+namespace mdlrt::detail {
+
+/// The models that are being loaded on this thread, innermost first, each waiting on the one before it.
+struct Trail {
+    std::string_view name;
+    const Trail* outer = nullptr;
+};
+
+struct LoadRequest {
+    std::shared_ptr<Context> context;  ///< For the model to keep.
+    const ModelFiles& files;
+    const LoadOptions& options;   ///< For this load and its warnings; later ones go through the context.
+    const Trail& trail;           ///< Begins with this model.
+    std::string_view supermodel;  ///< Not empty: use this in place of the file's.
+};
+
+struct FormatSupport {
+    Format format;
+    /// Loads and links. May throw an `Error`.
+    Result<std::shared_ptr<Model>> (*load)(const LoadRequest& request);
+    std::span<const std::string_view> variant_suffixes;
+};
+
+/// Null if the format is not built in.
+const FormatSupport* support_for(Format format) noexcept;
+
+}  // namespace mdlrt::detail

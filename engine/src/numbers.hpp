@@ -1,0 +1,30 @@
+// Any float in a file can be NaN or huge. These make one safe to use.
+#pragma once
+
+#include <glm/vec3.hpp>
+
+#include <cmath>
+#include <cstddef>
+
+namespace mdlrt::detail {
+
+/// Like `std::clamp`, but NaN gives `low`.
+constexpr float bounded(float value, float low, float high) noexcept {
+    return value > low ? (value < high ? value : high) : low;
+}
+
+inline float finite_or(float value, float fallback) noexcept {
+    return std::isfinite(value) ? value : fallback;
+}
+
+inline bool is_finite(const glm::vec3& vector) noexcept {
+    return std::isfinite(vector.x) && std::isfinite(vector.y) && std::isfinite(vector.z);
+}
+
+/// `value` rounded down, as an index into `count` entries; `count` is not 0.
+inline std::size_t index_from(float value, std::size_t count) noexcept {
+    const auto index = static_cast<std::size_t>(bounded(value, 0.0F, 1e9F));
+    return index < count ? index : count - 1;
+}
+
+}  // namespace mdlrt::detail
