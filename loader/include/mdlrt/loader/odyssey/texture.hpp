@@ -47,8 +47,10 @@ struct Txi {
     int default_height = 2;
 };
 
-/// As in the game, a line that cannot be read is skipped and the last repeat wins.
-[[nodiscard]] Result<Txi> parse_txi(std::string_view text);
+/// As in the game, a line that cannot be read is skipped and the last repeat wins. Skipping a known keyword's value
+/// is a warning (rule "txi-value") that names `file`.
+[[nodiscard]] Result<Txi> parse_txi(std::string_view text, std::string_view file = {},
+                                    const WarningHandler& on_warning = {});
 
 struct FoundTexture {
     /// Never null, and already shaped by the TXI: a flipbook has `frames` (shown at `txi.fps`), a cube map has six

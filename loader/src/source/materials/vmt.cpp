@@ -1,0 +1,131 @@
+#include <mdlrt/loader/source/material.hpp>
+
+#include <mdlrt/loader/names.hpp>
+#include <mdlrt/loader/source/key_values.hpp>
+
+#include "text/scan.hpp"
+
+#include <fmt/core.h>
+
+namespace mdlrt::source {
+namespace {
+
+using Parameters = decltype(Vmt::parameters);
+
+constexpr int deepest_patch = 10;
+
+/// For a PC with DirectX 9 or later, the best graphics level and no HDR.
+bool holds(std::string_view test) {
+    constexpr std::string_view passing[]{"dx9", "ldr", "srgb", "srgb_pc"};
+    constexpr std::string_view passing_starts[]{">=dx", ">dx", "gpu>"};
+    const auto begins = [&](std::string_view start) { return test.starts_with(start); };
+    return std::find(std::begin(passing), std::end(passing), test) != std::end(passing) ||
+           std::any_of(std::begin(passing_starts), std::end(passing_starts), begins);
+}
+
+bool passes(std::string_view test) {
+    const bool negated = test.starts_with('!');
+    return holds(test.substr(negated ? 1 : 0)) != negated;
+}
+
+std::string shader_name(std::string_view key) {
+    const std::string name = fold_case(text::trimmed(key));
+    return name.starts_with("sdk_") ? name.substr(4) : name;
+}
+
+/// Among equals the first wins, so the strongest are gathered first: true blocks, true keys, then plain keys.
+void gather(const KeyValues& block, std::string_view shader, Parameters& into) {
+    for (const KeyValues& entry : block.children) {
+        if (!entry.is_block) continue;
+        const std::string name = shader_name(entry.key);
+        if (passes(name) || (name.ends_with("_dx9") && std::string_view{name}.substr(0, name.size() - 4) == shader))
+            gather(entry, shader, into);
+    }
+    for (const bool conditional : {true, false}) {
+        for (const KeyValues& entry : block.children) {
+            const std::string key = fold_case(text::trimmed(entry.key));
+            const std::size_t mark = key.find('?');
+            if (entry.is_block || conditional != (mark != std::string::npos)) continue;
+            if (!conditional)
+                into.emplace(key, entry.value);
+            else if (passes(std::string_view{key}.substr(0, mark)))
+                into.emplace(key.substr(mark + 1), entry.value);
+        }
+    }
+}
+
+void apply_patch(const KeyValues& patch, Vmt& vmt) {
+    for (const KeyValues& block : patch.children) {
+        const bool inserts = same_name(block.key, "insert");
+        if (!inserts && !same_name(block.key, "replace")) continue;
+        Parameters changes;
+        gather(block, vmt.shader, changes);
+        for (auto& [key, value] : changes) {
+            if (inserts || vmt.has(key)) vmt.parameters[key] = std::move(value);
+        }
+    }
+}
+
+Vmt read_material(const Resource& file, const ResourceProvider& provider, const LoadOptions& options, int depth);
+
+/// A patch whose base cannot be had still shows what it inserts.
+Vmt read_included(const KeyValues& patch, const Resource& file, const ResourceProvider& provider,
+                  const LoadOptions& options, int depth) {
+    const std::string_view name = text::trimmed(patch.text("include"));
+    Result<Vmt> included = detail::guarded(name, [&]() -> Result<Vmt> {
+        if (depth >= deepest_patch) throw Error{ErrorCode::cycle, {}, fmt::format("patches nest over {} deep", depth)};
+        return read_material(*detail::take(provider.open(normalise_name(name).value_or(""))), provider, options,
+                             depth + 1);
+    });
+    if (included) return std::move(*included);
+    options.warn({"material-patch", std::string{file.origin()},
+                  fmt::format("cannot include \"{}\": {}", name, included.error().message)});
+    return {};
+}
+
+Vmt read_material(const Resource& file, const ResourceProvider& provider, const LoadOptions& options, int depth) {
+    const KeyValues roots =
+        detail::take(parse_key_values(text::read(file, options.limits), file.origin(), options.on_warning));
+    const auto root =
+        std::find_if(roots.children.begin(), roots.children.end(), [](const KeyValues& each) { return each.is_block; });
+    Vmt vmt;
+    if (root == roots.children.end()) {
+        options.warn({"empty-material", std::string{file.origin()}, "it has no shader and no block of parameters"});
+    } else if (shader_name(root->key) == "patch") {
+        vmt = read_included(*root, file, provider, options, depth);
+        apply_patch(*root, vmt);
+    } else {
+        vmt.shader = shader_name(root->key);
+        gather(*root, vmt.shader, vmt.parameters);
+    }
+    vmt.origin = file.origin();
+    return vmt;
+}
+
+}  // namespace
+
+Result<Vmt> load_vmt(const Resource& file, const ResourceProvider& provider, const LoadOptions& options) {
+    return detail::guarded(file.origin(), [&]() -> Result<Vmt> { return read_material(file, provider, options, 0); });
+}
+
+Result<Vmt> find_vmt(const ResourceProvider& provider, std::span<const std::string_view> folders, std::string_view name,
+                     const LoadOptions& options) {
+    return detail::guarded(name, [&]() -> Result<Vmt> {
+        constexpr std::size_t longest_list = 400;
+        const std::string_view extension = fold_case(name).ends_with(".vmt") ? "" : ".vmt";
+        std::string tried;
+        for (std::size_t index = 0; index <= folders.size(); ++index) {
+            const std::string_view folder = index < folders.size() ? folders[index] : "";
+            const std::optional<std::string> path =
+                normalise_name(fmt::format("materials/{}/{}{}", folder, name, extension));
+            if (!path) continue;
+            Result<ResourcePtr> file = provider.open(*path);
+            if (file || file.error().code != ErrorCode::not_found)
+                return load_vmt(*detail::take(std::move(file)), provider, options);
+            if (tried.size() < longest_list) tried += (tried.empty() ? "; tried " : ", ") + *path;
+        }
+        throw Error{ErrorCode::not_found, {}, "no such material" + tried};
+    });
+}
+
+}  // namespace mdlrt::source

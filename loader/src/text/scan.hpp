@@ -1,0 +1,40 @@
+// Lines, words and numbers of the small text formats, whatever the locale. Views borrow from the text.
+#pragma once
+
+#include <mdlrt/loader/options.hpp>
+#include <mdlrt/loader/provider.hpp>
+
+#include <array>
+
+namespace mdlrt::text {
+
+/// The whole file. Faults are thrown.
+std::string read(const Resource& file, const Limits& limits);
+
+std::string_view trimmed(std::string_view text) noexcept;
+/// Takes the finite number that `text` begins with, after any blanks, off its front.
+std::optional<float> take_number(std::string_view& text) noexcept;
+/// The finite number that is all of `word`.
+std::optional<float> number(std::string_view word) noexcept;
+
+/// Walks the lines that are neither blank nor `#` comments, up to any NUL.
+class Lines {
+public:
+    /// Throws if the text is UTF-16, which the games cannot read.
+    explicit Lines(std::string_view text);
+
+    bool next();
+    /// Empty past the last word. No format needs more than the first few.
+    std::string_view word(std::size_t index) const { return index < words_.size() ? words_[index] : ""; }
+    int line() const { return line_; }
+    /// An error that points at a word of this line, or just past the line's end.
+    Error error(std::size_t index, std::string message) const;
+
+private:
+    std::string_view rest_;
+    std::string_view current_;
+    std::array<std::string_view, 10> words_;
+    int line_ = 0;
+};
+
+}  // namespace mdlrt::text
