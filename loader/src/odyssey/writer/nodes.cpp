@@ -1,0 +1,155 @@
+// Controllers, and the nodes that are not meshes.
+#include "odyssey/writer/records.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace mdlrt::odyssey::writer {
+namespace {
+
+std::uint32_t pack_quaternion(const float* xyzw) {
+    const float sign = xyzw[3] < 0 ? -1.0f : 1.0f;
+    const auto step = [sign](float component, float half_range) {
+        const float bounded = std::isnan(component) ? 0 : std::clamp(component * sign, -1.0f, 1.0f);
+        return static_cast<std::uint32_t>(std::lround((bounded + 1) * half_range));
+    };
+    return step(xyzw[0], 1023) | step(xyzw[1], 1023) << 11 | step(xyzw[2], 511) << 22;
+}
+
+U8 column_byte(const ControllerDesc& keys) {
+    const std::size_t floats_per_width = keys.times.size() * (keys.bezier ? 3 : 1);
+    for (const U8 width : {U8{1}, U8{3}, U8{4}}) {
+        if (keys.values.size() != floats_per_width * width) continue;
+        if (width == 4 && !keys.bezier) return keys.packed ? 2 : 4;
+        if (width != 4 && !keys.packed) return static_cast<U8>(keys.bezier ? 0x10 | width : width);
+    }
+    refuse(fmt::format("controller {} has {} values for {} times, which fits no kind of key", keys.id,
+                       keys.values.size(), keys.times.size()));
+}
+
+std::int16_t base_field(const ControllerDesc& keys, bool in_animation) {
+    if (!in_animation || keys.absolute) return -1;
+    if (keys.id == controller::position) return offsetof(Node, position);
+    if (keys.id == controller::orientation) return offsetof(Node, orientation);
+    return -1;
+}
+
+}  // namespace
+
+std::size_t node_size(NodeType type, Game game) {
+    switch (type) {
+    case NodeType::dummy:
+    case NodeType::camera:
+    case NodeType::trigger: return sizeof(Node);
+    case NodeType::light: return sizeof(LightNode);
+    case NodeType::emitter: return sizeof(EmitterNode);
+    case NodeType::reference: return sizeof(ReferenceNode);
+    case NodeType::trimesh: return mesh_header_size(game);
+    case NodeType::skin: return mesh_header_size(game) + sizeof(SkinFields);
+    case NodeType::anim_mesh: return mesh_header_size(game) + sizeof(AnimMeshFields);
+    case NodeType::dangly: return mesh_header_size(game) + sizeof(DanglyFields);
+    case NodeType::aabb: return mesh_header_size(game) + sizeof(AabbFields);
+    case NodeType::saber: return mesh_header_size(game) + sizeof(SaberFields);
+    }
+    refuse("its type is not one of the twelve");
+}
+
+std::vector<ControllerDesc> with_rest_controllers(const NodeDesc& node) {
+    std::vector<ControllerDesc> all;
+    const auto imply = [&](std::int32_t id, std::initializer_list<float> value) {
+        const auto has_id = [id](const ControllerDesc& keys) { return keys.id == id; };
+        if (node.rest_controllers && std::none_of(node.controllers.begin(), node.controllers.end(), has_id))
+            all.push_back({id, {0}, value});
+    };
+    const auto imply_vector = [&](std::int32_t id, const glm::vec3& value) { imply(id, {value.x, value.y, value.z}); };
+    imply_vector(controller::position, node.position);
+    imply(controller::orientation, {node.orientation.x, node.orientation.y, node.orientation.z, node.orientation.w});
+    if (node.scale != 1) imply(controller::scale, {node.scale});
+    if (is_mesh(node.type)) {
+        imply_vector(controller::self_illumination, node.mesh.self_illumination);
+        imply(controller::alpha, {node.mesh.alpha});
+    } else if (node.type == NodeType::light) {
+        imply_vector(controller::light_colour, node.light.colour);
+        imply(controller::light_radius, {node.light.radius});
+        imply(controller::light_multiplier, {node.light.multiplier});
+    }
+    all.insert(all.end(), node.controllers.begin(), node.controllers.end());
+    return all;
+}
+
+void write_controllers(Output& content, Node& node, const std::vector<ControllerDesc>& controllers, bool in_animation) {
+    std::vector<ControllerKey> records;
+    std::vector<std::uint32_t> words;
+    for (const ControllerDesc& keys : controllers) {
+        if (keys.times.empty() && keys.values.empty()) continue;
+        if (words.size() + keys.times.size() > 0xFFFF)
+            refuse("its controllers have more keys than 16-bit indices reach", ErrorCode::limit_exceeded);
+        ControllerKey& record = records.emplace_back();
+        record.id = keys.id;
+        record.base_field = base_field(keys, in_animation);
+        record.columns = column_byte(keys);
+        record.rows = static_cast<std::uint16_t>(keys.times.size());
+        record.first_time = static_cast<std::uint16_t>(words.size());
+        for (const float time : keys.times)
+            words.push_back(std::bit_cast<std::uint32_t>(time));
+        record.first_value = static_cast<std::uint16_t>(words.size());
+        for (std::size_t i = 0; i < keys.values.size(); i += keys.packed ? 4 : 1)
+            words.push_back(keys.packed ? pack_quaternion(&keys.values[i])
+                                        : std::bit_cast<std::uint32_t>(keys.values[i]));
+    }
+    content.fill(node.controller_keys, records);
+    content.fill(node.controller_data, words);
+}
+
+void write_light(Output& content, std::uint32_t offset, const LightDesc& light) {
+    LightNode record{};
+    record.flare_radius = light.flare_radius;
+    content.fill(record.flare_sizes, light.flare_sizes);
+    content.fill(record.flare_positions, light.flare_positions);
+    content.fill(record.flare_colour_shifts, light.flare_colour_shifts);
+    content.fill_texts(record.flare_textures, light.flare_textures);
+    record.priority = light.priority;
+    record.ambient_only = light.ambient_only;
+    record.dynamic_type = light.dynamic_type;
+    record.affects_dynamic = light.affects_dynamic;
+    record.shadow = light.shadow;
+    record.generate_flare = light.generate_flare;
+    record.fading = light.fading;
+    content.put(offset, record);
+}
+
+void write_emitter(Output& content, std::uint32_t offset, const EmitterDesc& emitter) {
+    EmitterNode record{};
+    record.dead_space = emitter.dead_space;
+    record.blast_radius = emitter.blast_radius;
+    record.blast_length = emitter.blast_length;
+    record.branch_count = emitter.branch_count;
+    record.control_point_smoothing = emitter.control_point_smoothing;
+    record.grid_x = emitter.grid_x;
+    record.grid_y = emitter.grid_y;
+    record.spawn_type = emitter.spawn_type;
+    set_text(record.update, "update mode", emitter.update);
+    set_text(record.render, "render mode", emitter.render);
+    set_text(record.blend, "blend mode", emitter.blend);
+    set_text(record.texture, "texture name", emitter.texture);
+    // A resource name may have 16 characters, and then fills this field.
+    check_length("chunk name", emitter.chunk_model, sizeof record.chunk_model + 1);
+    record.chunk_model.set(emitter.chunk_model);
+    record.two_sided = emitter.two_sided;
+    record.loop = emitter.loop;
+    record.render_order = emitter.render_order;
+    record.frame_blending = emitter.frame_blending;
+    set_text(record.depth_texture, "texture name", emitter.depth_texture.empty() ? "NULL" : emitter.depth_texture);
+    record.flags = emitter.flags;
+    content.put(offset, record);
+}
+
+void write_reference(Output& content, std::uint32_t offset, const ReferenceDesc& reference) {
+    ReferenceNode record{};
+    set_text(record.model, "model name", reference.model);
+    record.reattachable = reference.reattachable;
+    content.put(offset, record);
+}
+
+}  // namespace mdlrt::odyssey::writer

@@ -1,0 +1,45 @@
+// Writes the parts of a node. The record itself has been reserved, at `offset`; what it points to is appended.
+#pragma once
+
+#include "odyssey/writer/output.hpp"
+#include "odyssey/writer/tree.hpp"
+
+namespace mdlrt::odyssey::writer {
+
+struct BindPose {
+    glm::vec3 position;
+    glm::quat orientation;
+};
+
+/// Each node's place in model space. Scale plays no part in a bind.
+std::vector<BindPose> bind_poses(const ModelDesc& model, const Tree& geometry);
+
+struct Context {
+    const ModelDesc& model;
+    const Limits& limits;
+    Tree geometry;
+    std::vector<int> depth_first;
+    std::vector<BindPose> poses;
+    Output content, vertex_data;
+};
+
+std::size_t node_size(NodeType type, Game game);
+
+/// These leave the `Node` that begins the record to be put afterwards.
+void write_mesh(Context& context, std::uint32_t offset, int node, const FramesDesc& frames);
+void write_light(Output& content, std::uint32_t offset, const LightDesc& light);
+void write_emitter(Output& content, std::uint32_t offset, const EmitterDesc& emitter);
+void write_reference(Output& content, std::uint32_t offset, const ReferenceDesc& reference);
+
+/// The node's own controllers, after those that its rest values imply.
+std::vector<ControllerDesc> with_rest_controllers(const NodeDesc& node);
+void write_controllers(Output& content, Node& node, const std::vector<ControllerDesc>& controllers, bool in_animation);
+
+// The fields that follow a mesh header.
+
+/// Returns each vertex's slots.
+std::vector<std::array<float, 4>> write_skin(Context& context, SkinFields& fields, int node);
+void write_frames(Output& content, AnimMeshFields& fields, const FramesDesc& frames, std::size_t vertex_count);
+void write_boxes(Context& context, AabbFields& fields, const MeshDesc& mesh);
+
+}  // namespace mdlrt::odyssey::writer
