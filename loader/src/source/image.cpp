@@ -1,0 +1,200 @@
+#include <mdlrt/loader/source/image.hpp>
+
+#include "memory/poison.hpp"
+#include "source/mdl.hpp"
+#include "source/reading.hpp"
+#include "source/vtx.hpp"
+#include "source/vvd.hpp"
+
+#include <mdlrt/loader/format.hpp>
+
+namespace mdlrt::source {
+namespace {
+
+void read_mdl_header(const Resource& mdl, Header& header) {
+    if (detail::take(identify(mdl)).format != Format::source)
+        refuse(ErrorCode::unsupported, mdl, "header.id", 0, "not a Source model");
+    read_header(mdl, header);
+    if (header.length > 0 && static_cast<std::uint64_t>(header.length) > mdl.size()) {
+        refuse(ErrorCode::truncated, mdl, "header.length", offsetof(Header, length),
+               fmt::format("truncated: it should have {} bytes, and has {}", header.length.get(), mdl.size()));
+    }
+}
+
+void require_within_limit(std::uint64_t bytes, const Limits& limits) {
+    if (bytes <= limits.file_bytes) return;
+    throw Error{ErrorCode::limit_exceeded,
+                {},
+                fmt::format("{} bytes is past the file_bytes limit of {}", bytes, limits.file_bytes)};
+}
+
+/// The root LOD that the .mdl and .vtx allow. The shadow LOD is never one.
+int finest_lod(const Header& mdl, const Resource& vtx, int wanted) {
+    vtx::Header header;
+    read_header(vtx, header);
+    int choices = std::clamp(header.lod_count.get(), 1, max_lods);
+    if ((mdl.flags & header_flag::has_shadow_lod) != 0) --choices;
+    if (mdl.allowed_root_lods != 0) choices = std::min<int>(choices, mdl.allowed_root_lods);
+    return std::clamp(wanted, 0, std::max(choices - 1, 0));
+}
+
+/// The last word of the first `Words` of a .vtx or .phy, where each keeps its checksum.
+template <std::size_t Words>
+std::optional<std::int32_t> checksum_of(const Resource& file) {
+    I32 word;
+    if (file.size() < sizeof word * Words) return std::nullopt;
+    detail::take(file.read(sizeof word * (Words - 1), std::as_writable_bytes(std::span{&word, 1})));
+    return word.get();
+}
+
+/// Null for a file that is not there.
+ResourcePtr unless_missing(Result<ResourcePtr> file) {
+    if (!file && file.error().code == ErrorCode::not_found) return nullptr;
+    return detail::take(std::move(file));
+}
+
+void warn_of_stale_physics(const ModelFiles& files, std::int32_t checksum, const LoadOptions& options) {
+    const Result<ResourcePtr> phy = files.companion(".phy");
+    const std::optional<std::int32_t> found = phy ? checksum_of<4>(**phy) : checksum;
+    if (found == checksum) return;
+    options.warn({"phy-checksum", std::string{(*phy)->origin()},
+                  found ? describe_checksums(*found, checksum) : "too short to hold a checksum"});
+}
+
+void warn_of_missing_geometry(const Header& header, std::string_view origin, bool has_vvd, bool has_vtx,
+                              const LoadOptions& options) {
+    const auto has_meshes = [](const BodyPart& part) {
+        return std::ranges::any_of(part.models(), [](const Submodel& model) { return model.meshes.size() != 0; });
+    };
+    if ((has_vvd && has_vtx) || !options.on_warning || std::ranges::none_of(header.body_parts(), has_meshes)) return;
+    options.warn({"missing-geometry", std::string{origin},
+                  fmt::format("has meshes but no {}, so only its skeleton and clips are loaded",
+                              has_vvd ? ".vtx" : (has_vtx ? ".vvd" : ".vvd or .vtx"))});
+}
+
+}  // namespace
+
+Image Image::read(const Arena& arena, const Resource& mdl, const Resource* vvd, const Resource* vtx,
+                  const LoadOptions& options) {
+    Header stored;
+    read_mdl_header(mdl, stored);
+    const bool geometry = vvd != nullptr && vtx != nullptr && stored.body_parts.count > 0;
+    require_within_limit(mdl.size(), options.limits);
+    std::optional<VvdReader> vertex_file;
+    if (geometry) {
+        require_within_limit(std::max({vvd->size(), vtx->size(), mdl.size() + vvd->size() + vtx->size()}),
+                             options.limits);
+        vertex_file.emplace(*vvd, stored.checksum, finest_lod(stored, *vtx, options.root_lod));
+    }
+
+    Image image;
+    image.mdl_size_ = static_cast<std::size_t>(mdl.size());
+    const std::size_t vvd_at = start_after(image.mdl_size_);
+    const std::size_t vvd_end = vvd_at + (geometry ? vertex_file->resident_size() : 0), vtx_at = start_after(vvd_end);
+    image.block_ =
+        detail::take(arena.allocate(geometry ? vtx_at + static_cast<std::size_t>(vtx->size()) : image.mdl_size_));
+    const std::span block{image.block_.data(), image.block_.size()};
+    const std::span mdl_bytes = block.first(image.mdl_size_);
+    detail::take(mdl.read(0, mdl_bytes));
+
+    auto& header = *reinterpret_cast<Header*>(block.data());
+    header.unused_virtual_model = header.unused_block_model = 0;
+    header.vertex_file.set(geometry ? at_offset<vvd::Header>(block.data(), vvd_at) : nullptr);
+    header.index_file.set(geometry ? at_offset<vtx::Header>(block.data(), vtx_at) : nullptr);
+    header.root_lod = static_cast<U8>(geometry ? vertex_file->root_lod() : 0);
+    if (header.root_lod != 0 &&
+        apply_root_lod(mdl.origin(), mdl_bytes, header.root_lod) != vertex_file->vertex_count()) {
+        options.warn({"root-lod-ignored", std::string{mdl.origin()},
+                      "its vertex counts for each LOD disagree with the .vvd's, so every LOD is kept"});
+        image = Image{};
+        return read(arena, mdl, vvd, vtx, {options.limits, options.on_warning});
+    }
+    convert_mdl(mdl.origin(), mdl_bytes, options);
+    check_mdl(mdl.origin(), mdl_bytes, geometry ? std::optional{vertex_file->vertex_count()} : std::nullopt);
+    if (!geometry) return image;
+
+    poison(&block[image.mdl_size_], vvd_at - image.mdl_size_);
+    poison(&block[vvd_end], vtx_at - vvd_end);
+    vertex_file->read_into(&block[vvd_at], header.bones.size());
+    image.vertices_ = header.vertex_file->vertices(vertex_file->vertex_count());
+    image.tangents_ = header.vertex_file->tangents(vertex_file->vertex_count());
+    detail::take(vtx->read(0, block.subspan(vtx_at)));
+    image.vtx_padding_ = check_vtx(vtx->origin(), block.subspan(vtx_at), header);
+    return image;
+}
+
+Result<Image> Image::load(const Arena& arena, std::string_view name, std::span<const std::byte> mdl,
+                          std::span<const std::byte> vvd, std::span<const std::byte> vtx, const LoadOptions& options) {
+    // The companions' full names are made only for an error, since that takes the heap.
+    const MemoryResource vvd_file{".vvd", vvd}, vtx_file{".vtx", vtx};
+    return detail::guarded(name, [&]() -> Result<Image> {
+        try {
+            Image image = read(arena, MemoryResource{name, mdl}, vvd.empty() ? nullptr : &vvd_file,
+                               vtx.empty() ? nullptr : &vtx_file, options);
+            warn_of_missing_geometry(image.header(), name, !vvd.empty(), !vtx.empty(), options);
+            return image;
+        } catch (Error& error) {
+            if (error.file == vvd_file.origin() || error.file == vtx_file.origin())
+                error.file.insert(0, name.substr(0, name.size() - (name.ends_with(".mdl") ? 4 : 0)));
+            throw;
+        }
+    });
+}
+
+Result<Image> Image::load(const Arena& arena, const ModelFiles& files, const LoadOptions& options, Parts parts) {
+    return detail::guarded(files.mdl().origin(), [&]() -> Result<Image> {
+        if (parts == Parts::mdl_only) return read(arena, files.mdl(), nullptr, nullptr, options);
+        Header header;
+        read_mdl_header(files.mdl(), header);
+        const ResourcePtr vvd = header.body_parts.count > 0 ? unless_missing(files.companion(".vvd")) : nullptr;
+        const ResourcePtr vtx = header.body_parts.count > 0 ? unless_missing(find_vtx(files)) : nullptr;
+        Image image = read(arena, files.mdl(), vvd.get(), vtx.get(), options);
+        warn_of_missing_geometry(image.header(), files.mdl().origin(), vvd != nullptr, vtx != nullptr, options);
+        if (options.on_warning) warn_of_stale_physics(files, header.checksum, options);
+        return image;
+    });
+}
+
+Result<ResourcePtr> find_vtx(const ModelFiles& files) {
+    return detail::guarded(files.mdl().origin(), [&]() -> Result<ResourcePtr> {
+        Header header;
+        read_header(files.mdl(), header);
+        Error failure{ErrorCode::not_found, files.name() + ".dx90.vtx", "no such file"};
+        for (const char* extension : {".dx90.vtx", ".vtx", ".dx80.vtx", ".sw.vtx"}) {
+            ResourcePtr file = unless_missing(files.companion(extension));
+            if (!file) continue;
+            const std::optional<std::int32_t> checksum = checksum_of<5>(*file);
+            if (checksum == header.checksum.get()) return file;
+            if (failure.code != ErrorCode::not_found) continue;
+            failure = {ErrorCode::mismatch, std::string{file->origin()},
+                       checksum ? describe_checksums(*checksum, header.checksum) : "truncated before its checksum",
+                       "header.checksum", offsetof(vtx::Header, checksum)};
+        }
+        return tl::unexpected{std::move(failure)};
+    });
+}
+
+Result<Block> Image::load_block(const Arena& arena, const Resource& ani, int index, const Limits& limits) const {
+    return detail::guarded(ani.origin(), [&]() -> Result<Block> {
+        Chars<4> id;
+        read_header(ani, id);
+        if (id.get() != "IDAG") refuse(ErrorCode::unsupported, ani, "header.id", 0, "not an .ani file");
+        const auto blocks = header().animation_blocks();
+        if (index < 1 || static_cast<std::size_t>(index) >= blocks.size())
+            throw Error{ErrorCode::bad_index, {}, fmt::format("the model has no animation block {}", index)};
+        const std::int64_t start = blocks[index].start, end = blocks[index].end;
+        if (start < 0 || end < start || static_cast<std::uint64_t>(end) > ani.size()) {
+            throw Error{ErrorCode::out_of_bounds,
+                        {},
+                        fmt::format("block {} runs from {:#x} to {:#x}, and the file has {} bytes: it is truncated, or "
+                                    "was not compiled with this model",
+                                    index, start, end, ani.size())};
+        }
+        require_within_limit(static_cast<std::uint64_t>(end - start), limits);
+        Block block = detail::take(arena.allocate(static_cast<std::size_t>(end - start)));
+        detail::take(ani.read(static_cast<std::uint64_t>(start), {block.data(), block.size()}));
+        return block;
+    });
+}
+
+}  // namespace mdlrt::source

@@ -1,0 +1,28 @@
+// Reads from a file that is not resident. These throw an `Error` that names it.
+#pragma once
+
+#include <mdlrt/loader/provider.hpp>
+
+#include <fmt/core.h>
+
+namespace mdlrt::source {
+
+[[noreturn]] inline void refuse(ErrorCode code, const Resource& file, const char* field, std::uint64_t offset,
+                                std::string message) {
+    throw Error{code, std::string{file.origin()}, std::move(message), field, offset};
+}
+
+template <class Record>
+void read_header(const Resource& file, Record& header) {
+    if (file.size() < sizeof header) {
+        refuse(ErrorCode::truncated, file, "header", 0,
+               fmt::format("truncated: it needs {} bytes, and the file has {}", sizeof header, file.size()));
+    }
+    detail::take(file.read(0, std::as_writable_bytes(std::span{&header, 1})));
+}
+
+inline std::string describe_checksums(std::int32_t found, std::int32_t wanted) {
+    return fmt::format("its checksum is {} and the .mdl's is {}: they were not compiled together", found, wanted);
+}
+
+}  // namespace mdlrt::source
