@@ -9,6 +9,9 @@ namespace mdlrt {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+/// Sorted by name; of two that differ only in case, the lower-case one is first. Follows links.
 std::vector<FolderEntry> read_folder(const fs::path& folder) {
     std::vector<FolderEntry> entries;
     std::error_code failed;
@@ -26,13 +29,16 @@ std::vector<FolderEntry> read_folder(const fs::path& folder) {
     return entries;
 }
 
+}  // namespace
+
 std::optional<fs::path> find_path(fs::path root, std::string_view relative) {
     while (!relative.empty()) {
         const std::string_view part = relative.substr(0, relative.find_first_of("/\\"));
         relative.remove_prefix(std::min(relative.size(), part.size() + 1));
         if (part.empty() || part == ".") continue;
-        if (part == "..") {
-            root /= "..";
+        std::error_code unreadable;
+        if (fs::path exact = root / path_from_utf8(part); fs::exists(exact, unreadable)) {
+            root = std::move(exact);
             continue;
         }
         const std::vector<FolderEntry> entries = read_folder(root);
@@ -67,22 +73,51 @@ Folder::Node& Folder::Node::list() {
     return *this;
 }
 
-std::optional<fs::path> Folder::locate(std::string_view name) const {
-    const std::lock_guard lock{mutex_};
+Folder::Node* Folder::enter(std::string_view folder) const {
     Node* node = &root_.list();
-    for (std::size_t slash = name.find('/'); slash != std::string_view::npos; slash = name.find('/')) {
-        const auto child = node->folders.find(name.substr(0, slash));
-        if (child == node->folders.end()) return std::nullopt;
+    while (!folder.empty()) {
+        const std::string_view part = folder.substr(0, folder.find('/'));
+        folder.remove_prefix(std::min(folder.size(), part.size() + 1));
+        const auto child = node->folders.find(part);
+        if (child == node->folders.end()) return nullptr;
         node = &child->second->list();
-        name.remove_prefix(slash + 1);
     }
-    const auto file = node->files.find(name);
+    return node;
+}
+
+std::optional<fs::path> Folder::locate(std::string_view name) const {
+    const std::size_t leaf = name.rfind('/') + 1;
+    const std::lock_guard lock{mutex_};
+    const Node* node = enter(name.substr(0, leaf));
+    if (node == nullptr) return std::nullopt;
+    const auto file = node->files.find(name.substr(leaf));
     if (file == node->files.end()) return std::nullopt;
     return file->second;
 }
 
+std::vector<FolderEntry> Folder::entries(std::string_view folder) const {
+    std::vector<FolderEntry> found;
+    const std::lock_guard lock{mutex_};
+    const Node* node = enter(folder);
+    if (node == nullptr) return found;
+    for (const auto& [name, path] : node->files)
+        found.push_back({name, path, false});
+    for (const auto& [name, child] : node->folders)
+        found.push_back({name, child->paths.front(), true});
+    std::inplace_merge(found.begin(), found.begin() + std::ssize(node->files), found.end(),
+                       [](const FolderEntry& a, const FolderEntry& b) { return a.name < b.name; });
+    return found;
+}
+
+bool Folder::has_folder(std::string_view folder) const {
+    const std::lock_guard lock{mutex_};
+    return enter(folder) != nullptr;
+}
+
 ResourcePtr Folder::find(std::string_view name) const {
-    const std::optional<fs::path> path = locate(name);
+    std::optional<fs::path> path = locate(name);
+    // Modelling tools save the text form of "a.mdl" as "a.mdl.ascii".
+    if (!path && name.ends_with(".mdl")) path = locate(std::string{name} + ".ascii");
     return path ? detail::take(open_file(*path)) : nullptr;
 }
 

@@ -14,12 +14,8 @@ struct FolderEntry {
     bool is_folder = false;
 };
 
-/// The files and folders in `folder`, sorted by name; of two that differ only in case, the lower-case one is first.
-/// Follows links. Empty if the folder cannot be read.
-[[nodiscard]] std::vector<FolderEntry> read_folder(const std::filesystem::path& folder);
-
-/// What exists at `relative` below `root`, in any letter case and with either slash. `..` climbs, so a name from a
-/// game file must be normalised first.
+/// What exists at `relative` below `root`, in any letter case and with either slash. `..` climbs, so this is for
+/// search paths, and never for the name of a resource.
 [[nodiscard]] std::optional<std::filesystem::path> find_path(std::filesystem::path root, std::string_view relative);
 
 /// A tree of loose files. A name is only ever compared with what a folder lists, and never handed to the system, so
@@ -32,6 +28,13 @@ public:
     void visit_names(const NameVisitor& visit, std::size_t effort) const override;
     void refresh() noexcept override;
 
+    [[nodiscard]] const std::filesystem::path& path() const noexcept { return root_.paths.front(); }
+    /// Where the file with this normalised name is.
+    [[nodiscard]] std::optional<std::filesystem::path> locate(std::string_view name) const;
+    /// The files and folders in the folder with this normalised name ("" is the root), sorted by name.
+    [[nodiscard]] std::vector<FolderEntry> entries(std::string_view folder = {}) const;
+    [[nodiscard]] bool has_folder(std::string_view folder) const;
+
 private:
     /// "Materials" and "materials" may both exist. They are one node, as they would be on Windows.
     struct Node {
@@ -43,7 +46,8 @@ private:
         Node& list();
     };
 
-    std::optional<std::filesystem::path> locate(std::string_view name) const;
+    /// Null if there is no such folder. The caller holds the lock.
+    Node* enter(std::string_view folder) const;
 
     mutable std::mutex mutex_;
     mutable Node root_;

@@ -1,13 +1,77 @@
-#include "resources/folder.hpp"
+// The one place that knows every kind of install and archive.
+#include "odyssey/archives/archives.hpp"
+#include "source/archives/archives.hpp"
 
 #include <mdlrt/loader/names.hpp>
 
 namespace mdlrt {
+namespace {
 
-Mount open_mount(const std::filesystem::path& path, const MountOptions&) {
-    if (!std::filesystem::is_directory(path)) throw Error{ErrorCode::not_found, {}, "not a folder"};
+namespace fs = std::filesystem;
+
+constexpr std::optional<Mount> (*install_formats[])(const Folder&, const MountOptions&) = {
+    odyssey::open_install,
+    source::open_install,
+};
+
+struct ArchiveFormat {
+    std::string_view signature;
+    StorePtr (*open)(const ArchiveFile&, const MountOptions&);
+};
+
+constexpr ArchiveFormat archive_formats[] = {
+    {"KEY ", odyssey::open_key}, {"ERF ", odyssey::open_erf},
+    {"MOD ", odyssey::open_erf}, {"HAK ", odyssey::open_erf},
+    {"SAV ", odyssey::open_erf}, {"RIM ", odyssey::open_rim},
+    {"GMAD", source::open_gma},  {"\x34\x12\xAA\x55", source::open_vpk},
+};
+
+std::string why_unknown(std::string_view signature, const fs::path& path) {
+    const std::string name = fold_case(path_to_utf8(path.filename()));
+    if (signature == "BIFF") return "a BIF holds no names: mount the install, or its chitin.key";
+    if (source::index_of_vpk_part(name)) return "one part of a VPK: mount " + *source::index_of_vpk_part(name);
+    if (signature.starts_with('\x5D')) return "compressed with LZMA, as old Workshop downloads are: unpack it first";
+    return "not a KEY, ERF, MOD, RIM, VPK or GMA archive";
+}
+
+}  // namespace
+
+StorePtr open_archive(const fs::path& path, const MountOptions& options) {
+    const ArchiveFile file{path};
+    const auto signature = file.read<Chars<4>>(0, "signature");
+    for (const ArchiveFormat& format : archive_formats)
+        if (signature.get() == format.signature) return format.open(file, options);
+    file.refuse(ErrorCode::unsupported, "signature", 0, why_unknown(signature.get(), path));
+}
+
+void add_optional_archive(Mount& mount, const fs::path& path, const MountOptions& options) {
+    try {
+        mount.stores.push_back(open_archive(path, options));
+    } catch (Error& error) {
+        error.file.clear();
+        warn(options, {"damaged-archive", path_to_utf8(path), "left out: " + to_string(error)});
+    }
+}
+
+Mount open_mount(const fs::path& path, const MountOptions& options) {
     Mount mount;
-    mount.stores.push_back(std::make_unique<Folder>(path));
+    std::error_code failed;
+    const bool names_game = same_name(path_to_utf8(path.filename()), "gameinfo.txt") && fs::exists(path, failed);
+    if (!names_game && !fs::is_directory(path, failed)) {
+        mount.stores.push_back(open_archive(source::resolve_vpk(path).value_or(path), options));
+        return mount;
+    }
+    const fs::path root = names_game ? path.parent_path() : path;
+    if (const fs::directory_iterator probe{root / ".", failed}; failed)
+        throw Error{ErrorCode::io, {}, failed.message()};
+
+    auto folder = std::make_unique<Folder>(root);
+    if (!options.loose_only) {
+        for (const auto open_install : install_formats)
+            if (std::optional<Mount> install = open_install(*folder, options)) return std::move(*install);
+        folder->refresh();  // As promised, what a folder holds is fixed by the first search and not by the mount.
+    }
+    mount.stores.push_back(std::move(folder));
     return mount;
 }
 

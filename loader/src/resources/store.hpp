@@ -25,12 +25,22 @@ private:
     std::string label_;
 };
 
+using StorePtr = std::unique_ptr<Store>;
+
 struct Mount {
-    std::vector<std::unique_ptr<Store>> stores;  ///< In search order.
+    std::vector<StorePtr> stores;  ///< In search order.
     int kotor_version = 0;
 };
 
-/// Works out what `path` is. This is where the formats are registered.
+/// Works out what `path` is. See formats.cpp, where the formats are registered.
 [[nodiscard]] Mount open_mount(const std::filesystem::path& path, const MountOptions& options);
+/// An archive of any format, known by its signature.
+[[nodiscard]] StorePtr open_archive(const std::filesystem::path& path, const MountOptions& options);
+/// Adds an archive that the install can do without: one that is damaged is left out, with a warning.
+void add_optional_archive(Mount& mount, const std::filesystem::path& path, const MountOptions& options);
+
+inline void warn(const MountOptions& options, const Warning& warning) {
+    if (options.on_warning) options.on_warning(warning);
+}
 
 }  // namespace mdlrt

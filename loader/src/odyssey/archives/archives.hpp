@@ -1,0 +1,20 @@
+// KotOR's installs and archives. Each function throws an Error if its file is damaged.
+#pragma once
+
+#include "resources/archive_file.hpp"
+#include "resources/folder.hpp"
+
+namespace mdlrt::odyssey {
+
+[[nodiscard]] StorePtr open_key(const ArchiveFile& file, const MountOptions& options);
+[[nodiscard]] StorePtr open_erf(const ArchiveFile& file, const MountOptions& options);
+[[nodiscard]] StorePtr open_rim(const ArchiveFile& file, const MountOptions& options);
+/// The Override folder of the install at `root`.
+[[nodiscard]] StorePtr open_override(const std::filesystem::path& root, std::string label, bool with_subfolders);
+/// Empty if `folder` is neither an install nor a mod laid out like one.
+[[nodiscard]] std::optional<Mount> open_install(const Folder& folder, const MountOptions& options);
+
+/// Refuses a file that does not begin with `expected`, a signature and version. A `?` is any letter.
+void require_signature(const ArchiveFile& file, std::string_view expected);
+
+}  // namespace mdlrt::odyssey

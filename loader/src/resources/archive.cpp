@@ -1,0 +1,96 @@
+#include "resources/archive.hpp"
+
+#include <mdlrt/loader/names.hpp>
+
+#include <fmt/core.h>
+
+namespace mdlrt {
+namespace {
+
+/// An extent that keeps its file open.
+struct Run {
+    std::shared_ptr<const ArchiveFile> file;
+    std::uint64_t offset = 0;
+    std::uint64_t size = 0;
+
+    explicit Run(const Extent& extent) : offset(extent.offset), size(extent.size) {
+        if (size == 0) return;
+        file = extent.part->file();
+        file->require(offset, size, "entry", offset);
+    }
+
+    void read(std::uint64_t from, std::span<std::byte> into) const {
+        if (!into.empty()) file->read(offset + from, into, "entry");
+    }
+};
+
+class EntryResource final : public Resource {
+public:
+    EntryResource(std::string origin, Place place, const Extent& head, const Extent& body)
+        : origin_(std::move(origin)), place_(place), head_(head), body_(body) {}
+
+    std::uint64_t size() const noexcept override { return head_.size + body_.size; }
+    std::string_view origin() const noexcept override { return origin_; }
+    Place place() const noexcept override { return place_; }
+
+    Result<void> read(std::uint64_t offset, std::span<std::byte> into) const override {
+        return detail::guarded(origin_, [&]() -> Result<void> {
+            if (offset > size() || into.size() > size() - offset) {
+                throw Error{ErrorCode::truncated,
+                            {},
+                            fmt::format("truncated: a read of {} bytes at {:#x} passes its end", into.size(), offset)};
+            }
+            const std::uint64_t head_left = head_.size - std::min(offset, head_.size);
+            const auto from_head = static_cast<std::size_t>(std::min<std::uint64_t>(head_left, into.size()));
+            head_.read(offset, into.first(from_head));
+            body_.read(offset + from_head - head_.size, into.subspan(from_head));
+            return {};
+        });
+    }
+
+private:
+    std::string origin_;
+    Place place_;
+    Run head_;
+    Run body_;
+};
+
+}  // namespace
+
+Part::Part(std::string name, std::optional<std::filesystem::path> path)
+    : name_(path ? path_to_utf8(*path) : std::move(name)), path_(std::move(path)) {}
+
+const std::shared_ptr<const ArchiveFile>& Part::file() const {
+    if (!path_) throw Error{ErrorCode::not_found, name_, "not found"};
+    const std::lock_guard lock{mutex_};
+    if (!file_) file_ = std::make_shared<ArchiveFile>(*path_);
+    return file_;
+}
+
+void warn_of_missing(const std::deque<Part>& parts, const std::string& archive, const MountOptions& options) {
+    constexpr int most_named = 3;
+    std::string names;
+    int count = 0;
+    for (const Part& part : parts)
+        if (part.is_missing() && ++count <= most_named) names += (count == 1 ? "" : ", ") + part.name();
+    if (count > most_named) names += fmt::format(" and {} more", count - most_named);
+    if (count > 0) warn(options, {"missing-archive-part", archive, "some entries cannot be read: missing " + names});
+}
+
+ResourcePtr open_entry(std::string origin, Place place, const Extent& head, const Extent& body) {
+    return std::make_unique<EntryResource>(std::move(origin), place, head, body);
+}
+
+Archive::Archive(const ArchiveFile& file, Place place) : Store(file.name()), place_(place) {
+    parts.emplace_back(label(), file.path());
+}
+
+ResourcePtr Archive::find(std::string_view name) const {
+    const std::optional<std::size_t> number = names.find(name);
+    if (!number) return nullptr;
+    const Entry& entry = entries[*number];
+    return open_entry((label() + ':').append(name), place_, {&parts.front(), entry.head_offset, entry.head_size},
+                      {&parts[entry.part], entry.offset, entry.size});
+}
+
+}  // namespace mdlrt

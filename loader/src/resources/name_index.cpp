@@ -1,0 +1,62 @@
+#include "resources/name_index.hpp"
+
+#include <mdlrt/loader/names.hpp>
+
+#include <bit>
+
+namespace mdlrt {
+namespace {
+
+/// True of nearly every name, and far cheaper to test than to normalise.
+bool is_plainly_normal(std::string_view name) {
+    if (name.empty() || name.front() == '/' || name.front() == '.' || name.back() == '/') return false;
+    const auto is_odd = [](char letter) { return (letter == '\\') | (fold_case(letter) != letter); };
+    char odd = static_cast<char>(is_odd(name[0]));
+    for (std::size_t at = 1; at < name.size(); ++at)  // No branches, so that it vectorises.
+        odd |= static_cast<char>(is_odd(name[at]) | ((name[at - 1] == '/') & ((name[at] == '/') | (name[at] == '.'))));
+    return odd == 0;
+}
+
+}  // namespace
+
+void NameIndex::add(std::string_view name) {
+    if (is_plainly_normal(name))
+        text_ += name;
+    else
+        text_ += normalise_name(name).value_or("");
+    ends_.push_back(static_cast<std::uint32_t>(text_.size()));
+}
+
+void NameIndex::seal() {
+    slots_.assign(std::bit_ceil(2 * ends_.size()), 0);
+    for (std::uint32_t number = 0; number + 1 < ends_.size(); ++number) {
+        if (name(number).empty()) continue;
+        std::uint32_t& slot = slots_[slot_of(name(number))];
+        if (slot == 0) slot = number + 1;
+    }
+}
+
+std::string_view NameIndex::name(std::size_t number) const noexcept {
+    return {text_.data() + ends_[number], ends_[number + 1] - ends_[number]};
+}
+
+std::size_t NameIndex::slot_of(std::string_view wanted) const noexcept {
+    const std::size_t mask = slots_.size() - 1;
+    std::size_t slot = std::hash<std::string_view>{}(wanted)&mask;
+    while (slots_[slot] != 0 && name(slots_[slot] - 1) != wanted)
+        slot = (slot + 1) & mask;
+    return slot;
+}
+
+std::optional<std::size_t> NameIndex::find(std::string_view name) const noexcept {
+    const std::uint32_t slot = slots_[slot_of(name)];
+    if (slot == 0) return std::nullopt;
+    return slot - 1;
+}
+
+void NameIndex::visit(const NameVisitor& visit) const {
+    for (const std::uint32_t slot : slots_)
+        if (slot != 0) visit(name(slot - 1));
+}
+
+}  // namespace mdlrt
