@@ -11,7 +11,7 @@ using Arch128 = xsimd::neon64;
 using Arch128 = xsimd::sse2;
 #endif
 
-// Construct with parentheses: `Float4{x}` takes a list of lanes, and reads past it.
+// `Float4(x)` fills every lane. Braces take a list of all four lanes, so never write `Float4{x}`.
 using Float4 = xsimd::batch<float, Arch128>;
 using Int4 = xsimd::batch<std::int32_t, Arch128>;
 

@@ -4,6 +4,7 @@
 #include "simd.hpp"
 
 #include <glm/common.hpp>
+#include <glm/ext/quaternion_common.hpp>
 #include <glm/geometric.hpp>
 
 namespace mdlrt {
@@ -34,7 +35,7 @@ Matrix34 operator*(const Matrix34& parent, const Matrix34& child) noexcept {
     Matrix34 product;
     for (int index = 0; index < 3; ++index) {
         const glm::vec4& by = parent.rows[index];
-        const Float4 sum = row(0) * by.x + row(1) * by.y + row(2) * by.z + Float4(0.0F, 0.0F, 0.0F, by.w);
+        const Float4 sum = row(0) * by.x + row(1) * by.y + row(2) * by.z + Float4{0.0F, 0.0F, 0.0F, by.w};
         sum.store_unaligned(&product.rows[index].x);
     }
     return product;
