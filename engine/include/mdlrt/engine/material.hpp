@@ -58,6 +58,7 @@ struct Material {
     bool opaque_iris = false;      ///< The iris replaces the base, whatever its alpha.
     bool linear_light = false;     ///< Textures are sRGB and light is summed linearly; otherwise it is clamped to 1.
     bool two_sided = false;
+    bool wireframe = false;  ///< Only the edges of each triangle, a little in front of its surface.
     bool depth_test = true;
     bool depth_write = true;
     bool fog = true;
