@@ -1,0 +1,108 @@
+// A model's content while it is being relocated: the rules for following an offset, each with its check.
+// A fault throws an `Error` that names the field and its place in the file.
+#pragma once
+
+#include "odyssey/claims.hpp"
+
+#include <mdlrt/loader/odyssey/layout.hpp>
+#include <mdlrt/loader/result.hpp>
+
+#include <span>
+
+namespace mdlrt::odyssey {
+
+/// A word in the blob, to blame.
+struct Field {
+    const char* name;
+    const void* address;
+};
+
+class Blob {
+public:
+    /// Shared data is checked once for each record that shares it, so the total is capped to keep the work linear.
+    static constexpr std::uint64_t most_sharing = 32;
+
+    Blob(std::span<std::byte> content, std::byte* scratch)
+        : base_(content.data()), size_(content.size()), claims_(scratch, content.size()),
+          budget_(most_sharing * content.size()) {}
+
+    std::uint32_t offset_of(const void* address) const {
+        return static_cast<std::uint32_t>(static_cast<const std::byte*>(address) - base_);
+    }
+
+    /// Records that hold no offset and no index: any bytes will do, so they only have to be there.
+    template <class T>
+    T* bounded(std::uint32_t offset, std::uint64_t count, Field field) const {
+        const std::uint64_t end = offset + count * sizeof(T);
+        if (end > size_) [[unlikely]]
+            refuse_range(field, offset, end);
+        return reinterpret_cast<T*>(base_ + offset);
+    }
+
+    /// Records that the caller goes on to check. `count` is not 0.
+    template <class T>
+    const T* checked(std::uint32_t offset, std::uint64_t count, Field field) {
+        const T* const first = bounded<T>(offset, count, field);
+        const auto size = static_cast<std::size_t>(count * sizeof(T));
+        if (size > budget_) [[unlikely]]
+            refuse_sharing(field);
+        budget_ -= size;
+        if (!claims_.claim_to_read(offset, size)) [[unlikely]]
+            refuse_overlap(field, offset);
+        return first;
+    }
+
+    /// Records that the caller goes on to rewrite. `count` is not 0.
+    template <class T>
+    T* owned(std::uint32_t offset, std::uint64_t count, Field field) {
+        T* const first = bounded<T>(offset, count, field);
+        if (!claims_.claim_to_write(offset, static_cast<std::size_t>(count * sizeof(T)))) [[unlikely]]
+            refuse_overlap(field, offset);
+        return first;
+    }
+
+    // The engine's array rule, for the same three kinds of record: an empty array is null whatever its offset.
+    template <class T, bool HasCapacity>
+    void relocate_bounded(Array<T, HasCapacity>& array, const char* name) const {
+        array.first.set(array.empty() ? nullptr : bounded<T>(array.first.word, array.size(), {name, &array}));
+    }
+
+    template <class T>
+    std::span<const T> relocate_checked(Array<T>& array, const char* name) {
+        const std::size_t count = array.size();
+        const T* const first = count == 0 ? nullptr : checked<T>(array.first.word, count, {name, &array});
+        array.first.set(first);
+        return {first, count};
+    }
+
+    template <class T>
+    std::span<T> relocate_owned(Array<T>& array, const char* name) {
+        const std::size_t count = array.size();
+        T* const first = count == 0 ? nullptr : owned<T>(array.first.word, count, {name, &array});
+        array.first.set(first);
+        return {first, count};
+    }
+
+    /// A pointer to `count` records whose count lies elsewhere.
+    template <class T>
+    void relocate_bounded(Ptr32<T>& slot, std::uint64_t count, const char* name) const {
+        slot.set(bounded<T>(slot.word, count, {name, &slot}));
+    }
+
+    void relocate_strings(Array<Ptr32<char>>& array, const char* name);
+
+    [[noreturn]] void refuse(ErrorCode code, Field field, std::string message) const;
+    [[noreturn]] void refuse_index(Field field, std::int64_t index, std::size_t count) const;
+
+private:
+    [[noreturn]] void refuse_range(Field field, std::uint32_t offset, std::uint64_t end) const;
+    [[noreturn]] void refuse_overlap(Field field, std::uint32_t offset) const;
+    [[noreturn]] void refuse_sharing(Field field) const;
+
+    std::byte* base_;
+    std::size_t size_;
+    Claims claims_;
+    std::uint64_t budget_;
+};
+
+}  // namespace mdlrt::odyssey
