@@ -17,7 +17,7 @@ mdlrt_test_options(test_support)
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PUBLIC $<$<BOOL:${MDLRT_SANITIZE}>:MDLRT_SANITIZED>)
 target_link_libraries(test_support PUBLIC mdlrt::loader fmt::fmt Threads::Threads Catch2::Catch2
-    $<TARGET_NAME_IF_EXISTS:mdlrt::engine> $<TARGET_NAME_IF_EXISTS:mdlrt_authoring>)
+    $<TARGET_NAME_IF_EXISTS:mdlrt::engine> $<TARGET_NAME_IF_EXISTS:mdlrt_authoring> $<TARGET_NAME_IF_EXISTS:mdlrt_reference>)
 
 # One program for a folder: loader/memory/*_test.cpp makes test_loader_memory. Further arguments are libraries.
 function(mdlrt_add_suite folder)

@@ -1,0 +1,37 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
+find_library(MDLRT_SQUISH_LIBRARY squish REQUIRED)
+
+# A folder of code that the programs, and some tests, share. Its headers are included as "folder/name.hpp".
+function(mdlrt_add_sample_library folder)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    if(NOT sources)
+        return()
+    endif()
+    add_library(mdlrt_${folder} STATIC ${sources})
+    mdlrt_compile_options(mdlrt_${folder})
+    target_include_directories(mdlrt_${folder} PUBLIC .)
+    target_include_directories(mdlrt_${folder} SYSTEM PUBLIC ${MDLRT_STB_INCLUDE_DIR})
+    target_link_libraries(mdlrt_${folder} PUBLIC fmt::fmt ${ARGN})
+endfunction()
+
+mdlrt_add_sample_library(authoring mdlrt::loader)
+mdlrt_add_sample_library(reference mdlrt::engine)
+mdlrt_add_sample_library(common mdlrt::engine)
+
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(mdlrt ${cli_sources})
+mdlrt_compile_options(mdlrt)
+target_compile_definitions(mdlrt PRIVATE MDLRT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(mdlrt PRIVATE mdlrt_common $<TARGET_NAME_IF_EXISTS:mdlrt_reference> CLI11::CLI11
+    nlohmann_json::nlohmann_json Threads::Threads ${MDLRT_SQUISH_LIBRARY})
+# Parsing arguments takes no time, and optimising the parser takes long.
+set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+
+foreach(folder assets player embed)
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+        add_subdirectory(${folder})
+    endif()
+endforeach()

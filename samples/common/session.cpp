@@ -1,0 +1,105 @@
+#include "common/session.hpp"
+
+#include <mdlrt/loader/names.hpp>
+
+#include <fmt/core.h>
+
+namespace mdlrt::samples {
+namespace {
+
+void print_warning(const Warning& warning) {
+    fmt::print(stderr, "warning: {}\n", to_string(warning));
+}
+
+bool is_source_model(const std::filesystem::path& model) {
+    const auto signature = open_file(model).and_then([](const ResourcePtr& file) { return identify(*file); });
+    return signature && signature->format == Format::source;
+}
+
+}  // namespace
+
+bool is_file(std::string_view model) {
+    std::error_code unreadable;
+    return std::filesystem::is_regular_file(path_from_utf8(model), unreadable);
+}
+
+std::vector<std::filesystem::path> home_folders(const std::filesystem::path& model) {
+    std::vector<std::filesystem::path> folders{model.has_parent_path() ? model.parent_path() : "."};
+    if (!is_source_model(model)) return folders;
+    std::filesystem::path above = std::filesystem::absolute(folders.front()).lexically_normal();
+    for (; above.has_relative_path(); above = above.parent_path()) {
+        if (same_name(path_to_utf8(above.filename()), "models")) folders.push_back(above.parent_path());
+    }
+    return folders;
+}
+
+Result<void> require_clip(const Model& model, std::string_view clip) {
+    if (model.find_clip(clip)) return {};
+    constexpr std::size_t most_listed = 12;
+    const std::span<const ClipInfo> clips = model.clips();
+    std::string message = fmt::format("no clip is called '{}'; it has {}", clip, clips.empty() ? "none" : "");
+    for (std::size_t index = 0; index < std::min(clips.size(), most_listed); ++index)
+        message += fmt::format("{}{}", index == 0 ? "" : ", ", clips[index].name);
+    if (clips.size() > most_listed) message += fmt::format(" and {} more (see mdlrt info)", clips.size() - most_listed);
+    return fail(ErrorCode::not_found, std::string{model.name()}, message);
+}
+
+Session::Session(WarningHandler on_warning)
+    : on_warning_(on_warning ? std::move(on_warning) : print_warning),
+      load_options_{.on_warning = [this](const Warning& warning) { warn(warning); }},
+      library_(files_, {.load = load_options_}) {}
+
+Result<std::unique_ptr<Session>> Session::start(const GameOptions& options, std::string_view model,
+                                                WarningHandler on_warning) {
+    std::unique_ptr<Session> session{new Session{std::move(on_warning)}};
+    if (is_file(model)) {
+        for (const std::filesystem::path& folder : home_folders(path_from_utf8(model))) {
+            const Result<MountId> mounted = session->files_.mount(folder, {.loose_only = true});
+            if (!mounted) return tl::unexpected{mounted.error()};
+        }
+    }
+    for (const std::string& game : options.games) {
+        const Result<MountId> mounted =
+            session->files_.mount(path_from_utf8(game), {options.module, session->load_options_.on_warning});
+        if (!mounted) return tl::unexpected{mounted.error()};
+    }
+    return session;
+}
+
+Result<ModelRef> Session::open(std::string_view model, const FindOptions& options) {
+    if (is_file(model)) return library_.open(path_from_utf8(model), options);
+    return locate(model).and_then([&](const ModelFiles&) { return library_.find(model, options); });
+}
+
+Result<ModelFiles> Session::locate(std::string_view model) const {
+    if (is_file(model)) return ModelFiles::at(path_from_utf8(model));
+    return ModelFiles::find(files_, model).map_error([&](const Error& error) {
+        return with_suggestions(error, model);
+    });
+}
+
+void Session::forget_warnings() {
+    const std::lock_guard lock{mutex_};
+    heard_.clear();
+}
+
+void Session::warn(const Warning& warning) {
+    const std::lock_guard lock{mutex_};
+    if (heard_.insert(to_string(warning)).second) on_warning_(warning);
+}
+
+Error Session::with_suggestions(Error error, std::string_view model) const {
+    if (error.code != ErrorCode::not_found) return error;
+    error.file = model;
+    if (files_.places().empty()) {
+        error.message = "no such file; to find a model by name, give its game with --game";
+        return error;
+    }
+    const std::vector<std::string> near = files_.suggest(model);
+    for (std::size_t index = 0; index < near.size(); ++index)
+        error.message += (index == 0 ? "; did you mean " : ", ") + near[index];
+    if (!near.empty()) error.message += '?';
+    return error;
+}
+
+}  // namespace mdlrt::samples

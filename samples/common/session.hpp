@@ -1,0 +1,57 @@
+// What both programs do first: mount the user's games, and open MODEL as a path or a name.
+#pragma once
+
+#include <mdlrt/engine/library.hpp>
+#include <mdlrt/loader/resources.hpp>
+
+#include <mutex>
+#include <set>
+
+namespace mdlrt::samples {
+
+struct GameOptions {
+    std::vector<std::string> games;  ///< Installs, folders or archives; the first wins.
+    std::string module;
+};
+
+class Session {
+public:
+    /// Mounts the folder of `model`, if that is a file's path, and then the games.
+    /// Each warning goes to `on_warning` once; by default to standard error.
+    static Result<std::unique_ptr<Session>> start(const GameOptions& options, std::string_view model = {},
+                                                  WarningHandler on_warning = {});
+
+    /// An existing path wins over a resource name. The error for an unknown name suggests near ones.
+    Result<ModelRef> open(std::string_view model, const FindOptions& options = {});
+    /// Likewise, without loading it.
+    Result<ModelFiles> locate(std::string_view model) const;
+    /// Lets each warning be heard again, as after a reload.
+    void forget_warnings();
+
+    Resources& files() { return files_; }
+    Library& library() { return library_; }
+    const LoadOptions& load_options() const { return load_options_; }
+
+private:
+    explicit Session(WarningHandler on_warning);
+    void warn(const Warning& warning);
+    Error with_suggestions(Error error, std::string_view model) const;
+
+    WarningHandler on_warning_;
+    std::mutex mutex_;
+    std::set<std::string> heard_;
+    LoadOptions load_options_;
+    Resources files_;
+    Library library_;
+};
+
+/// Whether `model` names a file rather than a resource.
+bool is_file(std::string_view model);
+
+/// The folders in which a model file's supermodels, includes and textures are looked for first.
+std::vector<std::filesystem::path> home_folders(const std::filesystem::path& model);
+
+/// Fails, listing what there is, unless the model has that clip.
+Result<void> require_clip(const Model& model, std::string_view clip);
+
+}  // namespace mdlrt::samples
