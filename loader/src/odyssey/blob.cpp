@@ -42,15 +42,9 @@ void Blob::refuse_overlap(Field field, std::uint32_t offset) const {
 }
 
 void Blob::refuse_sharing(Field field) const {
-<<<<<<< Updated upstream
     refuse(
         ErrorCode::limit_exceeded, field,
         fmt::format("past the sharing limit: records name over {} times as much data as the file has", most_sharing));
-=======
-    refuse(
-        ErrorCode::limit_exceeded, field,
-        fmt::format("past the sharing limit: records name over {} times as much data as the file has", most_sharing));
->>>>>>> Stashed changes
 }
 
 }  // namespace mdlrt::odyssey

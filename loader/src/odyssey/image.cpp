@@ -25,13 +25,8 @@ FileHeader read_sizes(const Resource& mdl, const Limits& limits) {
     const std::uint64_t content = sizes.content_size;
     const std::uint64_t available = mdl.size() - sizeof(FileHeader);
     if (content > available)
-<<<<<<< Updated upstream
         refuse(ErrorCode::truncated,
                fmt::format("truncated: {} bytes are declared, and {} follow", content, available));
-=======
-        refuse(ErrorCode::truncated,
-               fmt::format("truncated: {} bytes are declared, and {} follow", content, available));
->>>>>>> Stashed changes
     if (content < sizeof(ModelHeader))
         refuse(ErrorCode::malformed, fmt::format("{} bytes cannot hold a model header", content));
     if (content + sizes.mdx_size > std::min<std::uint64_t>(limits.file_bytes, 1U << 31)) {
@@ -79,15 +74,9 @@ Image Image::read(const Arena& arena, const Resource& mdl, const FileHeader& siz
     const std::size_t content_size = sizes.content_size;
     const std::size_t mdx_size = sizes.mdx_size;
     if (mdx_size > 0 && mdx->size() < mdx_size) {
-<<<<<<< Updated upstream
         throw Error{
             ErrorCode::truncated, std::string{mdx->origin()},
             fmt::format("truncated: the model declares an MDX of {} bytes, and it has {}", mdx_size, mdx->size())};
-=======
-        throw Error{
-            ErrorCode::truncated, std::string{mdx->origin()},
-            fmt::format("truncated: the model declares an MDX of {} bytes, and it has {}", mdx_size, mdx->size())};
->>>>>>> Stashed changes
     }
 
     Image image;
@@ -159,13 +148,8 @@ Rows Image::rows(const MeshNode& mesh) const noexcept {
 
 std::span<const U16> Image::indices(const MeshNode& mesh, std::size_t list) const noexcept {
     if (list >= mesh.index_offsets.size() || mesh.index_counts[list] == 0) return {};
-<<<<<<< Updated upstream
     return {reinterpret_cast<const U16*>(block_.data() + mesh.index_offsets[list].get()),
             mesh.index_counts[list].get()};
-=======
-    return {reinterpret_cast<const U16*>(block_.data() + mesh.index_offsets[list].get()),
-            mesh.index_counts[list].get()};
->>>>>>> Stashed changes
 }
 
 const AabbBox* Image::aabb_tree(const MeshNode& mesh) const noexcept {

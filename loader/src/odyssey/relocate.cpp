@@ -128,13 +128,8 @@ private:
             const std::uint32_t end = std::max(key.first_time + rows, key.first_value + rows * key.words_per_row());
             if (end > words) [[unlikely]] {
                 blob_.refuse(ErrorCode::bad_index, {"controller_key.rows", &key.rows},
-<<<<<<< Updated upstream
                              fmt::format("{} rows of {} words need data up to index {}, and the node has {} words",
                                          rows, key.words_per_row(), end - 1, words));
-=======
-                             fmt::format("{} rows of {} words need data up to index {}, and the node has {} words",
-                                         rows, key.words_per_row(), end - 1, words));
->>>>>>> Stashed changes
             }
         }
     }
@@ -178,13 +173,8 @@ void place_vertex_data(Relocation& job, ModelHeader& model) {
 
 void Relocation::warn_of_crash(std::string_view node, std::string_view message) const {
     if (!options.on_warning) return;
-<<<<<<< Updated upstream
     options.warn(
         {"game-crash", std::string{file}, fmt::format("the game would crash: {}", message), std::string{node}});
-=======
-    options.warn(
-        {"game-crash", std::string{file}, fmt::format("the game would crash: {}", message), std::string{node}});
->>>>>>> Stashed changes
 }
 
 void Relocation::refuse_depth(Field field) const {
