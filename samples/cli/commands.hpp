@@ -67,11 +67,11 @@ struct BenchArguments {
     bool csv = false;
 };
 
-__attribute__((weak)) int run_info(const ModelArguments& arguments);
+int run_info(const ModelArguments& arguments);
 int run_dump(const ModelArguments& arguments);
 int run_pose(const PoseArguments& arguments);
 int run_blob(const BlobArguments& arguments);
-__attribute__((weak)) int run_check(const CheckArguments& arguments);
+int run_check(const CheckArguments& arguments);
 
 __attribute__((weak)) int run_texture(const TextureArguments& arguments);
 __attribute__((weak)) int run_list(const ListArguments& arguments);

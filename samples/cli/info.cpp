@@ -1,0 +1,103 @@
+#include "cli/commands.hpp"
+
+#include <mdlrt/engine/odyssey/model.hpp>
+#include <mdlrt/loader/names.hpp>
+
+#include <fmt/core.h>
+
+namespace mdlrt::cli {
+namespace {
+
+void print_summary(const ModelRef& model) {
+    std::string format{to_string(model->format())};
+    if (const auto* kotor = model->as<odyssey::Model>())
+        format += kotor->image().game() == odyssey::Game::k1 ? ", KotOR 1" : ", KotOR 2";
+    const glm::vec3 size = model->bounds().empty() ? glm::vec3{0.0F} : model->bounds().max - model->bounds().min;
+    std::size_t vertices = 0;
+    for (const MeshInfo& mesh : model->meshes())
+        vertices += mesh.vertex_count;
+
+    fmt::print("{} ({})\n", printable(model->name()), format);
+    fmt::print("  size    {:.4g} x {:.4g} x {:.4g}\n", size.x, size.y, size.z);
+    fmt::print("  meshes  {}, with {} vertices\n", model->meshes().size(), vertices);
+    fmt::print("  blob    {} bytes\n", model->memory_use().blob);
+}
+
+void print_chain(const Model& model) {
+    std::string chain;
+    for (const std::string_view name : model.chain())
+        chain += (chain.empty() ? "" : " > ") + printable(name);
+    fmt::print("  chain   {}\n", chain);
+}
+
+void print_lods(const ModelRef& model) {
+    std::string variants;
+    for (int level = 1; level < model.lod_count(); ++level) {
+        if (const Model* variant = model.variant(level))
+            variants += fmt::format(", {} is {}", level, printable(variant->name()));
+    }
+    fmt::print("  LODs    {}{}\n", model.lod_count(), variants);
+}
+
+std::string describe_node(const Model& model, std::size_t index) {
+    const auto* const kotor = model.as<odyssey::Model>();
+    if (kotor == nullptr) return {};
+    const odyssey::Node& node = kotor->node(index);
+    std::string text = fmt::format("  [{} #{}", to_string(node.type), node.number.get());
+    if (const odyssey::MeshNode* mesh = as_mesh(node))
+        text += fmt::format(", {} faces{}", mesh->faces.size(), mesh->render != 0 ? "" : ", hidden");
+    return text + ']';
+}
+
+void print_nodes(const Model& model) {
+    const std::span<const NodeInfo> nodes = model.nodes();
+    fmt::print("\nNodes ({})\n", nodes.size());
+
+    // Source's bones come after their parents, but not depth first.
+    std::vector<std::vector<std::size_t>> children(nodes.size() + 1);
+    for (std::size_t index = nodes.size(); index-- > 0;)
+        children[nodes[index].parent + 1].push_back(index);
+    std::vector<std::pair<std::size_t, int>> pending;
+    for (const std::size_t root : children[0])
+        pending.emplace_back(root, 1);
+    while (!pending.empty()) {
+        const auto [index, depth] = pending.back();
+        pending.pop_back();
+        fmt::print("{:{}}{}{}\n", "", 2 * depth, printable(nodes[index].name), describe_node(model, index));
+        for (const std::size_t child : children[index + 1])
+            pending.emplace_back(child, depth + 1);
+    }
+}
+
+void print_clips(const Model& model) {
+    fmt::print("\nClips ({})\n", model.clips().size());
+    for (const ClipInfo& clip : model.clips())
+        fmt::print("  {:<32} {:8.3f} s  {}\n", printable(clip.name), clip.duration, printable(clip.owner));
+}
+
+void print_files(const Model& model) {
+    const std::vector<Dependency> files = model.dependencies();
+    const auto missing =
+        std::count_if(files.begin(), files.end(), [](const auto& file) { return file.origin.empty(); });
+    fmt::print("\nFiles ({}, {} missing)\n", files.size(), missing);
+    for (const Dependency& file : files) {
+        fmt::print("  {:<10} {:<28} {}\n", file.kind, printable(file.name),
+                   file.origin.empty() ? "MISSING" : printable(file.origin));
+    }
+}
+
+}  // namespace
+
+int run_info(const ModelArguments& arguments) {
+    const auto session = need(Session::start(arguments.game, arguments.model));
+    const ModelRef model = need(session->open(arguments.model, {.supermodel = arguments.supermodel}));
+    print_summary(model);
+    print_chain(*model);
+    print_lods(model);
+    print_nodes(*model);
+    print_clips(*model);
+    print_files(*model);
+    return 0;
+}
+
+}  // namespace mdlrt::cli
