@@ -2,6 +2,8 @@
 // Every pose here is in model space, with a transform for each of the image's bones.
 #pragma once
 
+#include "source/draw/eyes.hpp"
+
 #include <mdlrt/engine/camera.hpp>
 #include <mdlrt/engine/check.hpp>
 #include <mdlrt/engine/draw_list.hpp>
@@ -42,6 +44,8 @@ private:
     [[nodiscard]] Result<std::size_t> find_flex(const Setting& setting) const;
     /// Runs the flex drivers and rules, and warns the first time that one goes wrong.
     void weigh_flexes(std::span<const Transform> pose, std::span<float> controllers, std::span<float> weights) const;
+    [[nodiscard]] std::vector<StreamVertex> flexed(const Submodel& model, std::span<const Transform> pose,
+                                                   std::span<const Setting> flexes) const;
     /// Builds the index buffer and reads the materials, once.
     void prepare_to_draw() const;
 
@@ -51,9 +55,10 @@ private:
     std::vector<MeshInfo> meshes_;
     std::vector<const Submodel*> models_;  ///< One for each of `meshes_`.
     std::vector<float> switch_points_;
+    GazeControls gaze_;
 
-    mutable std::once_flag measured_, prepared_;
-    mutable Bounds rest_bounds_;
+    mutable std::mutex mutex_;  ///< Guards the first write of each of the next three.
+    mutable std::optional<Bounds> rest_bounds_;
     mutable std::shared_ptr<const Batches> batches_;
     mutable std::shared_ptr<const Surfaces> surfaces_;
     mutable std::atomic<std::size_t> index_bytes_{0};

@@ -1,0 +1,178 @@
+// Turns one figure, as posed, into draw items.
+#include "source/draw/appearance.hpp"
+
+#include "actor.hpp"
+#include "numbers.hpp"
+#include "source/draw/batches.hpp"
+#include "source/draw/flexes.hpp"
+#include "source/draw/surfaces.hpp"
+
+#include <glm/geometric.hpp>
+
+namespace mdlrt::source {
+namespace {
+
+template <class T>
+std::span<T> extend(std::vector<T>& array, std::size_t count, Range& range) {
+    range = {static_cast<std::uint32_t>(array.size()), static_cast<std::uint32_t>(count)};
+    array.resize(array.size() + count);
+    return std::span{array}.last(count);
+}
+
+}  // namespace
+
+class Figure::Collector {
+public:
+    Collector(Figure& figure, std::span<const Transform> pose, const Camera& camera, DrawList& list)
+        : figure_(figure), appearance_(figure.appearance_), instance_(figure.instance_), header_(appearance_.header()),
+          pose_(pose), camera_(camera), list_(list) {}
+
+    void run() {
+        list_.sources.push_back(appearance_.batches_);
+        list_.sources.push_back(appearance_.surfaces_);
+        common_.geometry = appearance_.batches_->geometry.get();
+        common_.transform = to_matrix(instance_.world);
+        std::copy_n(figure_.lights_.begin(), figure_.light_count_,
+                    extend(list_.lights, figure_.light_count_, common_.lights).begin());
+        place_bones();
+        set_face();
+
+        add_meshes(false);
+        if (has_blended_) add_meshes(true);
+    }
+
+private:
+    [[nodiscard]] bool flagged(std::uint32_t flag) const noexcept { return (header_.flags & flag) != 0; }
+
+    /// Visits the model that the body chooses in each part, with its number among all the file's.
+    template <class Visit>
+    void for_each_model(Visit visit) const {
+        std::size_t first = 0;
+        for (const BodyPart& part : header_.body_parts()) {
+            const std::size_t chosen = figure_.chosen_model(part);
+            if (part.model_count > 0) visit(part.models()[chosen], first + chosen);
+            first += part.models().size();
+        }
+    }
+
+    void place_bones() {
+        const auto bones = header_.bones();
+        if (bones.size() > 1)
+            return fill_palette(bones, pose_, extend(list_.palettes, bones.size(), common_.palette).data());
+        // Most models are props with one bone, which need no skinning.
+        Matrix34 only_bone;
+        fill_palette(bones, pose_, &only_bone);
+        common_.transform = common_.transform * only_bone;
+    }
+
+    void set_face() {
+        appearance_.weigh_flexes(pose_, figure_.controllers_, figure_.weights_);
+        if (figure_.eye_target_) target_ = inverse(instance_.world) * *figure_.eye_target_;
+        target_ = appearance_.gaze_.target(pose_, figure_.controllers_, target_);
+        for_each_model([&](const Submodel& model, std::size_t) { set_lids(model, pose_, target_, figure_.weights_); });
+    }
+
+    /// Opaque meshes go first, so that blended ones cover them even when both are drawn in one pass.
+    void add_meshes(bool blended) {
+        const int family = figure_.skin_ >= 0 && figure_.skin_ < header_.skin_count ? figure_.skin_ : 0;
+        for_each_model([&](const Submodel& model, std::size_t number) {
+            for (const Batch& batch : appearance_.batches_->of(number, instance_.lod)) {
+                const std::int16_t material = header_.skin(family)[batch.mesh->skin_column];
+                const Finish& finish = appearance_.surfaces_->of(material, instance_.lod);
+                const bool blends = finish.material.blend != Blend::opaque;
+                has_blended_ |= blends;
+                if (finish.visible && blends == blended) add(model, batch, finish);
+            }
+        });
+    }
+
+    void add(const Submodel& model, const Batch& batch, const Finish& finish) {
+        DrawItem& item = list_.items.emplace_back(common_);
+        item.layout = batch.layout;
+        item.vertex_count = static_cast<std::uint32_t>(batch.vertices.size());
+        item.indices = batch.indices;
+        item.material = finish.material;
+        apply_overrides(finish, item.material);
+        project_iris(model, *batch.mesh, item.material);
+
+        const bool blends = finish.material.blend != Blend::opaque;
+        item.casts_shadow = !blends && !flagged(header_flag::casts_no_shadows);
+        if (instance_.alpha < 1.0F || (blends && !flagged(header_flag::force_opaque))) {
+            item.pass = Pass::translucent;
+            // One distance for the whole model keeps its meshes in the order that their author gave them.
+            item.distance = glm::distance(camera_.position, instance_.world * header_.illumination_position.get());
+        }
+
+        const bool in_mouth = finish.darkened_by_mouth && header_.mouths.size() != 0;
+        if (!in_mouth && !is_flexed(*batch.mesh, figure_.weights_)) return;
+        const std::span<StreamVertex> vertices = extend(list_.stream, batch.vertices.size(), item.stream);
+        flex(batch, vertices);
+        if (in_mouth) darken(header_.mouths().front(), vertices);
+    }
+
+    void apply_overrides(const Finish& finish, Material& material) const noexcept {
+        if (instance_.texture) material.base = instance_.texture.get();
+        if (instance_.environment_map && finish.reflection != Mask::off) {
+            material.environment = instance_.environment_map.get();
+            material.reflection = finish.reflection;
+        }
+        if (instance_.alpha >= 1.0F) return;
+        material.colour.a *= instance_.alpha;
+        material.alpha_cutoff *= instance_.alpha;
+        if (material.blend == Blend::opaque) material.blend = Blend::alpha;
+    }
+
+    void project_iris(const Submodel& model, const Mesh& mesh, Material& material) const noexcept {
+        if (material.iris == nullptr) return;
+        if (mesh.material_type != Mesh::eye || static_cast<std::uint32_t>(mesh.eyeball) >= model.eyeballs.size()) {
+            // With no eyeball to project from, a picture of the whole eye can still go by the mesh's own UVs.
+            if (material.opaque_iris) material.base = material.iris;
+            material.iris = nullptr;
+            material.opaque_iris = false;
+            return;
+        }
+        const Eyeball& eyeball = model.eyeballs()[mesh.eyeball];
+        const Transform& bone = pose_[eyeball.bone];
+        // A picture of the whole eye has the iris in its middle half.
+        const float scale = eyeball.iris_scale * (material.opaque_iris ? 0.5F : 1.0F) / bone.scale;
+        std::ranges::copy(iris_planes({eyeball, bone, target_}, scale, instance_.world), material.iris_projection);
+    }
+
+    void flex(const Batch& batch, std::span<StreamVertex> vertices) const noexcept {
+        for (std::size_t row = 0; row < vertices.size(); ++row)
+            vertices[row] = {batch.vertices[row].position, batch.vertices[row].normal, batch.vertices[row].uv};
+        apply_flexes(header_, *batch.mesh, figure_.weights_, vertices);
+        for (StreamVertex& vertex : vertices) {
+            if (const float length = glm::length(vertex.normal); length > 0.0F) vertex.normal /= length;
+        }
+    }
+
+    /// Light reaches teeth only through the open mouth.
+    void darken(const Mouth& mouth, std::span<StreamVertex> vertices) const noexcept {
+        if (static_cast<std::uint32_t>(mouth.weight) >= figure_.weights_.size()) return;
+        const float openness = detail::bounded(figure_.weights_[mouth.weight], 0.0F, 1.0F);
+        const glm::vec3 outwards = mouth.forward.get() * glm::mat3{header_.bones()[mouth.bone].pose_to_bone.get()};
+        for (StreamVertex& vertex : vertices) {
+            const float facing = detail::bounded(glm::dot(vertex.normal, outwards), 0.0F, 1.0F);
+            vertex.colour = {glm::vec3{openness * facing}, 1.0F};
+        }
+    }
+
+    Figure& figure_;
+    const Appearance& appearance_;
+    const detail::InstanceState& instance_;
+    const Header& header_;
+    std::span<const Transform> pose_;
+    const Camera& camera_;
+    DrawList& list_;
+    DrawItem common_;
+    std::optional<glm::vec3> target_;
+    bool has_blended_ = false;
+};
+
+void Figure::collect(std::span<const Transform> pose, const Camera& camera, DrawList& list) {
+    instance_.lod = choose_lod(camera);
+    if (!appearance_.batches_->all.empty() && instance_.alpha > 0.0F) Collector{*this, pose, camera, list}.run();
+}
+
+}  // namespace mdlrt::source

@@ -1,0 +1,221 @@
+#include "source/draw/flexes.hpp"
+
+#include "numbers.hpp"
+
+#include <fmt/core.h>
+
+namespace mdlrt::source {
+namespace {
+
+using detail::bounded;
+using detail::finite_or;
+
+constexpr std::size_t stack_size = 32;
+
+float remap(float value, float from, float to) noexcept {
+    return bounded((value - from) / (to - from), 0.0F, 1.0F);
+}
+
+/// 0 outside the ends, 1 between the middle two, and linear on the way.
+float ramp(float value, float start, float peak, float tail, float end) noexcept {
+    if (!(value > start && value < end)) return 0.0F;
+    return value < peak ? remap(value, start, peak) : (value > tail ? remap(value, end, tail) : 1.0F);
+}
+
+class RuleMachine {
+public:
+    RuleMachine(const Header& header, std::span<const float> controllers, std::span<const float> weights) noexcept
+        : ranges_(header.flex_controllers()), controllers_(controllers), weights_(weights) {}
+
+    float run(const FlexRule& rule) noexcept {
+        depth_ = 0;
+        rule_ = &rule;
+        for (const FlexOp& op : rule.ops())
+            step(op.code, static_cast<std::uint32_t>(op.operand.get()));
+        return depth_ > 0 ? finite_or(stack_[0], 0.0F) : 0.0F;
+    }
+
+    std::optional<RuleFault> fault;
+
+private:
+    void report(RuleFault::Kind kind) noexcept {
+        if (!fault) fault = RuleFault{kind, static_cast<std::size_t>(rule_->weight)};
+    }
+
+    void push(float value) noexcept {
+        if (depth_ == stack_size) return report(RuleFault::Kind::stack_overflow);
+        stack_[depth_++] = value;
+    }
+
+    /// Replaces the top `count` values by what `compute` makes of them, unless it makes nothing.
+    template <class Compute>
+    void reduce(std::uint64_t count, Compute compute) noexcept {
+        if (count == 0 || count > depth_) return;
+        const std::size_t first = depth_ - static_cast<std::size_t>(count);
+        const std::optional<float> result = compute(std::span<const float>{&stack_[first], depth_ - first});
+        if (!result) return;
+        depth_ = first;
+        push(*result);
+    }
+
+    void step(FlexOpcode code, std::uint32_t operand) noexcept {
+        switch (code) {
+        case FlexOpcode::constant: return push(std::bit_cast<float>(operand));
+        case FlexOpcode::weight: return operand < weights_.size() ? push(weights_[operand]) : void();
+        case FlexOpcode::add: return reduce(2, [](auto in) { return in[0] + in[1]; });
+        case FlexOpcode::subtract: return reduce(2, [](auto in) { return in[0] - in[1]; });
+        case FlexOpcode::multiply: return reduce(2, product);
+        case FlexOpcode::divide: return reduce(2, [&](auto in) { return divide(in[0], in[1]); });
+        case FlexOpcode::negate: return reduce(1, [](auto in) { return -in[0]; });
+        case FlexOpcode::max: return reduce(2, [](auto in) { return std::max(in[0], in[1]); });
+        case FlexOpcode::min: return reduce(2, [](auto in) { return std::min(in[0], in[1]); });
+        case FlexOpcode::combo: return reduce(operand, product);
+        case FlexOpcode::dominate:
+            return reduce(std::uint64_t{operand} + 1, [](auto in) { return in[0] * (1.0F - product(in.subspan(1))); });
+        default: return operand < controllers_.size() ? step_with_controller(code, operand) : void();
+        }
+    }
+
+    void step_with_controller(FlexOpcode code, std::size_t controller) noexcept {
+        const float value = controllers_[controller];
+        switch (code) {
+        case FlexOpcode::controller: return push(value);
+        case FlexOpcode::two_way_low: return push(bounded(-value, 0.0F, 1.0F));
+        case FlexOpcode::two_way_high: return push(bounded(value, 0.0F, 1.0F));
+        case FlexOpcode::n_way: return reduce(5, [&](auto in) { return n_way(value, in); });
+        case FlexOpcode::lower_lid: return reduce(3, [&](auto in) { return lid(false, controller, in[0], in[2]); });
+        case FlexOpcode::upper_lid: return reduce(3, [&](auto in) { return lid(true, controller, in[0], in[2]); });
+        default: return;
+        }
+    }
+
+    static float product(std::span<const float> factors) noexcept {
+        float result = 1.0F;
+        for (const float factor : factors)
+            result *= factor;
+        return result;
+    }
+
+    float divide(float top, float bottom) noexcept {
+        if (bottom > 0.0001F) return top / bottom;
+        // Sound rules share out a sum of controllers, which makes 0 / 0 on a neutral face.
+        if (bottom == 0.0F && top != 0.0F) report(RuleFault::Kind::division_by_zero);
+        return 0.0F;
+    }
+
+    /// Some operations take controller numbers from the stack.
+    [[nodiscard]] std::optional<std::size_t> controller_from(float number) const noexcept {
+        if (!(number >= 0.0F && number < static_cast<float>(controllers_.size()))) return std::nullopt;
+        return detail::index_from(number, controllers_.size());
+    }
+
+    [[nodiscard]] float normalised(std::size_t controller) const noexcept {
+        return remap(controllers_[controller], ranges_[controller].min, ranges_[controller].max);
+    }
+
+    [[nodiscard]] std::optional<float> n_way(float value, std::span<const float> in) const noexcept {
+        const auto selector = controller_from(in[4]);
+        if (!selector) return std::nullopt;
+        return value * ramp(controllers_[*selector], in[0], in[1], in[2], in[3]);
+    }
+
+    [[nodiscard]] std::optional<float> lid(bool upper, std::size_t balance, float gaze_number,
+                                           float closure_number) const noexcept {
+        const auto gaze = controller_from(gaze_number), closure = controller_from(closure_number);
+        if (!closure || (!gaze && !(gaze_number < 0.0F))) return std::nullopt;
+        const float elevation = gaze ? 2.0F * normalised(*gaze) - 1.0F : 0.0F;
+        const float share = upper ? (1.0F + std::min(elevation, 0.0F)) * normalised(balance)
+                                  : (1.0F - std::max(elevation, 0.0F)) * (1.0F - normalised(balance));
+        return share * normalised(*closure);
+    }
+
+    std::span<const FlexController> ranges_;
+    std::span<const float> controllers_, weights_;
+    const FlexRule* rule_ = nullptr;
+    std::array<float, stack_size> stack_{};
+    std::size_t depth_ = 0;
+};
+
+/// The strength of a flex on each side of the face.
+glm::vec2 strengths(const Flex& flex, std::span<const float> weights) noexcept {
+    const auto strength = [&](std::int32_t weight) {
+        return ramp(weights[weight], flex.ramp[0], flex.ramp[1], flex.ramp[2], flex.ramp[3]);
+    };
+    return {strength(flex.weight), strength(flex.paired_weight != 0 ? flex.paired_weight : flex.weight)};
+}
+
+/// Infinities and NaNs come out as large numbers.
+float from_half(std::uint16_t half) noexcept {
+    const std::uint32_t bits = (half & 0x8000U) << 16 | (half & 0x7FFFU) << 13;
+    return std::bit_cast<float>(bits) * 0x1p112F;
+}
+
+template <class Decode>
+void add_deltas(const Flex& flex, glm::vec2 sides, std::span<StreamVertex> vertices, Decode decode) noexcept {
+    for (const VertexDelta& delta : flex.deltas()) {
+        if (delta.vertex >= vertices.size()) continue;
+        const float weight = sides.x + (sides.y - sides.x) * (static_cast<float>(delta.side) / 255.0F);
+        const auto vector = [&](const U16(&v)[3]) { return glm::vec3{decode(v[0]), decode(v[1]), decode(v[2])}; };
+        vertices[delta.vertex].position += weight * vector(delta.position);
+        vertices[delta.vertex].normal += weight * vector(delta.normal);
+    }
+}
+
+}  // namespace
+
+Warning describe(const RuleFault& fault, const Header& header, const std::string& file) {
+    const bool overflow = fault.kind == RuleFault::Kind::stack_overflow;
+    return {"bad-flex-rule", file,
+            overflow ? fmt::format("a flex rule overflows its stack of {}", stack_size)
+                     : "a flex rule divides by zero, which gives 0",
+            std::string{header.flex_weights()[fault.weight].name()}};
+}
+
+float within_range(const FlexController& controller, float value) noexcept {
+    const float one_end = finite_or(controller.min, 0.0F), other_end = finite_or(controller.max, 0.0F);
+    return bounded(value, std::min(one_end, other_end), std::max(one_end, other_end));
+}
+
+void drive_controllers(const Header& header, std::span<const Transform> pose, std::span<float> controllers) noexcept {
+    for (const BoneFlexDriver& driver : header.flex_drivers()) {
+        const int parent = header.bones()[driver.bone].parent;
+        const glm::vec3 posed = pose[driver.bone].position, local = parent < 0 ? posed : inverse(pose[parent]) * posed;
+        for (const FlexDriverControl& control : driver.controls()) {
+            const FlexController& range = header.flex_controllers()[control.controller];
+            const float share = remap(local[control.component], control.min, control.max);
+            controllers[control.controller] = within_range(range, range.min + share * (range.max - range.min));
+        }
+    }
+}
+
+std::optional<RuleFault> run_rules(const Header& header, std::span<const float> controllers,
+                                   std::span<float> weights) noexcept {
+    std::fill(weights.begin(), weights.end(), 0.0F);
+    RuleMachine machine{header, controllers, weights};
+    for (const FlexRule& rule : header.flex_rules())
+        weights[rule.weight] = machine.run(rule);
+    return machine.fault;
+}
+
+bool is_flexed(const Mesh& mesh, std::span<const float> weights) noexcept {
+    return std::ranges::any_of(mesh.flexes(),
+                               [&](const Flex& flex) { return strengths(flex, weights) != glm::vec2{0.0F}; });
+}
+
+void apply_flexes(const Header& header, const Mesh& mesh, std::span<const float> weights,
+                  std::span<StreamVertex> vertices) noexcept {
+    const bool fixed_point = (header.flags & header_flag::flexes_converted) != 0;
+    const bool own_scale = (header.flags & header_flag::has_flex_scale) != 0;
+    const float step = own_scale ? bounded(header.flex_scale, 0.0F, 1e4F) : 1.0F / 4096.0F;
+    const auto from_fixed = [step](std::uint16_t bits) { return step * static_cast<std::int16_t>(bits); };
+    for (const Flex& flex : mesh.flexes()) {
+        const glm::vec2 sides = strengths(flex, weights);
+        if (sides == glm::vec2{0.0F}) continue;
+        if (fixed_point)
+            add_deltas(flex, sides, vertices, from_fixed);
+        else
+            add_deltas(flex, sides, vertices, [](std::uint16_t bits) { return from_half(bits); });
+    }
+}
+
+}  // namespace mdlrt::source

@@ -1,0 +1,34 @@
+// A model's materials, found through its material folders and turned into the renderer's terms.
+// Never changes once built.
+#pragma once
+
+#include <mdlrt/engine/material.hpp>
+#include <mdlrt/engine/model.hpp>
+#include <mdlrt/loader/source/image.hpp>
+
+namespace mdlrt::source {
+
+struct Finish {
+    Material material;
+    bool visible = true;
+    bool darkened_by_mouth = false;
+    /// The mask of a reflection, even if there is no map to reflect until the host supplies one.
+    Mask reflection = Mask::off;
+};
+
+struct Surfaces {
+    /// What is missing or damaged is a warning and a neutral fallback.
+    Surfaces(detail::Context& context, const Image& image, const std::string& file, const LoadOptions& options);
+
+    /// `material` is one of the header's.
+    [[nodiscard]] const Finish& of(std::size_t material, int lod) const noexcept {
+        return finishes[by_lod[lod][material]];
+    }
+
+    std::vector<Finish> finishes;
+    std::vector<std::vector<std::size_t>> by_lod;  ///< For each LOD, the finish of each material.
+    std::vector<TextureRef> textures;
+    std::vector<Dependency> dependencies;
+};
+
+}  // namespace mdlrt::source
