@@ -65,6 +65,8 @@ struct BenchArguments {
     GameOptions game;
     bool json = false;
     bool csv = false;
+    bool load_only = false;
+    bool scaling = false;
 };
 
 int run_info(const ModelArguments& arguments);
@@ -74,8 +76,8 @@ int run_blob(const BlobArguments& arguments);
 int run_check(const CheckArguments& arguments);
 
 __attribute__((weak)) int run_texture(const TextureArguments& arguments);
-__attribute__((weak)) int run_list(const ListArguments& arguments);
+int run_list(const ListArguments& arguments);
 __attribute__((weak)) int run_compile(const CompileArguments& arguments);
-__attribute__((weak)) int run_bench(const BenchArguments& arguments);
+int run_bench(const BenchArguments& arguments);
 
 }  // namespace mdlrt::cli

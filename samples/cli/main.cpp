@@ -132,10 +132,14 @@ void add_game_commands(CommandLine& line) {
         add_game(command, arguments.game);
     }
     {
-        auto [command, arguments] = line.add("bench", "Time loading against memcpy", run_bench);
+        auto [command, arguments] =
+            line.add("bench", "Time loading against memcpy, then binding and posing", run_bench);
         command.add_option("PATH", arguments.paths, "Files or folders; without any, every model in the game");
         command.add_flag("--json", arguments.json, "Print JSON");
         command.add_flag("--csv", arguments.csv, "Print a row for each model")->excludes("--json");
+        command.add_flag("--load-only", arguments.load_only, "Leave out binding, drawing, posing and crowds");
+        command.add_flag("--scaling", arguments.scaling, "Also time mounting, compiling and particles at two sizes")
+            ->excludes("--csv");
         add_game(command, arguments.game);
         command.require_option(1, 0);
     }

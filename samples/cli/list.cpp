@@ -1,0 +1,74 @@
+// mdlrt list: the resources of a game, and which copy of each wins.
+#include "cli/commands.hpp"
+#include "cli/json.hpp"
+
+#include <mdlrt/loader/names.hpp>
+
+#include <fmt/core.h>
+
+namespace mdlrt::cli {
+namespace {
+
+/// Null if no copy can be read.
+const ResourceCopy* winner_of(const ListedResource& resource) {
+    const auto winner = std::find_if(resource.copies.begin(), resource.copies.end(),
+                                     [](const ResourceCopy& copy) { return copy.fault.empty(); });
+    return winner == resource.copies.end() ? nullptr : &*winner;
+}
+
+Json json_of(const ListedResource& resource) {
+    Json copies = Json::array();
+    for (const ResourceCopy& copy : resource.copies) {
+        copies.push_back({{"origin", copy.origin}, {"size", copy.size}, {"wins", &copy == winner_of(resource)}});
+        if (!copy.fault.empty()) copies.back()["fault"] = copy.fault;
+    }
+    return {{"name", resource.name}, {"copies", std::move(copies)}};
+}
+
+void print_copies(const ListedResource& resource, std::size_t width) {
+    std::string label = printable(resource.name);
+    for (const ResourceCopy& copy : resource.copies) {
+        std::string_view origin = copy.origin;
+        if (origin.ends_with(':' + resource.name)) origin.remove_suffix(resource.name.size() + 1);
+        if (!copy.fault.empty())
+            fmt::print("{:<{}} {:>10}  {}\n", label, width, "unreadable", printable(copy.fault));
+        else if (&copy == winner_of(resource))
+            fmt::print("{:<{}} {:>10}  {}\n", label, width, copy.size, printable(origin));
+        else
+            fmt::print("{:<{}} {:>10}  {}\n", "  (hidden)", width, copy.size, printable(origin));
+        label = "  (next copy)";
+    }
+}
+
+void print_table(const std::vector<ListedResource>& resources) {
+    constexpr std::size_t narrowest = 13, widest = 60;
+    std::size_t width = narrowest;
+    for (const ListedResource& resource : resources)
+        width = std::clamp(resource.name.size(), width, widest);
+    for (const ListedResource& resource : resources)
+        print_copies(resource, width);
+}
+
+}  // namespace
+
+int run_list(const ListArguments& arguments) {
+    const auto session = need(Session::start(arguments.game));
+    const std::vector<ListedResource> resources = need(session->files().list(arguments.pattern));
+    if (resources.empty() && !arguments.pattern.empty()) {
+        std::string similar;
+        for (const std::string& name : session->files().suggest(arguments.pattern))
+            similar += (similar.empty() ? "; similar: " : ", ") + name;
+        throw Error{ErrorCode::not_found, arguments.pattern, "no resource matches" + similar};
+    }
+    if (arguments.json) {
+        Json listed = Json::array();
+        for (const ListedResource& resource : resources)
+            listed.push_back(json_of(resource));
+        print_json({{"resources", std::move(listed)}});
+    } else {
+        print_table(resources);
+    }
+    return 0;
+}
+
+}  // namespace mdlrt::cli
