@@ -75,7 +75,7 @@ int run_pose(const PoseArguments& arguments);
 int run_blob(const BlobArguments& arguments);
 int run_check(const CheckArguments& arguments);
 
-__attribute__((weak)) int run_texture(const TextureArguments& arguments);
+int run_texture(const TextureArguments& arguments);
 int run_list(const ListArguments& arguments);
 __attribute__((weak)) int run_compile(const CompileArguments& arguments);
 int run_bench(const BenchArguments& arguments);

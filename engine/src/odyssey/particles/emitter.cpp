@@ -1,0 +1,128 @@
+#include "odyssey/particles/emitter.hpp"
+
+#include "fixed_step.hpp"
+#include "numbers.hpp"
+
+#include <utility>
+
+namespace mdlrt::odyssey::particles {
+namespace {
+
+constexpr float ticks_a_second = 60;
+
+/// `count` rounded down, and no more than fit.
+std::size_t births(float count, std::size_t alive, std::size_t room) {
+    return alive < room ? detail::index_from(count, room - alive + 1) : 0;
+}
+
+}  // namespace
+
+Emitter::Emitter(const Style& style, std::uint64_t seed, std::size_t comfortable)
+    : style_(style), random_(seed), lightning_(random_), comfortable_(comfortable) {}
+
+void Emitter::begin_frame(const Moment& end) {
+    frame_start_ = started_ ? frame_end_ : end;
+    frame_end_ = end;
+    if (!std::exchange(started_, true)) last_tick_ = end;
+    make_room_ahead(end.values);
+}
+
+/// Takes memory for the steady state at once, rather than a little at a time while the effect builds up.
+void Emitter::make_room_ahead(const Parameters& values) {
+    float expected = values[Param::birthrate] + std::abs(values[Param::random_birthrate]);
+    if (style_.update == Update::fountain) expected *= std::max(values[Param::life], 0.0F);
+    const std::size_t wanted = detail::index_from(expected + 2, comfortable_ + 1);
+    if (wanted > particles_.capacity()) particles_.reserve(std::min(2 * wanted, comfortable_));
+}
+
+void Emitter::tick(float fraction, const Surroundings& surroundings, std::size_t room) {
+    const Moment now = fraction < 0.999F ? mix(frame_start_, frame_end_, fraction) : frame_end_;
+    if (style_.update == Update::lightning) {
+        lightning_.step(now.values, random_);
+    } else if (active()) {
+        const Motion motion{style_, last_tick_, now, surroundings};
+        auto kept = particles_.begin();
+        for (Particle particle : particles_) {
+            if (motion.step(particle)) *kept++ = particle;
+        }
+        particles_.erase(kept, particles_.end());
+        give_birth(now, room);
+    }
+    burst_last_tick_ = std::exchange(detonated_, false);
+    last_tick_ = now;
+}
+
+void Emitter::end_frame(std::size_t room) {
+    if (style_.update != Update::lightning) return;
+    particles_.clear();
+    if (active()) lightning_.lay_out(style_, frame_end_, room, particles_);
+}
+
+bool Emitter::detonate() noexcept {
+    if (style_.update != Update::explosion || burst_last_tick_) return false;
+    burst_ = frame_end_.values[Param::birthrate];
+    detonated_ = true;
+    return true;
+}
+
+Carry Emitter::carry_since_tick() const noexcept {
+    return {style_, style_.update == Update::lightning ? frame_end_ : last_tick_, frame_end_};
+}
+
+void Emitter::give_birth(const Moment& now, std::size_t room) {
+    const bool on = now.values[Param::birthrate] >= 1;
+    if (style_.update == Update::explosion) {
+        for (std::size_t left = detonated_ ? births(burst_, particles_.size(), room) : 0; left > 0; --left)
+            launch(now, now.node.position);
+    } else if (style_.update == Update::single) {
+        if (!on) particles_.clear();
+        if (on && particles_.empty() && room > 0) launch(now, now.node.position);
+    } else if (on && style_.per_metre) {
+        along_path(now, room);
+    } else if (on) {
+        fountain(now, room);
+    }
+}
+
+// The timer restarts at 0 and loses its remainder, as the game's does; effects were tuned to that.
+void Emitter::fountain(const Moment& now, std::size_t room) {
+    const float birthrate = now.values[Param::birthrate];
+    if (++ticks_waited_ * birthrate < ticks_a_second) return;
+    const float variation = now.values[Param::random_birthrate];
+    const float rate = birthrate + random_.uniform(-variation, variation);
+    const float due = rate * std::exchange(ticks_waited_, 0.0F) / ticks_a_second;
+    for (std::size_t left = births(due, particles_.size(), room); left > 0; --left)
+        launch(now, now.node.position);
+}
+
+void Emitter::along_path(const Moment& now, std::size_t room) {
+    const glm::vec3 path = now.node.position - last_tick_.node.position;
+    const float earned = glm::length(path) * now.values[Param::birthrate];
+    const std::size_t count = births(births_owed_ + earned, particles_.size(), room);
+    for (std::size_t birth = 1; birth <= count; ++birth) {
+        const float along = detail::bounded((static_cast<float>(birth) - births_owed_) / earned, 0, 1);
+        launch(now, last_tick_.node.position + path * along);
+    }
+    births_owed_ += earned;
+    births_owed_ -= std::floor(births_owed_);
+}
+
+void Emitter::launch(const Moment& now, const glm::vec3& from) {
+    constexpr float half_in_metres = 0.005F;  // The area's sides are in centimetres.
+    const Parameters& values = now.values;
+    const glm::vec3 offset{random_.uniform(-1, 1) * values[Param::area_x],
+                           random_.uniform(-1, 1) * values[Param::area_y], 0};
+    const float tilt = random_.uniform(0, values[Param::spread] / 2);
+    const float heading = random_.uniform(0, full_turn);
+    const float speed = values[Param::speed] + random_.uniform(-1, 1) * values[Param::random_speed];
+
+    Particle& particle = particles_.emplace_back();
+    particle.position = particle.tail = from + now.node.orientation * (offset * half_in_metres);
+    particle.launch = now.node.orientation * about(z_axis, heading) * about(x_axis, tilt);
+    particle.velocity = particle.launch * z_axis * speed;
+    if (style_.has(emitter_flag::inherit_velocity))
+        particle.inherited = (now.node.position - last_tick_.node.position) * ticks_a_second;
+    particle.seed = random_.next();
+}
+
+}  // namespace mdlrt::odyssey::particles

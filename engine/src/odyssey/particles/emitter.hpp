@@ -1,0 +1,54 @@
+// One emitter's particles, born and moved in ticks of 1/60 s.
+#pragma once
+
+#include "odyssey/particles/lightning.hpp"
+#include "odyssey/particles/motion.hpp"
+
+namespace mdlrt::odyssey::particles {
+
+class Emitter {
+public:
+    /// `comfortable` is how many particles it may make room for before they are born.
+    Emitter(const Style& style, std::uint64_t seed, std::size_t comfortable);
+
+    /// Gives the moment at which the frame ends. Its ticks lie between the last such moment and this.
+    void begin_frame(const Moment& end);
+    /// Runs the tick that ends `fraction` of the way through the frame, keeping at most `room` particles.
+    void tick(float fraction, const Surroundings& surroundings, std::size_t room);
+    void end_frame(std::size_t room);
+    /// An `Explosion` bursts at its next tick. Returns whether it will.
+    bool detonate() noexcept;
+
+    const Style& style() const noexcept { return style_; }
+    const Moment& now() const noexcept { return frame_end_; }
+    bool active() const noexcept { return frame_end_.target || !style_.needs_target(); }
+    /// Oldest first, as of the last tick.
+    std::span<const Particle> particles() const noexcept { return particles_; }
+    /// Brings particles from the last tick to the end of the frame.
+    Carry carry_since_tick() const noexcept;
+
+    std::size_t spare_memory() const noexcept { return particles_.capacity() - particles_.size(); }
+    void trim() { particles_.shrink_to_fit(); }
+
+private:
+    void make_room_ahead(const Parameters& values);
+    void give_birth(const Moment& now, std::size_t room);
+    void fountain(const Moment& now, std::size_t room);
+    void along_path(const Moment& now, std::size_t room);
+    void launch(const Moment& now, const glm::vec3& from);
+
+    Style style_;
+    detail::Random random_;
+    Lightning lightning_;
+    std::size_t comfortable_;
+    std::vector<Particle> particles_;
+    Moment frame_start_, frame_end_, last_tick_;
+    bool started_ = false;
+    float ticks_waited_ = 0;
+    float births_owed_ = 0;  ///< Per metre: the fraction of a birth that is carried over.
+    float burst_ = 0;
+    bool detonated_ = false;
+    bool burst_last_tick_ = false;
+};
+
+}  // namespace mdlrt::odyssey::particles

@@ -1,0 +1,24 @@
+// Turns an emitter's particles into triangles in world space.
+#pragma once
+
+#include <mdlrt/engine/camera.hpp>
+#include <mdlrt/engine/draw_list.hpp>
+
+#include "odyssey/particles/emitter.hpp"
+
+namespace mdlrt::odyssey::particles {
+
+/// A stretch of triangles that is drawn with one blend.
+enum class Layer {
+    frames,      ///< Each particle's own frame.
+    neighbours,  ///< With frame blending: the frames around it, to be added on top.
+};
+
+/// The particle as it is `seconds` after the emitter's last tick.
+Particle between_ticks(Particle particle, const Carry& carry, float seconds) noexcept;
+
+/// Appends six vertices for each quad, and returns where they are.
+Range append_quads(const Emitter& emitter, float seconds_since_tick, Layer layer, const Camera& camera,
+                   std::vector<StreamVertex>& stream);
+
+}  // namespace mdlrt::odyssey::particles

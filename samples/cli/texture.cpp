@@ -1,0 +1,115 @@
+#include "cli/commands.hpp"
+#include "cli/json.hpp"
+
+#include <mdlrt/loader/names.hpp>
+#include <mdlrt/loader/odyssey/texture.hpp>
+
+#include <glm/ext/vector_double4.hpp>
+#include <glm/ext/vector_uint4_sized.hpp>
+#include <squish.h>
+
+#define STB_IMAGE_WRITE_IMPLEMENTATION
+#define STB_IMAGE_WRITE_STATIC
+#include <stb_image_write.h>
+
+#include <cstring>
+#include <fstream>
+
+namespace mdlrt::cli {
+namespace {
+
+/// With its top row first.
+struct Picture {
+    int width = 0;
+    int height = 0;
+    std::vector<glm::u8vec4> pixels;
+
+    glm::u8vec4* row(int y) { return &pixels[static_cast<std::size_t>(y) * width]; }
+};
+
+/// A path, a resource's name, or a texture's name as a model or material gives it.
+TextureRef open_texture(const TextureArguments& arguments) {
+    const auto session = need(Session::start(arguments.game));
+    const LoadOptions& options = session->load_options();
+    if (samples::is_file(arguments.file))
+        return need(load_texture(*need(open_file(path_from_utf8(arguments.file))), options));
+
+    for (const std::string& name : {arguments.file, arguments.file + ".vtf", "materials/" + arguments.file + ".vtf"}) {
+        Result<ResourcePtr> file = session->files().open(name);
+        if (file || file.error().code != ErrorCode::not_found)
+            return need(load_texture(*need(std::move(file)), options));
+    }
+    const auto explain = [&](Error error) {
+        if (error.code == ErrorCode::not_found)
+            error.message = "no such file, and no --game has a texture of this name";
+        return error;
+    };
+    return need(odyssey::find_texture(session->files(), arguments.file, options).map_error(explain)).texture;
+}
+
+Picture first_picture(const Texture& texture) {
+    const Surface surface = texture.surface(0, 0, 0);
+    Picture picture{surface.width, surface.height};
+    picture.pixels.resize(static_cast<std::size_t>(picture.width) * picture.height);
+    auto* const rgba = reinterpret_cast<squish::u8*>(picture.pixels.data());
+    if (texture.format == PixelFormat::rgba8) {
+        std::memcpy(rgba, surface.bytes.data(), surface.bytes.size());
+    } else {
+        const int blocks = texture.format == PixelFormat::bc1   ? squish::kDxt1
+                           : texture.format == PixelFormat::bc2 ? squish::kDxt3
+                                                                : squish::kDxt5;
+        squish::DecompressImage(rgba, picture.width, picture.height, surface.bytes.data(), blocks);
+    }
+    for (int y = 0; texture.bottom_up && y < picture.height / 2; ++y)
+        std::swap_ranges(picture.row(y), picture.row(y) + picture.width, picture.row(picture.height - 1 - y));
+    return picture;
+}
+
+/// The first or second half of a side. A side of one pixel is both of its halves.
+std::pair<int, int> half(int side, bool second) {
+    return second ? std::pair{side / 2, side} : std::pair{0, std::max(side / 2, 1)};
+}
+
+Json quadrant_means(Picture& picture) {
+    Json means = Json::array();
+    for (int quadrant = 0; quadrant < 4; ++quadrant) {
+        const auto [left, right] = half(picture.width, quadrant % 2 == 1);
+        const auto [top, bottom] = half(picture.height, quadrant >= 2);
+        glm::dvec4 sum{0};
+        for (int y = top; y < bottom; ++y) {
+            for (int x = left; x < right; ++x)
+                sum += glm::dvec4{picture.row(y)[x]};
+        }
+        means.push_back(json_of(sum / (static_cast<double>(right - left) * (bottom - top))));
+    }
+    return means;
+}
+
+void write_png(const Picture& picture, const std::string& path) {
+    std::ofstream out{path_from_utf8(path), std::ios::binary};
+    const auto append = [](void* stream, void* bytes, int count) {
+        static_cast<std::ofstream*>(stream)->write(static_cast<const char*>(bytes), count);
+    };
+    if (stbi_write_png_to_func(append, &out, picture.width, picture.height, 4, picture.pixels.data(), 0) == 0 ||
+        !out.flush())
+        throw Error{ErrorCode::io, path, "could not be written"};
+}
+
+}  // namespace
+
+int run_texture(const TextureArguments& arguments) {
+    const TextureRef texture = open_texture(arguments);
+    Picture picture = first_picture(*texture);
+    if (!arguments.png.empty()) write_png(picture, arguments.png);
+    constexpr const char* format_names[]{"rgba8", "bc1", "bc2", "bc3"};
+    print_json({{"width", picture.width},
+                {"height", picture.height},
+                {"quadrant_means", quadrant_means(picture)},
+                {"format", format_names[static_cast<int>(texture->format)]},
+                {"levels", texture->levels},
+                {"faces", texture->faces},
+                {"frames", texture->frames}});
+    return 0;
+}
+
+}  // namespace mdlrt::cli
