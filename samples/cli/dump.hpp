@@ -7,6 +7,6 @@
 namespace mdlrt::cli {
 
 Json dump_odyssey(const Arena& arena, const ModelFiles& files, const LoadOptions& options);
-Json dump_source(const Arena& arena, const ModelFiles& files, const LoadOptions& options) __attribute__((weak));
+Json dump_source(const Arena& arena, const ModelFiles& files, const LoadOptions& options);
 
 }  // namespace mdlrt::cli
