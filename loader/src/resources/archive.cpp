@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <atomic>
+
 namespace mdlrt {
 namespace {
 
@@ -40,19 +42,39 @@ public:
                             {},
                             fmt::format("truncated: a read of {} bytes at {:#x} passes its end", into.size(), offset)};
             }
-            const std::uint64_t head_left = head_.size - std::min(offset, head_.size);
-            const auto from_head = static_cast<std::size_t>(std::min<std::uint64_t>(head_left, into.size()));
-            head_.read(offset, into.first(from_head));
-            body_.read(offset + from_head - head_.size, into.subspan(from_head));
+            if (offset + into.size() <= start_.size() && (into.size() < size() || has_start_))
+                read_from_start(static_cast<std::size_t>(offset), into);
+            else
+                read_from_files(offset, into);
             return {};
         });
     }
 
 private:
+    void read_from_files(std::uint64_t offset, std::span<std::byte> into) const {
+        const std::uint64_t head_left = head_.size - std::min(offset, head_.size);
+        const auto from_head = static_cast<std::size_t>(std::min<std::uint64_t>(head_left, into.size()));
+        head_.read(offset, into.first(from_head));
+        body_.read(offset + from_head - head_.size, into.subspan(from_head));
+    }
+
+    /// A loader peeks at a file's headers several times, and for a small model those system calls would cost more
+    /// than reading it. So the first peek keeps the file's first pages.
+    void read_from_start(std::size_t offset, std::span<std::byte> into) const {
+        const std::lock_guard lock{mutex_};
+        const auto length = static_cast<std::size_t>(std::min<std::uint64_t>(size(), start_.size()));
+        if (!has_start_) read_from_files(0, std::span{start_}.first(length));
+        has_start_ = true;
+        std::copy_n(start_.data() + offset, into.size(), into.data());
+    }
+
     std::string origin_;
     Place place_;
     Run head_;
     Run body_;
+    mutable std::mutex mutex_;
+    mutable std::atomic<bool> has_start_ = false;
+    mutable std::array<std::byte, 8192> start_;
 };
 
 }  // namespace

@@ -140,11 +140,19 @@ TEST_CASE_METHOD(Archives, "a VPK joins preload bytes to its parts") {
     REQUIRE(log.warnings.size() == 1);
     CHECK(log.warnings[0].message.ends_with("missing pak_007.vpk"));
 
-    const ResourcePtr joined = must(files.open("models/a.mdl"));
-    for (std::size_t offset = 0; offset + 3 <= 10; ++offset) {
-        Bytes three(3);
-        must(joined->read(offset, three));
-        CHECK(three == bytes_of(content[0].contents.substr(offset, 3)));
+    CHECK(text_of(files, "models/a.mdl") == "0123456789");
+}
+
+TEST_CASE_METHOD(Archives, "any range of an entry reads true, across its preload and its kept start") {
+    ArchivedFile file{.name = "a.mdl", .preload = GENERATE(as<std::uint16_t>{}, 0, 100, 9000)};
+    for (int number = 0; file.contents.size() < 12000; ++number)
+        file.contents += std::to_string(number);
+    must(mount("a.vpk", make_vpk({file})));
+    const ResourcePtr entry = must(files.open("a.mdl"));
+    for (std::size_t offset = 0; offset + 300 <= file.contents.size(); offset += 97) {
+        Bytes range(300);
+        must(entry->read(offset, range));
+        REQUIRE(range == bytes_of(file.contents.substr(offset, range.size())));
     }
 }
 
