@@ -6,6 +6,9 @@ namespace mdlrt::odyssey {
 namespace {
 
 constexpr std::size_t longest_name = 1024;
+// A stretch should fit the cache, but one from a file also costs a system call.
+constexpr std::size_t stretch_from_memory = std::size_t{32} << 10;
+constexpr std::size_t stretch_from_file = std::size_t{256} << 10;
 
 }  // namespace
 
@@ -13,8 +16,9 @@ void Blob::relocate_strings(Array<Ptr32<char>>& array, const char* name) {
     for (Ptr32<char>& slot : relocate_owned(array, name)) {
         const Field field{name, &slot};
         const std::uint32_t offset = slot.word;
-        const char* const text = bounded<char>(offset, 1, field);
-        const void* const end = std::memchr(text, '\0', std::min(size_ - offset, longest_name + 1));
+        bounded<char>(offset, 1, field);
+        const std::size_t room = std::min(size_ - offset, longest_name + 1);
+        const void* const end = std::memchr(bounded<char>(offset, room, field), '\0', room);
         if (end == nullptr) {
             refuse(ErrorCode::malformed, field,
                    fmt::format("the name does not end within the content, or within {} bytes", longest_name));
@@ -31,9 +35,21 @@ void Blob::refuse_index(Field field, std::int64_t index, std::size_t count) cons
     refuse(ErrorCode::bad_index, field, fmt::format("index {} is out of range: there are {}", index, count));
 }
 
-void Blob::refuse_range(Field field, std::uint32_t offset, std::uint64_t end) const {
-    refuse(ErrorCode::out_of_bounds, field,
-           fmt::format("needs {} bytes at content offset {:#x}, and the content has {}", end - offset, offset, size_));
+void Blob::reach(Field field, std::uint32_t offset, std::uint64_t end) {
+    if (end > size_) {
+        refuse(
+            ErrorCode::out_of_bounds, field,
+            fmt::format("needs {} bytes at content offset {:#x}, and the content has {}", end - offset, offset, size_));
+    }
+    fill_to(static_cast<std::size_t>(end), source_ != 0 ? stretch_from_memory : stretch_from_file);
+}
+
+void Blob::fill_to(std::size_t needed, std::size_t ahead) {
+    const std::size_t end = needed + std::min(ahead, size_ - needed);
+    if (end <= filled_) return;
+    detail::take(mdl_.read(sizeof(FileHeader) + filled_, {base_ + filled_, end - filled_}));
+    filled_ = end;
+    prefetched_ = (source_ != 0 ? source_ : reinterpret_cast<std::uintptr_t>(base_)) + end;
 }
 
 void Blob::refuse_overlap(Field field, std::uint32_t offset) const {

@@ -5,7 +5,7 @@
 #include "odyssey/claims.hpp"
 
 #include <mdlrt/loader/odyssey/layout.hpp>
-#include <mdlrt/loader/result.hpp>
+#include <mdlrt/loader/provider.hpp>
 
 #include <span>
 
@@ -22,9 +22,22 @@ public:
     /// Shared data is checked once for each record that shares it, so the total is capped to keep the work linear.
     static constexpr std::uint64_t most_sharing = 32;
 
-    Blob(std::span<std::byte> content, std::byte* scratch)
-        : base_(content.data()), size_(content.size()), claims_(scratch, content.size()),
-          budget_(most_sharing * content.size()) {}
+    /// `content` is filled from `mdl` just ahead of the walk, which so finds it in the cache.
+    /// `in_memory` is where the content already lies, if `mdl` is in memory; otherwise null.
+    Blob(std::span<std::byte> content, const Resource& mdl, const std::byte* in_memory, std::byte* scratch)
+        : base_(content.data()), size_(content.size()), mdl_(mdl), source_(reinterpret_cast<std::uintptr_t>(in_memory)),
+          claims_(scratch, content.size()), budget_(most_sharing * content.size()) {}
+
+    /// Copies whatever the walk has not needed.
+    void fill_rest() { fill_to(size_, size_); }
+
+    /// Asks for a little more of the next stretch to copy, so that it comes from memory while the walk computes.
+    void prefetch() {
+#ifdef __GNUC__
+        for (int line = 0; line < 4; ++line, prefetched_ += 64)
+            __builtin_prefetch(reinterpret_cast<const void*>(prefetched_));
+#endif
+    }
 
     std::uint32_t offset_of(const void* address) const {
         return static_cast<std::uint32_t>(static_cast<const std::byte*>(address) - base_);
@@ -32,38 +45,37 @@ public:
 
     /// Records that hold no offset and no index: any bytes will do, so they only have to be there.
     template <class T>
-    T* bounded(std::uint32_t offset, std::uint64_t count, Field field) const {
+    T* bounded(std::uint32_t offset, std::uint64_t count, Field field) {
         const std::uint64_t end = offset + count * sizeof(T);
-        if (end > size_) [[unlikely]]
-            refuse_range(field, offset, end);
+        if (end > filled_) [[unlikely]]
+            reach(field, offset, end);
         return reinterpret_cast<T*>(base_ + offset);
     }
 
     /// Records that the caller goes on to check. `count` is not 0.
     template <class T>
     const T* checked(std::uint32_t offset, std::uint64_t count, Field field) {
-        const T* const first = bounded<T>(offset, count, field);
-        const auto size = static_cast<std::size_t>(count * sizeof(T));
-        if (size > budget_) [[unlikely]]
+        const T* const first = claimed<T>(offset, count, field, Claims::Use::read);
+        if (count * sizeof(T) > budget_) [[unlikely]]
             refuse_sharing(field);
-        budget_ -= size;
-        if (!claims_.claim_to_read(offset, size)) [[unlikely]]
-            refuse_overlap(field, offset);
+        budget_ -= count * sizeof(T);
         return first;
     }
 
     /// Records that the caller goes on to rewrite. `count` is not 0.
     template <class T>
     T* owned(std::uint32_t offset, std::uint64_t count, Field field) {
-        T* const first = bounded<T>(offset, count, field);
-        if (!claims_.claim_to_write(offset, static_cast<std::size_t>(count * sizeof(T)))) [[unlikely]]
-            refuse_overlap(field, offset);
-        return first;
+        return claimed<T>(offset, count, field, Claims::Use::write);
+    }
+
+    /// As `owned`, for a record that is `bounded` already, but says false in place of refusing.
+    bool try_to_own(std::uint32_t offset, std::size_t size) {
+        return claims_.claim(offset, offset + static_cast<std::uint32_t>(size), Claims::Use::write);
     }
 
     // The engine's array rule, for the same three kinds of record: an empty array is null whatever its offset.
     template <class T, bool HasCapacity>
-    void relocate_bounded(Array<T, HasCapacity>& array, const char* name) const {
+    void relocate_bounded(Array<T, HasCapacity>& array, const char* name) {
         array.first.set(array.empty() ? nullptr : bounded<T>(array.first.word, array.size(), {name, &array}));
     }
 
@@ -85,7 +97,7 @@ public:
 
     /// A pointer to `count` records whose count lies elsewhere.
     template <class T>
-    void relocate_bounded(Ptr32<T>& slot, std::uint64_t count, const char* name) const {
+    void relocate_bounded(Ptr32<T>& slot, std::uint64_t count, const char* name) {
         slot.set(bounded<T>(slot.word, count, {name, &slot}));
     }
 
@@ -94,13 +106,27 @@ public:
     [[noreturn]] void refuse(ErrorCode code, Field field, std::string message) const;
     [[noreturn]] void refuse_index(Field field, std::int64_t index, std::size_t count) const;
 
-private:
-    [[noreturn]] void refuse_range(Field field, std::uint32_t offset, std::uint64_t end) const;
     [[noreturn]] void refuse_overlap(Field field, std::uint32_t offset) const;
+
+private:
+    template <class T>
+    T* claimed(std::uint32_t offset, std::uint64_t count, Field field, Claims::Use use) {
+        T* const first = bounded<T>(offset, count, field);
+        if (!claims_.claim(offset, static_cast<std::uint32_t>(offset + count * sizeof(T)), use)) [[unlikely]]
+            refuse_overlap(field, offset);
+        return first;
+    }
+
+    void reach(Field field, std::uint32_t offset, std::uint64_t end);
+    void fill_to(std::size_t needed, std::size_t ahead);
     [[noreturn]] void refuse_sharing(Field field) const;
 
     std::byte* base_;
     std::size_t size_;
+    std::size_t filled_ = 0;
+    const Resource& mdl_;
+    std::uintptr_t source_;
+    std::uintptr_t prefetched_ = 0;
     Claims claims_;
     std::uint64_t budget_;
 };

@@ -1,60 +1,54 @@
-// Tracks, with two bits for each byte of a blob, which bytes loading rewrites and which it has checked.
+// Tracks which bytes of a blob loading rewrites, and which it has checked.
 // If the two met, a rewrite could undo a check, or an offset could be relocated twice.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 
 namespace mdlrt::odyssey {
 
+/// Compilers write records nearly in the order that we walk them. A claim past all earlier ones cannot clash, so it is
+/// only noted in a list. Any other is settled in a bitmap, once the notes that reach it have been moved there.
 class Claims {
 public:
-    static constexpr std::size_t scratch_bytes(std::size_t blob_size) { return (blob_size / 64 + 1) * sizeof(Word); }
+    enum class Use : std::uint32_t {
+        read,   ///< Only checked, so other readers may share it.
+        write,  ///< Rewritten, so shared with nothing.
+    };
 
+    static std::size_t scratch_bytes(std::size_t blob_size);
     /// `scratch` is `scratch_bytes(blob_size)` long and aligned.
-    Claims(std::byte* scratch, std::size_t blob_size) : words_(reinterpret_cast<Word*>(scratch)) {
-        std::memset(scratch, 0, scratch_bytes(blob_size));
-    }
+    Claims(std::byte* scratch, std::size_t blob_size);
 
-    /// For bytes that will be rewritten: false if any is already claimed in either way. `size` is not 0.
-    bool claim_to_write(std::size_t start, std::size_t size) {
-        std::uint64_t clash = 0;
-        for_words(start, size, [&](Word& word, std::uint64_t bits) {
-            clash |= word.claimed & bits;
-            word.claimed |= bits;
-            word.written |= bits;
-        });
-        return clash == 0;
-    }
-
-    /// For bytes that are only checked, and so may be shared: false if any is rewritten. `size` is not 0.
-    bool claim_to_read(std::size_t start, std::size_t size) {
-        std::uint64_t clash = 0;
-        for_words(start, size, [&](Word& word, std::uint64_t bits) {
-            clash |= word.written & bits;
-            word.claimed |= bits;
-        });
-        return clash == 0;
+    /// Returns false on a clash. The range is not empty, and lies in the blob.
+    bool claim(std::uint32_t start, std::uint32_t end, Use use) {
+        if (start < frontier_ || next_note_ == notes_end_) [[unlikely]]
+            return claim_in_bitmap({start, end, use});
+        *next_note_++ = {start, end, use};
+        frontier_ = end;
+        return true;
     }
 
 private:
+    struct Note {
+        std::uint32_t start, end;
+        Use use;
+    };
+    /// Two bits for each of 64 bytes.
     struct Word {
-        std::uint64_t claimed;
-        std::uint64_t written;
+        std::uint64_t claimed, written;
     };
 
-    template <class Visit>
-    void for_words(std::size_t start, std::size_t size, Visit visit) {
-        constexpr std::uint64_t all = ~std::uint64_t{0};
-        const std::size_t last = start + size - 1;
-        std::uint64_t bits = all << (start % 64);
-        for (std::size_t word = start / 64; word < last / 64; ++word, bits = all)
-            visit(words_[word], bits);
-        visit(words_[last / 64], bits & (all >> (63 - last % 64)));
-    }
+    bool claim_in_bitmap(const Note& note);
+    bool mark(const Note& note);
 
+    std::uint32_t frontier_ = 0;
     Word* words_;
+    std::size_t word_count_;
+    bool words_cleared_ = false;
+    Note* notes_;
+    Note* next_note_;
+    Note* notes_end_;
 };
 
 }  // namespace mdlrt::odyssey

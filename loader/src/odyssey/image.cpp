@@ -56,7 +56,8 @@ Result<Image> Image::load(const Arena& arena, std::string_view name, std::span<c
         const MemoryResource content{name, mdl};
         const MemoryResource rows{name, mdx};
         if (is_text(content)) throw Error{ErrorCode::unsupported, {}, "a text model must be compiled first"};
-        return read(arena, content, read_sizes(content, options.limits), &rows, options);
+        const FileHeader sizes = read_sizes(content, options.limits);
+        return read(arena, content, sizes, &rows, options, mdl.data() + sizeof(FileHeader));
     });
 }
 
@@ -70,7 +71,7 @@ Result<Image> Image::load(const Arena& arena, const ModelFiles& files, const Loa
 }
 
 Image Image::read(const Arena& arena, const Resource& mdl, const FileHeader& sizes, const Resource* mdx,
-                  const LoadOptions& options) {
+                  const LoadOptions& options, const std::byte* in_memory) {
     const std::size_t content_size = sizes.content_size;
     const std::size_t mdx_size = sizes.mdx_size;
     if (mdx_size > 0 && mdx->size() < mdx_size) {
@@ -86,13 +87,10 @@ Image Image::read(const Arena& arena, const Resource& mdl, const FileHeader& siz
     const std::span rows{image.block_.data() + mdx_start, mdx_size};
     poison(content.data() + content_size, mdx_start - content_size);
 
-    // The content goes last, so that it is still in the cache for the walk.
-    if (mdx_size > 0) take(mdx->read(0, rows));
-    take(mdl.read(sizeof(FileHeader), content));
-
     const Block scratch = take(arena.allocate(Claims::scratch_bytes(content_size)));
-    Relocation job{Blob{content, scratch.data()}, rows, mdl.origin(), options};
+    Relocation job{Blob{content, mdl, in_memory, scratch.data()}, rows, mdl.origin(), options};
     relocate_model(job);
+    if (mdx_size > 0) take(mdx->read(0, rows));
 
     image.vertex_data_ = job.vertex_data;
     image.content_size_ = content_size;

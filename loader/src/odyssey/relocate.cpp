@@ -60,36 +60,38 @@ private:
         const Field field{slot_name, &slot};
         const std::uint32_t offset = slot.word;
         job_.check_depth(depth, field);
+        blob_.prefetch();
         Node& node = *blob_.bounded<Node>(offset, 1, field);
         const NodeType type = node.type;
-        const std::size_t size = type == NodeType::dummy ? sizeof(Node) : node_size(type, job_.game);
-        claim(node, std::max(size, sizeof(Node)), parent, field);
+        std::size_t size = sizeof(Node);
+        if (type != NodeType::dummy) {
+            size = node_size(type, job_.game);
+            if (size == 0) return empty_unknown(slot, field, parent);
+            blob_.bounded<std::byte>(offset, size, field);
+        }
+        if (!blob_.try_to_own(offset, size)) [[unlikely]]
+            refuse_second_visit(node, parent, field);
         slot.set(&node);
-        if (size == 0) [[unlikely]]
-            return empty_unknown(node, parent);
-
         link(node, parent);
-        relocate_controllers(node);
-        if (type != NodeType::dummy) relocate_kind(node);
         if (is_geometry()) {
             ++job_.node_total;
             met_animation_root_ |= offset == model_.animation_root.word;
         }
+
+        // In the order that compilers write them: the kind's own data, the children, then the keys.
+        if (type != NodeType::dummy) relocate_kind(node);
         for (Ptr32<Node>& child : blob_.relocate_owned(node.children, "node.children")) {
             // The engine takes offset 0, the model header, for a node of unknown type, which an animation can skip.
             if (child || is_geometry()) visit(child, "node.children", &node, depth + 1);
         }
+        relocate_controllers(node);
     }
 
-    void claim(const Node& node, std::size_t size, const Node* parent, Field field) {
-        try {
-            blob_.owned<std::byte>(blob_.offset_of(&node), size, field);
-        } catch (const Error&) {
-            for (const Node* above = parent; above != nullptr; above = above->parent.get()) {
-                if (above == &node) blob_.refuse(ErrorCode::cycle, field, "a cycle: the node is its own descendant");
-            }
-            throw;
+    [[noreturn]] void refuse_second_visit(const Node& node, const Node* parent, Field field) const {
+        for (const Node* above = parent; above != nullptr; above = above->parent.get()) {
+            if (above == &node) blob_.refuse(ErrorCode::cycle, field, "a cycle: the node is its own descendant");
         }
+        blob_.refuse_overlap(field, blob_.offset_of(&node));
     }
 
     void link(Node& node, const Node* parent) {
@@ -106,7 +108,9 @@ private:
     }
 
     /// The engine skips such a node with its subtree. An animation survives that; making an instance does not.
-    void empty_unknown(Node& node, const Node* parent) {
+    void empty_unknown(Ptr32<Node>& slot, Field field, const Node* parent) {
+        Node& node = *blob_.owned<Node>(slot.word, 1, field);
+        slot.set(&node);
         if (is_geometry()) {
             blob_.refuse(ErrorCode::malformed, {"node.type", &node},
                          fmt::format("unknown node type {:#x}", static_cast<unsigned>(node.type.get())));
@@ -121,7 +125,6 @@ private:
     }
 
     void relocate_controllers(Node& node) {
-        blob_.relocate_bounded(node.controller_data, "node.controller_data");
         const std::size_t words = node.controller_data.size();
         for (const ControllerKey& key : blob_.relocate_checked(node.controller_keys, "node.controller_keys")) {
             const std::uint32_t rows = key.rows;
@@ -132,6 +135,7 @@ private:
                                          rows, key.words_per_row(), end - 1, words));
             }
         }
+        blob_.relocate_bounded(node.controller_data, "node.controller_data");
     }
 
     void relocate_kind(Node& node) {
@@ -229,6 +233,7 @@ void relocate_model(Relocation& job) {
         model.animation_root.set(nullptr);
     }
     if (model.animation_root) blob.relocate_bounded(model.animation_root, 1, "model.animation_root");
+    blob.fill_rest();
 }
 
 }  // namespace mdlrt::odyssey

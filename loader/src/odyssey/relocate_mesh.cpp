@@ -107,12 +107,12 @@ void relocate_skin(Blob& blob, const MeshNode& mesh, SkinFields& skin) {
         blob.refuse(ErrorCode::malformed, {"skin.bone_map", &skin.bone_map}, "is longer than the skin's bind tables");
 }
 
-void relocate_dangly(const Blob& blob, const MeshNode& mesh, DanglyFields& dangly) {
+void relocate_dangly(Blob& blob, const MeshNode& mesh, DanglyFields& dangly) {
     blob.relocate_bounded(dangly.constraints, "dangly.constraints");
     if (mesh.vertex_count > 0) blob.relocate_bounded(dangly.rest_positions, mesh.vertex_count, "dangly.rest_positions");
 }
 
-void relocate_anim_mesh(const Blob& blob, const MeshNode& mesh, AnimMeshFields& animated) {
+void relocate_anim_mesh(Blob& blob, const MeshNode& mesh, AnimMeshFields& animated) {
     blob.relocate_bounded(animated.compiler_positions, "animmesh.compiler_positions");
     blob.relocate_bounded(animated.compiler_uvs, "animmesh.compiler_uvs");
     blob.relocate_bounded(animated.compiler_normals, "animmesh.compiler_normals");
@@ -140,7 +140,7 @@ void relocate_aabb(Relocation& job, const MeshNode& mesh, AabbFields& aabb) {
     job.blob.relocate_bounded(aabb.root, 1, "aabb.root");
 }
 
-void relocate_saber(const Blob& blob, const MeshNode& mesh, SaberFields& saber) {
+void relocate_saber(Blob& blob, const MeshNode& mesh, SaberFields& saber) {
     blob.relocate_bounded(saber.positions, mesh.vertex_count, "saber.positions");
     blob.relocate_bounded(saber.uvs, mesh.vertex_count, "saber.uvs");
     blob.relocate_bounded(saber.normals, mesh.vertex_count, "saber.normals");

@@ -71,7 +71,7 @@ public:
 private:
     Image() = default;
     static Image read(const Arena& arena, const Resource& mdl, const FileHeader& sizes, const Resource* mdx,
-                      const LoadOptions& options);
+                      const LoadOptions& options, const std::byte* in_memory = nullptr);
 
     Block block_;
     std::span<const std::byte> vertex_data_;
