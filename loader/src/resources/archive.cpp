@@ -59,7 +59,7 @@ private:
     }
 
     /// A loader peeks at a file's headers several times, and for a small model those system calls would cost more
-    /// than reading it. So the first peek keeps the file's first pages.
+    /// than reading it. So the first peek keeps the start of the file.
     void read_from_start(std::size_t offset, std::span<std::byte> into) const {
         const std::lock_guard lock{mutex_};
         const auto length = static_cast<std::size_t>(std::min<std::uint64_t>(size(), start_.size()));
@@ -74,7 +74,7 @@ private:
     Run body_;
     mutable std::mutex mutex_;
     mutable std::atomic<bool> has_start_ = false;
-    mutable std::array<std::byte, 8192> start_;
+    mutable std::array<std::byte, 1024> start_;
 };
 
 }  // namespace
