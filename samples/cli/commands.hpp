@@ -77,7 +77,7 @@ int run_check(const CheckArguments& arguments);
 
 int run_texture(const TextureArguments& arguments);
 int run_list(const ListArguments& arguments);
-__attribute__((weak)) int run_compile(const CompileArguments& arguments);
+int run_compile(const CompileArguments& arguments);
 int run_bench(const BenchArguments& arguments);
 
 }  // namespace mdlrt::cli

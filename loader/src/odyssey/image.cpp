@@ -2,9 +2,11 @@
 
 #include "memory/poison.hpp"
 #include "odyssey/relocate.hpp"
+#include "text/scan.hpp"
 
 #include <mdlrt/loader/format.hpp>
 #include <mdlrt/loader/names.hpp>
+#include <mdlrt/loader/odyssey/text.hpp>
 
 #include <fmt/core.h>
 
@@ -61,9 +63,17 @@ Result<Image> Image::load(const Arena& arena, std::string_view name, std::span<c
     });
 }
 
-Result<Image> Image::load(const Arena& arena, const ModelFiles& files, const LoadOptions& options) {
+Result<Image> Image::load(const Arena& arena, const ModelFiles& files, const LoadOptions& options,
+                          const ResourceProvider* others) {
     return detail::guarded(files.mdl().origin(), [&]() -> Result<Image> {
-        if (is_text(files.mdl())) throw Error{ErrorCode::unsupported, {}, "text models are not built in"};
+        if (is_text(files.mdl())) {
+            const std::string_view name = files.mdl().origin();
+            const TextOptions compiling{.files = others != nullptr ? others : files.provider(), .load = options};
+            const WrittenModel binary = take(compile_text(name, text::read(files.mdl(), options.limits), compiling));
+            Image image = take(load(arena, name, binary.mdl, binary.mdx, options));
+            image.from_text_ = true;
+            return image;
+        }
         const FileHeader sizes = read_sizes(files.mdl(), options.limits);
         const ResourcePtr mdx = sizes.mdx_size > 0 ? take(files.companion(".mdx")) : nullptr;
         return read(arena, files.mdl(), sizes, mdx.get(), options);

@@ -33,7 +33,7 @@ public:
 private:
     std::string_view rest_;
     std::string_view current_;
-    std::array<std::string_view, 10> words_;
+    std::array<std::string_view, 11> words_;
     int line_ = 0;
 };
 

@@ -75,6 +75,8 @@ public:
     /// The resource name or the file's name, without its extension.
     [[nodiscard]] const std::string& name() const noexcept { return name_; }
     [[nodiscard]] const Resource& mdl() const noexcept { return *mdl_; }
+    /// Null if it was opened by path.
+    [[nodiscard]] const ResourceProvider* provider() const noexcept { return provider_; }
     /// Opens the companion with an extension such as ".mdx" or ".dx90.vtx". An error names the missing file.
     [[nodiscard]] Result<ResourcePtr> companion(std::string_view extension) const;
 

@@ -11,6 +11,10 @@ namespace {
 
 constexpr int most_nodes = 32767;
 
+std::int64_t first_number(const Numbering& supermodel) {
+    return supermodel.nodes.empty() ? 0 : std::int64_t{supermodel.node_count} + 1;
+}
+
 void sort_by_transparency(std::vector<int>& siblings, const ModelDesc& model) {
     const auto hint = [&](int node) {
         return is_mesh(model.nodes[node].type) ? std::max(model.nodes[node].mesh.transparency_hint, 0) : 0;
@@ -106,13 +110,13 @@ std::vector<int> Tree::depth_first() const {
     return order;
 }
 
-Numbering Tree::numbering() const {
-    Numbering numbering;
-    std::vector<int> place(links_.size());
-    for (const int node : depth_first()) {
-        const Link& link = links_[node];
+Numbering numbering_of(const Tree& geometry, const Numbering& supermodel) {
+    Numbering numbering{.node_count = static_cast<std::int32_t>(first_number(supermodel) + geometry.size())};
+    std::vector<int> place(geometry.size());
+    for (const int node : geometry.depth_first()) {
+        const Tree::Link& link = geometry[node];
         place[node] = static_cast<int>(numbering.nodes.size());
-        numbering.nodes.push_back({std::string{link.name}, link.parent == none ? none : place[link.parent],
+        numbering.nodes.push_back({std::string{link.name}, node == 0 ? Tree::none : place[link.parent],
                                    static_cast<std::int16_t>(link.number)});
     }
     return numbering;
@@ -145,10 +149,9 @@ void NumberMatcher::match(Tree& tree, int node, int partner, std::int64_t& fresh
 Tree geometry_tree(const ModelDesc& model, const Numbering& supermodel, int depth_limit) {
     if (model.nodes.empty()) refuse("a model needs at least one node");
     Tree tree{depth_limit};
-    const std::int64_t first_number = supermodel.nodes.empty() ? 0 : std::int64_t{supermodel.node_count} + 1;
     for (const NodeDesc& node : model.nodes) {
         const int added = within("node", node.name, node.line, [&] { return tree.add_under(node.name, node.parent); });
-        tree[added].number += first_number;
+        tree[added].number += first_number(supermodel);
     }
     for (int node = 0; node < tree.size(); ++node)
         sort_by_transparency(tree[node].children, model);

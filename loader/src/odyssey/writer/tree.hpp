@@ -34,8 +34,6 @@ public:
     Link& operator[](int node) { return links_[node]; }
     const Link& operator[](int node) const { return links_[node]; }
 
-    [[nodiscard]] Numbering numbering() const;
-
 private:
     [[nodiscard]] bool precedes(int later, int earlier) const;
 
@@ -60,6 +58,8 @@ private:
 
 /// The geometry tree, with its siblings sorted and its nodes numbered. Node `i` is `model.nodes[i]`.
 Tree geometry_tree(const ModelDesc& model, const Numbering& supermodel, int depth_limit);
+
+Numbering numbering_of(const Tree& geometry, const Numbering& supermodel);
 
 struct AnimationTree {
     Tree tree;

@@ -62,11 +62,9 @@ public:
                    {},
                    Output{limits.file_bytes},
                    Output{limits.file_bytes}},
-          names_(model), numbering_(context_.geometry.numbering()), node_offsets_(model.nodes.size()) {
+          names_(model), numbering_(numbering_of(context_.geometry, supermodel)), node_offsets_(model.nodes.size()) {
         context_.depth_first = context_.geometry.depth_first();
         context_.poses = bind_poses(model, context_.geometry);
-        const std::int64_t inherited = supermodel.nodes.empty() ? 0 : std::int64_t{supermodel.node_count} + 1;
-        numbering_.node_count = static_cast<std::int32_t>(inherited + context_.geometry.size());
     }
 
     WrittenModel write() {

@@ -27,15 +27,18 @@ public:
     /// Makes no heap allocation unless it warns or fails.
     [[nodiscard]] static Result<Image> load(const Arena& arena, std::string_view name, std::span<const std::byte> mdl,
                                             std::span<const std::byte> mdx, const LoadOptions& options = {});
-    /// Reads a binary model straight into place, or compiles a text one.
+    /// Reads a binary model straight into place, or compiles a text one for K1. Text is numbered to match its
+    /// supermodel, which is looked for in `others`, or else in the provider that `files` were found in.
     [[nodiscard]] static Result<Image> load(const Arena& arena, const ModelFiles& files,
-                                            const LoadOptions& options = {});
+                                            const LoadOptions& options = {}, const ResourceProvider* others = nullptr);
 
     [[nodiscard]] const ModelHeader& header() const noexcept {
         return *reinterpret_cast<const ModelHeader*>(block_.data());
     }
     [[nodiscard]] const Node& root() const noexcept { return *header().geometry.root; }
     [[nodiscard]] Game game() const noexcept { return game_; }
+    /// Whether it was compiled on loading; `game` then says nothing about the file.
+    [[nodiscard]] bool from_text() const noexcept { return from_text_; }
     /// How many nodes the geometry tree really has.
     [[nodiscard]] std::size_t node_total() const noexcept { return node_total_; }
     /// Empty if there is none, however the file spells that.
@@ -78,6 +81,7 @@ private:
     std::size_t content_size_ = 0;
     std::size_t node_total_ = 0;
     Game game_ = Game::k1;
+    bool from_text_ = false;
 };
 
 /// `name` as a texture or model name: empty if it is `NULL` in any case, which means none.

@@ -1,0 +1,151 @@
+// The steps from text to a binary model, and what they need from other files.
+#include "odyssey/text/document.hpp"
+#include "odyssey/writer/tree.hpp"
+
+#include <mdlrt/loader/format.hpp>
+#include <mdlrt/loader/names.hpp>
+#include <mdlrt/loader/odyssey/image.hpp>
+#include <mdlrt/loader/odyssey/texture.hpp>
+
+#include <fmt/core.h>
+
+namespace mdlrt::odyssey {
+namespace text {
+namespace {
+
+/// BioWare's compiler gives tangents to the meshes whose texture names a bump map.
+class BumpedTextures {
+public:
+    explicit BumpedTextures(const TextOptions& options) : options_(options) {}
+
+    bool contains(const std::string& texture) {
+        if (options_.files == nullptr || !names_texture(texture)) return false;
+        const auto [entry, is_new] = known_.try_emplace(fold_case(texture), false);
+        if (is_new) {
+            const Result<FoundTexture> found = find_texture(*options_.files, texture, {options_.load.limits});
+            entry->second = found && !found->txi.bump_map.empty();
+        }
+        return entry->second;
+    }
+
+private:
+    const TextOptions& options_;
+    std::map<std::string, bool> known_;
+};
+
+void choose_textures(MeshDesc& mesh, const TextMesh& lists, const Dialect& dialect) {
+    if (!dialect.mdlops && mesh.texture.empty()) mesh.texture = lists.texture0;
+    if (!dialect.mdlops && mesh.lightmap.empty()) mesh.lightmap = lists.texture1.substr(0, 16);
+    if (!names_texture(mesh.lightmap)) mesh.lightmap.clear();
+}
+
+void drop_stale_boxes(Reader& in, NodeDesc& node) {
+    const auto stale = [&](const BoxDesc& box) {
+        return box.face != -1 && static_cast<std::size_t>(box.face) >= node.mesh.triangles.size();
+    };
+    if (std::none_of(node.mesh.boxes.begin(), node.mesh.boxes.end(), stale)) return;
+    in.warn("text-box-tree", "the aabb tree names faces that the mesh lacks, so a new one is built", node.line);
+    node.mesh.boxes.clear();
+}
+
+ModelDesc describe(std::string_view file, std::string_view text, const TextOptions& options) {
+    const Limits& limits = options.load.limits;
+    if (text.size() > limits.file_bytes) {
+        throw Error{ErrorCode::limit_exceeded,
+                    {},
+                    fmt::format("{} bytes is past the file_bytes limit of {}", text.size(), limits.file_bytes)};
+    }
+    Reader in{file, text, options.load};
+    Document document = parse(in, text, limits.tree_depth);
+    finish_keys(in, document, options.position_keys);
+    BumpedTextures bumped{options};
+    for (std::size_t i = 0; i < document.meshes.size(); ++i) {
+        NodeDesc& node = document.model.nodes[i];
+        if (!is_mesh(node.type)) continue;
+        TextMesh lists = std::move(document.meshes[i]);
+        choose_textures(node.mesh, lists, document.dialect);
+        if (!document.dialect.tools) lists.tangent_space = bumped.contains(node.mesh.texture);
+        writer::within("node", node.name, node.line, [&] { build_mesh(node, lists, document.dialect.tools); });
+        drop_stale_boxes(in, node);
+    }
+    smooth_seams(document.model, limits.tree_depth);
+    document.model.game = options.game;
+    return std::move(document.model);
+}
+
+void list_nodes(const Image& image, const Node& node, int parent, Numbering& numbering) {
+    const int place = static_cast<int>(numbering.nodes.size());
+    // Many nodes can share one long name, so no more of it is copied than a text model is likely to match.
+    numbering.nodes.push_back({std::string{image.name(node).substr(0, 256)}, parent, node.number});
+    for (const Ptr32<Node>& child : node.children)
+        list_nodes(image, *child, place, numbering);
+}
+
+Numbering binary_numbering(const ModelFiles& files, const Limits& limits) {
+    const Arena arena = detail::take(Arena::create({.placement = Placement::windowed}));
+    const Image image = detail::take(Image::load(arena, files, {limits}));
+    Numbering numbering{.node_count = image.header().geometry.node_count};
+    list_nodes(image, image.root(), -1, numbering);
+    return numbering;
+}
+
+/// `chain` has the text models whose numbers wait on this one's.
+Numbering numbering_of(const std::string& name, const TextOptions& options, std::vector<std::string> chain) {
+    const Limits& limits = options.load.limits;
+    const bool repeats = std::find(chain.begin(), chain.end(), fold_case(name)) != chain.end();
+    if (repeats)
+        throw Error{
+            ErrorCode::cycle, {}, fmt::format("the chain of supermodels is a cycle through {}", in_quotes(name))};
+    chain.push_back(fold_case(name));
+    if (static_cast<int>(chain.size()) > limits.chain_depth)
+        throw Error{ErrorCode::limit_exceeded, {}, fmt::format("past the chain_depth limit of {}", limits.chain_depth)};
+
+    const Result<ModelFiles> files = ModelFiles::find(*options.files, name);
+    std::optional<Document> document;
+    std::string text;
+    const Result<Numbering> binary = detail::guarded(files ? files->mdl().origin() : name, [&]() -> Result<Numbering> {
+        if (!files) throw Error{files.error()};
+        if (!detail::take(identify(files->mdl())).text) return binary_numbering(*files, limits);
+        text = mdlrt::text::read(files->mdl(), limits);
+        const LoadOptions quiet{limits};
+        Reader in{name, text, quiet};
+        document = parse(in, text, limits.tree_depth);
+        return Numbering{};
+    });
+    if (!binary) {
+        options.load.warn({files ? "text-bad-supermodel" : "missing-supermodel",
+                           {},
+                           fmt::format("nodes cannot be numbered to match {}, so its animations may not bind: {}",
+                                       in_quotes(name), to_string(binary.error()))});
+    }
+    if (!document) return binary.value_or(Numbering{});
+    const ModelDesc& model = document->model;
+    const Numbering above = model.supermodel.empty() ? Numbering{} : numbering_of(model.supermodel, options, chain);
+    return writer::numbering_of(writer::geometry_tree(model, above, limits.tree_depth), above);
+}
+
+}  // namespace
+}  // namespace text
+
+Result<ModelDesc> parse_text(std::string_view file, std::string_view text, const TextOptions& options) {
+    return detail::guarded(file, [&]() -> Result<ModelDesc> { return text::describe(file, text, options); });
+}
+
+Result<WrittenModel> compile_text(std::string_view file, std::string_view text, const TextOptions& options) {
+    return detail::guarded(file, [&]() -> Result<WrittenModel> {
+        const ModelDesc model = text::describe(file, text, options);
+        TextOptions naming_file = options;
+        naming_file.load.on_warning = [&](const Warning& warning) {
+            options.load.warn({warning.rule, std::string{file}, warning.message});
+        };
+        const bool inherits = !model.supermodel.empty() && options.files != nullptr;
+        const Numbering supermodel = inherits ? text::numbering_of(model.supermodel, naming_file, {}) : Numbering{};
+        Result<WrittenModel> written = write_model(model, supermodel, options.load.limits);
+        if (written) return written;
+        written.error().file = file;
+        if (written.error().code == ErrorCode::invalid_argument) written.error().code = ErrorCode::malformed;
+        return written;
+    });
+}
+
+}  // namespace mdlrt::odyssey

@@ -1,0 +1,272 @@
+// The structure of a text model: its header, geometry and animations.
+#include "odyssey/text/document.hpp"
+#include "odyssey/writer/tree.hpp"
+
+#include <mdlrt/loader/names.hpp>
+
+#include <fmt/core.h>
+
+namespace mdlrt::odyssey::text {
+namespace {
+
+using writer::Tree;
+
+constexpr std::string_view tool_names[] = {"mdledit", "mdlops", "kotormax", "nwmax", "blender"};
+constexpr std::string_view tool_keywords[] = {"classification_unk1",
+                                              "compress_quaternions",
+                                              "headlink",
+                                              "tangentspace",
+                                              "inv_count",
+                                              "bitmap2",
+                                              "layoutposition",
+                                              "eventlist"};
+constexpr std::string_view block_keywords[] = {"node", "endmodelgeom", "newanim", "doneanim", "donemodel"};
+
+constexpr std::pair<std::string_view, std::uint16_t> classifications[] = {
+    {"effect", class_flag::effect},
+    {"effects", class_flag::effect},
+    {"track", class_flag::effect},
+    {"forcedistortion", class_flag::force_distortion},
+    {"tile", class_flag::force_distortion},
+    {"character", class_flag::character},
+    {"door", class_flag::door},
+    {"lightsaber", class_flag::lightsaber},
+    {"item", class_flag::item},
+    {"placeable", class_flag::item},
+    {"ambient", class_flag::ambient},
+    {"flyer", class_flag::ambient},
+    {"heatdistortion", class_flag::heat_distortion},
+};
+
+bool is_one_of(const Reader& in, std::span<const std::string_view> keywords) {
+    return std::find(keywords.begin(), keywords.end(), in.keyword()) != keywords.end();
+}
+
+/// Tools name themselves in the first line, but people write notes above that.
+Dialect dialect_of(std::string_view opening_comments) {
+    const std::string comments = fold_case(opening_comments);
+    const auto mention = [&](std::string_view word) { return comments.find(word) != std::string::npos; };
+    return {std::any_of(std::begin(tool_names), std::end(tool_names), mention), mention("mdlops"),
+            mention("mdlops ver: 0.5")};
+}
+
+NodeType kind_named(std::string_view word) {
+    for (const NodeType type :
+         {NodeType::light, NodeType::emitter, NodeType::camera, NodeType::reference, NodeType::trimesh, NodeType::skin,
+          NodeType::anim_mesh, NodeType::dangly, NodeType::aabb, NodeType::saber}) {
+        if (same_name(word, to_string(type))) return type;
+    }
+    return NodeType::dummy;
+}
+
+/// MDLOps writes a saber as a trimesh with its type, in decimal, before its name.
+constexpr std::string_view saber_prefix = "2081__";
+
+std::string_view plain_name(std::string_view name) {
+    return name.starts_with(saber_prefix) ? name.substr(saber_prefix.size()) : name;
+}
+
+bool heads_walkmesh(std::string_view name) {
+    const std::string_view ending = name.substr(name.size() - std::min<std::size_t>(name.size(), 4));
+    return same_name(ending, "_dwk") || same_name(ending, "_pwk");
+}
+
+class Parser {
+public:
+    Parser(Reader& in, int depth_limit) : in_(in), geometry_(depth_limit), depth_limit_(depth_limit) {}
+
+    Document parse(std::string_view text) {
+        if (in_.next()) {
+            document_.dialect = dialect_of(text.substr(0, static_cast<std::size_t>(in_.word(0).data() - text.data())));
+            in_.put_back();
+        }
+        bool in_geometry = false;
+        while (next() && !in_.is("donemodel")) {
+            if (in_.is("node"))
+                read_node();
+            else if (in_.is("newanim"))
+                read_animation();
+            else if (in_.is("beginmodelgeom") || in_.is("endmodelgeom"))
+                in_geometry = in_.is("beginmodelgeom");
+            else
+                read_model_field();
+        }
+        if (model().name.empty()) throw Error{ErrorCode::unsupported, {}, "not a model: it has no newmodel line"};
+        if (!in_.is("donemodel") && (in_geometry || model().nodes.empty()))
+            in_.fail(0, "the text is cut short: expected endmodelgeom");
+        if (!in_.is("donemodel")) in_.warn("text-unclosed", "there is no donemodel, so the text may be cut short");
+        if (model().nodes.empty()) in_.fail(0, "the model has no node");
+        finish_header();
+        return std::move(document_);
+    }
+
+private:
+    ModelDesc& model() { return document_.model; }
+
+    bool next() {
+        const bool more = in_.next();
+        if (is_one_of(in_, tool_keywords)) document_.dialect.tools = true;
+        return more;
+    }
+
+    /// Moves to the next line of a block. Returns false at its end, or where a line of `outer` implies that.
+    bool next_inside(std::string_view end, std::span<const std::string_view> outer) {
+        if (!next()) in_.fail(0, fmt::format("the text is cut short: expected {}", end));
+        if (in_.is(end)) return false;
+        if (!is_one_of(in_, outer)) return true;
+        in_.warn("text-unclosed", fmt::format("{} is missing before this line", end));
+        in_.put_back();
+        return false;
+    }
+
+    void read_model_field() {
+        if (in_.is("newmodel")) model().name = in_.name(1, "the model's name");
+        if (in_.is("setsupermodel"))
+            model().supermodel =
+                same_name(in_.word(2), "null") ? "" : in_.name(2, "the model's name and then the supermodel's");
+        if (in_.is("secondaryclassification") && same_name(in_.word(1), "sensitive"))
+            model().class_flags |= class_flag::unpacked_quaternions;
+        if (in_.is("classification_unk1")) model().class_flags |= static_cast<std::uint16_t>(in_.integer(1) * 256);
+        bool flag = false;
+        if (in_.field("ignorefog", flag)) model().affected_by_fog = !flag;
+        if (in_.field("headlink", flag) && flag) model().animation_root = "neck_g";
+        in_.field("smodelanimationrootname", model().animation_root);
+        if (in_.is("headlink") || in_.is("smodelanimationrootname")) animation_root_line_ = in_.line();
+        in_.field("classification", classification_);
+        in_.field("setanimationscale", model().animation_scale);
+        in_.field("compress_quaternions", document_.compress_quaternions);
+        in_.field("bmin", model().box_min);
+        in_.field("bmax", model().box_max);
+        in_.field("radius", model().radius);
+    }
+
+    void finish_header() {
+        for (const auto& [word, flags] : classifications) {
+            if (same_name(word, classification_)) model().class_flags |= flags;
+        }
+        if (same_name(classification_, "placeable") && !document_.dialect.tools)
+            model().class_flags |= class_flag::placeable;
+        const int root = geometry_.find(model().animation_root);
+        if (!model().animation_root.empty() && (root == Tree::none || kept_[root] == Tree::none)) {
+            in_.warn("text-animation-root",
+                     "no node is called " + in_quotes(model().animation_root) + ", so animations apply from the root",
+                     animation_root_line_);
+            model().animation_root.clear();
+        }
+    }
+
+    /// The name on a `parent` line, or nothing for NULL.
+    std::string_view read_parent(const Tree& tree) const {
+        const std::string_view name = plain_name(in_.name(1, "the parent's name"));
+        if (same_name(name, "null")) return {};
+        if (tree.find(name) == Tree::none)
+            in_.fail(1, fmt::format("no node called {} comes before this one; a parent must", in_quotes(name)));
+        return name;
+    }
+
+    void read_node() {
+        if (model().name.empty())
+            in_.fail(0, "a node comes before any newmodel line; this may be a walkmesh, which is not a model");
+        const std::string_view name = plain_name(in_.name(2, "the node's kind and name"));
+        NodeDesc node{
+            .name = std::string{name}, .type = kind_named(in_.word(1)), .rest_controllers = false, .line = in_.line()};
+        if (in_.word(2).starts_with(saber_prefix)) node.type = NodeType::saber;
+        node.mesh.render = node.mesh.shadow = node.type != NodeType::aabb;
+        node.mesh.lightmapped = false;
+        node.emitter.update = node.emitter.render = node.emitter.blend = "";
+        TextMesh mesh;
+        while (next_inside("endnode", block_keywords)) {
+            if (in_.is("parent"))
+                node.parent = read_parent(geometry_);
+            else if (!read_node_field(in_, node, mesh))
+                read_controller(in_, node.type, node.controllers);
+        }
+        const int index =
+            writer::within("node", name, node.line, [&] { return geometry_.add_under(name, node.parent); });
+        const int parent = geometry_[index].parent;
+        child_by_name_.try_emplace({parent, fold_case(name)}, index);
+        model().names.emplace_back(name);
+        const bool dropped = index != 0 && (heads_walkmesh(name) || kept_[parent] == Tree::none);
+        kept_.push_back(dropped ? Tree::none : static_cast<int>(model().nodes.size()));
+        if (dropped) return;
+        if (index != 0 && node.parent.empty())
+            in_.warn("text-no-parent", in_quotes(name) + " has no parent, and is put under the root", node.line);
+        model().nodes.push_back(std::move(node));
+        document_.meshes.push_back(std::move(mesh));
+    }
+
+    const NodeDesc* node_at(int index) {
+        return index == Tree::none || kept_[index] == Tree::none ? nullptr : &model().nodes[kept_[index]];
+    }
+
+    void read_animation() {
+        AnimationDesc& animation = model().animations.emplace_back();
+        animation.name = in_.name(1, "the animation's name");
+        animation.line = in_.line();
+        animation.prune = true;
+        const auto read_event = [&](std::size_t first) {
+            animation.events.push_back({in_.number(first), std::string{in_.name(first + 1, "the event's name")}});
+        };
+        Tree tree{depth_limit_};
+        std::vector<int> partners;
+        while (next_inside("doneanim", std::span{block_keywords}.subspan(2))) {
+            if (in_.is("animlength")) animation.length = in_.number(2);
+            if (in_.is("event")) read_event(1);
+            in_.field("length", animation.length);
+            in_.field("transtime", animation.transition);
+            in_.field("animroot", animation.root_name);
+            if (in_.is("eventlist"))
+                in_.rows([&] { read_event(0); });
+            else if (in_.is("node"))
+                read_track(animation, tree, partners);
+        }
+    }
+
+    /// `partners` has, for each node of `tree`, the geometry node that it will bind to.
+    void read_track(AnimationDesc& animation, Tree& tree, std::vector<int>& partners) {
+        const std::string_view name = plain_name(in_.name(2, "the node's kind and name"));
+        TrackDesc track{.node = std::string{name}, .parent = "", .line = in_.line()};
+        NodeType kind = kind_named(in_.word(1));
+        if (const NodeDesc* namesake = node_at(geometry_.find(name)); kind == NodeType::dummy && namesake != nullptr)
+            kind = namesake->type;
+        std::vector<std::size_t> position_lists;
+        while (next_inside("endnode", block_keywords)) {
+            const bool is_position_list = in_.is("positionkey") || in_.is("positionbezierkey");
+            const std::size_t count = track.controllers.size();
+            if (in_.is("parent")) track.parent = read_parent(tree);
+            // Where the kind is not known to have it, the keyword still says which controller is meant.
+            for (const NodeType guess : {kind, NodeType::trimesh, NodeType::light, NodeType::emitter}) {
+                if (read_controller(in_, guess, track.controllers) || !in_.keyword().ends_with("key")) break;
+            }
+            if (is_position_list && track.controllers.size() > count) position_lists.push_back(count);
+        }
+        const int index = writer::within("node", name, track.line, [&] { return tree.add_under(name, *track.parent); });
+        const auto found =
+            child_by_name_.find({index == 0 ? Tree::none : partners[tree[index].parent], fold_case(name)});
+        partners.push_back(found != child_by_name_.end() ? found->second : geometry_.find(name));
+        if (index == 0 && geometry_.size() > 0) partners[0] = 0;
+        if (const NodeDesc* partner = node_at(partners.back())) {
+            for (const std::size_t list : position_lists)
+                document_.position_tracks.push_back(
+                    {model().animations.size() - 1, animation.tracks.size(), list, partner->position});
+        }
+        animation.tracks.push_back(std::move(track));
+    }
+
+    Reader& in_;
+    Document document_;
+    Tree geometry_;
+    std::vector<int> kept_;  ///< Each node's place in the model, or none for those of a door's or placeable's walkmesh.
+    std::map<std::pair<int, std::string>, int> child_by_name_;
+    std::string classification_;
+    int animation_root_line_ = 0;
+    int depth_limit_;
+};
+
+}  // namespace
+
+Document parse(Reader& in, std::string_view text, int depth_limit) {
+    return Parser{in, depth_limit}.parse(text);
+}
+
+}  // namespace mdlrt::odyssey::text

@@ -1,0 +1,128 @@
+#include "odyssey/text/reader.hpp"
+
+#include <mdlrt/loader/names.hpp>
+
+#include <fmt/core.h>
+
+#include <charconv>
+#include <cmath>
+
+namespace mdlrt::odyssey::text {
+namespace {
+
+/// How C libraries print what is not a number. Exporters write these for the UVs of collapsed faces.
+bool spells_non_finite(std::string_view word) {
+    if (word.starts_with('-') || word.starts_with('+')) word.remove_prefix(1);
+    return word.starts_with("1.#") || same_name(word, "nan") || same_name(word, "inf") ||
+           same_name(word.substr(0, 4), "nan(");
+}
+
+}  // namespace
+
+std::string in_quotes(std::string_view word) {
+    return fmt::format("'{}{}'", word.substr(0, 40), word.size() > 40 ? "..." : "");
+}
+
+Reader::Reader(std::string_view file, std::string_view text, const LoadOptions& options)
+    : file_(file), options_(options), lines_(text) {}
+
+bool Reader::next() {
+    if (std::exchange(repeat_, false)) return true;
+    word_count_ = 0;
+    keyword_.clear();
+    if (!lines_.next()) return false;
+    while (!lines_.word(word_count_).empty() && !lines_.word(word_count_).starts_with('#'))
+        ++word_count_;
+    for (const char letter : word(0))
+        keyword_.push_back(fold_case(letter));
+    return true;
+}
+
+bool Reader::is_number(std::size_t index) const {
+    const std::string_view text = word(index);
+    return !text.empty() && std::string_view{"0123456789+-."}.find(text[0]) != std::string_view::npos;
+}
+
+std::string_view Reader::name(std::size_t index, std::string_view what) const {
+    if (word(index).empty()) expected(index, what);
+    return word(index);
+}
+
+float Reader::number(std::size_t index) {
+    if (const std::optional<float> value = mdlrt::text::number(word(index))) return *value;
+    if (!spells_non_finite(word(index))) expected(index, "a number");
+    warn("text-not-finite", in_quotes(word(index)) + " is not a finite number, and is read as 0");
+    return 0;
+}
+
+std::int64_t Reader::integer(std::size_t index) const {
+    std::string_view text = word(index);
+    if (text.starts_with('+')) text.remove_prefix(1);
+    double value = 0;  // Some exporters write "1.0".
+    const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (fault != std::errc{} || end != text.data() + text.size() || value != std::floor(value))
+        expected(index, "a whole number");
+    if (std::abs(value) > 0xFFFFFFFF) expected(index, "a number that fits 32 bits");
+    return static_cast<std::int64_t>(value);
+}
+
+void Reader::read(bool& target) const {
+    const std::optional<float> value = mdlrt::text::number(word(1));
+    if (!value && !same_name(word(1), "true") && !same_name(word(1), "false")) expected(1, "0, 1, true or false");
+    target = value ? *value != 0 : same_name(word(1), "true");
+}
+
+void Reader::read(std::int16_t& target) const {
+    const std::int64_t value = integer(1);
+    if (value < -0x8000 || value > 0xFFFF) expected(1, "a number that fits 16 bits");
+    target = static_cast<std::int16_t>(value);
+}
+
+void Reader::read(std::int32_t& target) const {
+    bool truth = false;
+    if (!is_number(1)) read(truth);
+    target = is_number(1) ? static_cast<std::int32_t>(integer(1)) : truth;
+}
+
+void Reader::rows(const std::function<void()>& read_row) {
+    const bool counted = is_number(1);
+    const std::int64_t count = counted ? integer(1) : 0;
+    if (count < 0) expected(1, "a count of rows");
+    const std::string_view list = word(0);
+    const int opened = line();
+    for (std::int64_t row = 0; !counted || row < count; ++row) {
+        if (next() && !is("endlist") && !is("endnode")) {
+            read_row();
+        } else if (counted) {
+            fail(0, fmt::format("{} on line {} has {} of its {} rows", in_quotes(list), opened, row, count));
+        } else {
+            if (word_count_ == 0) fail(0, fmt::format("the text ends inside {} of line {}", in_quotes(list), opened));
+            if (is("endnode")) put_back();
+            return;
+        }
+    }
+    if (!next()) return;
+    if (is_number(0))
+        warn("text-extra-rows", fmt::format("{} counts {} rows; those after them are ignored", in_quotes(list), count));
+    put_back();
+}
+
+void Reader::fail(std::size_t index, std::string message) const {
+    throw lines_.error(index, std::move(message));
+}
+
+void Reader::expected(std::size_t index, std::string_view what) const {
+    const std::string_view found = word(index);
+    if (found.empty()) fail(index, fmt::format("expected {}, but the line ends", what));
+    const bool comma = is_number(index) && found.find(',') != std::string_view::npos;
+    fail(index, fmt::format("expected {}, not {}{}", what, in_quotes(found),
+                            comma ? "; write a decimal point in place of a comma, and spaces between numbers" : ""));
+}
+
+void Reader::warn(std::string_view rule, std::string_view message, int line) {
+    if (!warned_.insert(rule).second) return;
+    options_.warn(
+        {std::string{rule}, std::string{file_}, fmt::format("line {}: {}", line != 0 ? line : this->line(), message)});
+}
+
+}  // namespace mdlrt::odyssey::text

@@ -1,0 +1,87 @@
+// The statements and lists of a text model. Words borrow from the text; faults are thrown.
+#pragma once
+
+#include "text/scan.hpp"
+
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+
+#include <set>
+
+namespace mdlrt::odyssey::text {
+
+class Reader {
+public:
+    Reader(std::string_view file, std::string_view text, const LoadOptions& options);
+
+    /// Moves to the next line that has words.
+    bool next();
+    /// Makes `next` come to this line again.
+    void put_back() { repeat_ = true; }
+
+    /// The line's first word, in lower case.
+    [[nodiscard]] std::string_view keyword() const { return keyword_; }
+    [[nodiscard]] bool is(std::string_view keyword) const { return keyword_ == keyword; }
+    /// Without any trailing comment.
+    [[nodiscard]] std::size_t word_count() const { return word_count_; }
+    [[nodiscard]] std::string_view word(std::size_t index) const {
+        return index < word_count_ ? lines_.word(index) : "";
+    }
+    [[nodiscard]] int line() const { return lines_.line(); }
+
+    [[nodiscard]] bool is_number(std::size_t index) const;
+    std::string_view name(std::size_t index, std::string_view what) const;
+    float number(std::size_t index);
+    std::int64_t integer(std::size_t index) const;
+    glm::vec2 vec2(std::size_t index) { return {number(index), number(index + 1)}; }
+    glm::vec3 vec3(std::size_t index) { return {number(index), number(index + 1), number(index + 2)}; }
+
+    /// If the line begins with `keyword`, reads its value into `target` and returns true.
+    template <class T>
+    bool field(std::string_view keyword, T& target) {
+        if (!is(keyword)) return false;
+        if (word_count_ > 1)
+            read(target);
+        else if (!std::is_same_v<T, std::string>)
+            warn("text-no-value", "the keyword has no value, and is ignored");
+        return true;
+    }
+
+    /// Calls `read_row` on each row of the list that this line opens, whether it is counted or ends with `endlist`.
+    void rows(const std::function<void()>& read_row);
+
+    /// If the line begins with `keyword`, makes `target` its list and returns true.
+    template <class T, class ReadRow>
+    bool list(std::string_view keyword, std::vector<T>& target, ReadRow read_row) {
+        if (!is(keyword)) return false;
+        target.clear();
+        rows([&] { target.push_back(read_row()); });
+        return true;
+    }
+
+    [[noreturn]] void fail(std::size_t index, std::string message) const;
+    /// Only the first of each rule is passed on. `line` is by default this one.
+    void warn(std::string_view rule, std::string_view message, int line = 0);
+
+private:
+    [[noreturn]] void expected(std::size_t index, std::string_view what) const;
+    void read(bool& target) const;
+    void read(std::int16_t& target) const;
+    void read(std::int32_t& target) const;
+    void read(float& target) { target = number(1); }
+    void read(glm::vec3& target) { target = vec3(1); }
+    void read(std::string& target) const { target = word(1); }
+
+    std::string_view file_;
+    const LoadOptions& options_;
+    mdlrt::text::Lines lines_;
+    std::string keyword_;
+    std::size_t word_count_ = 0;
+    bool repeat_ = false;
+    std::set<std::string_view> warned_;
+};
+
+/// A word from the text, quoted and cut to a length that suits a message.
+std::string in_quotes(std::string_view word);
+
+}  // namespace mdlrt::odyssey::text
