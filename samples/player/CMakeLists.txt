@@ -1,0 +1,29 @@
+if(NOT TARGET mdlrt::render)
+    return()
+endif()
+
+find_package(SDL2 REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui stb)
+
+# Like any host, the samples bring a GL loader of their own.
+mdlrt_add_glad(mdlrt_host_glad)
+
+# All but main.cpp, so that tests can drive it.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+add_library(mdlrt_viewer STATIC ${sources})
+mdlrt_compile_options(mdlrt_viewer)
+target_compile_definitions(mdlrt_viewer PRIVATE MDLRT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(mdlrt_viewer
+    PUBLIC mdlrt_common mdlrt::render mdlrt_host_glad SDL2::SDL2
+    PRIVATE CLI11::CLI11 PkgConfig::imgui Threads::Threads ${CMAKE_DL_LIBS})
+# Parsing arguments takes no time, and optimising the parser takes long.
+set_source_files_properties(options.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+
+add_executable(mdlrt-player main.cpp)
+mdlrt_compile_options(mdlrt-player)
+target_link_libraries(mdlrt-player PRIVATE mdlrt_viewer $<TARGET_NAME_IF_EXISTS:SDL2::SDL2main>)
+if(TARGET mdlrt_sample_assets)
+    add_dependencies(mdlrt-player mdlrt_sample_assets)
+endif()

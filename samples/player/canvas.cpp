@@ -1,0 +1,85 @@
+#include "player/canvas.hpp"
+
+#include <mdlrt/loader/names.hpp>
+#include <mdlrt/loader/result.hpp>
+
+#include <fmt/core.h>
+#include <glad/gl.h>
+#include <stb_image_write.h>
+
+#include <cstring>
+#include <fstream>
+
+namespace mdlrt::player {
+
+Canvas::Canvas(int samples) {
+    glGetIntegerv(GL_MAX_SAMPLES, &samples_);
+    samples_ = samples > 1 ? std::min(samples_, samples) : 0;
+    glGenFramebuffers(2, framebuffers_.data());
+    glGenRenderbuffers(3, renderbuffers_.data());
+}
+
+Canvas::~Canvas() {
+    glDeleteFramebuffers(2, framebuffers_.data());
+    glDeleteRenderbuffers(3, renderbuffers_.data());
+}
+
+void Canvas::resize(glm::ivec2 size) {
+    const auto attach = [&](Framebuffer framebuffer, GLuint renderbuffer, GLenum attachment, GLenum format) {
+        glBindFramebuffer(GL_FRAMEBUFFER, framebuffers_[framebuffer]);
+        glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
+        glRenderbufferStorageMultisample(GL_RENDERBUFFER, framebuffer == sampled ? samples_ : 0, format, size.x,
+                                         size.y);
+        glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, renderbuffer);
+    };
+    attach(merged, renderbuffers_[0], GL_COLOR_ATTACHMENT0, GL_RGBA8);
+    attach(sampled, renderbuffers_[1], GL_COLOR_ATTACHMENT0, GL_RGBA8);
+    attach(sampled, renderbuffers_[2], GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24);
+    if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
+        throw Error{ErrorCode::limit_exceeded, "OpenGL", fmt::format("cannot draw {}x{} pixels", size.x, size.y)};
+    size_ = size;
+}
+
+void Canvas::begin(glm::ivec2 size, const Rectangle& viewport, const glm::vec3& background) {
+    if (size != size_) resize(size);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffers_[sampled]);
+    glClearColor(background.r, background.g, background.b, 1.0F);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    glViewport(viewport.corner.x, viewport.corner.y, viewport.size.x, viewport.size.y);
+}
+
+void Canvas::copy(Framebuffer from, unsigned to) const {
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffers_[from]);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to);
+    glBlitFramebuffer(0, 0, size_.x, size_.y, 0, 0, size_.x, size_.y, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, to);
+}
+
+void Canvas::resolve() const {
+    copy(sampled, framebuffers_[merged]);
+}
+
+void Canvas::copy_to_window() const {
+    copy(merged, 0);
+}
+
+std::vector<Canvas::Pixel> Canvas::read() const {
+    std::vector<Pixel> pixels(static_cast<std::size_t>(size_.x) * size_.y);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffers_[merged]);
+    glPixelStorei(GL_PACK_ALIGNMENT, 1);
+    glReadPixels(0, 0, size_.x, size_.y, GL_RGB, GL_UNSIGNED_BYTE, pixels.data());
+    return pixels;
+}
+
+void Canvas::save_png(const std::string& path) const {
+    const std::vector<Pixel> pixels = read();
+    const auto write = [](void* stream, void* bytes, int count) {
+        static_cast<std::ofstream*>(stream)->write(static_cast<const char*>(bytes), count);
+    };
+    std::ofstream file{path_from_utf8(path), std::ios::binary};
+    stbi_flip_vertically_on_write(1);
+    if (!file || stbi_write_png_to_func(write, &file, size_.x, size_.y, 3, pixels.data(), 0) == 0 || !file.flush())
+        throw Error{ErrorCode::io, path, fmt::format("cannot be written: {}", std::strerror(errno))};
+}
+
+}  // namespace mdlrt::player

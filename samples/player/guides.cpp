@@ -1,0 +1,194 @@
+#include "player/guides.hpp"
+
+#include <mdlrt/engine/odyssey/model.hpp>
+#include <mdlrt/engine/source/controls.hpp>
+
+#include <glm/geometric.hpp>
+
+namespace mdlrt::player {
+namespace {
+
+/// Draws lines as strips that face the camera, all in one draw item.
+class Pen {
+public:
+    Pen(const Camera& camera, DrawList& list, bool through_walls)
+        : camera_(camera), list_(list), item_(list.items.size()), ahead_(camera.orientation * glm::vec3{0, 0, -1}) {
+        list.items.push_back({.stream = {static_cast<std::uint32_t>(list.stream.size()), 0},
+                              .material = {.shading = Shading::unlit,
+                                           .blend = Blend::alpha,
+                                           .two_sided = true,
+                                           .depth_test = !through_walls,
+                                           .depth_write = false,
+                                           .fog = false},
+                              .pass = through_walls ? Pass::flares : Pass::translucent,
+                              .distance = camera.far_plane});
+    }
+
+    /// The size in the world of a pixel of a 720-line picture, at that point.
+    [[nodiscard]] float pixel_at(const glm::vec3& point) const {
+        const float depth = std::max(glm::dot(point - camera_.position, ahead_), 0.0F);
+        return depth * 2.0F * std::tan(0.5F * camera_.vertical_fov) / static_cast<float>(std::min(camera_.height, 720));
+    }
+
+    void line(const glm::vec3& from, const glm::vec3& to, const glm::vec4& colour, float pixels = 1.2F) {
+        const glm::vec3 across = glm::cross(to - from, from - camera_.position);
+        if (!(glm::length(across) > 0.0F)) return;
+        const glm::vec3 half = 0.5F * pixels * glm::normalize(across);
+        const glm::vec3 start = half * pixel_at(from);
+        const glm::vec3 end = half * pixel_at(to);
+        for (const glm::vec3& corner : {from - start, from + start, to + end, from - start, to + end, to - end})
+            list_.stream.push_back({.position = corner, .colour = colour});
+        list_.items[item_].stream.count += 6;
+    }
+
+    void dot(const glm::vec3& point, const glm::vec4& colour, float pixels) {
+        const glm::vec3 half = camera_.orientation * glm::vec3{0.5F * pixels * pixel_at(point), 0.0F, 0.0F};
+        line(point - half, point + half, colour, pixels);
+    }
+
+    void box(const Bounds& bounds, const Transform& transform, const glm::vec4& colour) {
+        if (bounds.empty()) return;
+        const auto corner = [&](int bits) {
+            return transform * glm::mix(bounds.min, bounds.max, glm::bvec3{bits & 1, bits & 2, bits & 4});
+        };
+        for (int bits = 0; bits < 8; ++bits) {
+            for (const int axis : {1, 2, 4})
+                if ((bits & axis) == 0) line(corner(bits), corner(bits | axis), colour);
+        }
+    }
+
+private:
+    const Camera& camera_;
+    DrawList& list_;
+    std::size_t item_;
+    glm::vec3 ahead_;
+};
+
+bool draws_nothing(const Model& model) {
+    if (const auto* const studio = model.as<source::Model>()) return studio->image().vertices().empty();
+    const auto& tree = *model.as<odyssey::Model>();
+    for (std::size_t index = 0; index < model.nodes().size(); ++index) {
+        const odyssey::Node& node = tree.node(index);
+        const odyssey::MeshNode* const mesh = odyssey::as_mesh(node);
+        if (mesh != nullptr && mesh->render != 0 && mesh->vertex_count != 0) return false;
+        if (odyssey::as_emitter(node) != nullptr || odyssey::as_reference(node) != nullptr) return false;
+    }
+    return true;
+}
+
+void add_wireframe(DrawList& list, std::size_t item_count) {
+    for (std::size_t index = 0; index < item_count; ++index) {
+        DrawItem edges = list.items[index];
+        edges.material = {.colour = {0.6F, 1.0F, 0.8F, 0.55F},
+                          .shading = Shading::unlit,
+                          .blend = Blend::alpha,
+                          .two_sided = edges.material.two_sided,
+                          .wireframe = true,
+                          .depth_write = false};
+        edges.pass = Pass::flares;
+        list.items.push_back(edges);
+    }
+}
+
+void add_normals(Pen& pen, const DrawList& list, std::size_t item_count) {
+    std::vector<StreamVertex> vertices;
+    for (std::size_t index = 0; index < item_count; ++index) {
+        if (list.items[index].geometry == nullptr) continue;
+        vertices.resize(list.items[index].vertex_count);
+        list.skin(list.items[index], vertices);
+        for (const StreamVertex& vertex : vertices) {
+            const glm::vec3 tip = vertex.position + vertex.normal * 12.0F * pen.pixel_at(vertex.position);
+            pen.line(vertex.position, tip, {0.5F + 0.5F * vertex.normal, 0.9F}, 1.0F);
+        }
+    }
+}
+
+/// On the ground plane, in squares of a power of ten of the model's units.
+void add_grid(Pen& pen, const Bounds& model) {
+    const float radius = std::clamp(model.radius(), 0.5F, 1e6F);
+    const float step = std::pow(10.0F, std::round(std::log10(0.25F * radius)));
+    const int count = static_cast<int>(std::ceil(1.2F * radius / step));
+    const glm::vec3 centre = step * glm::round(glm::vec3{glm::vec2{model.centre()}, 0.0F} / step);
+    const float reach = step * static_cast<float>(count);
+    for (int line = -count; line <= count; ++line) {
+        const float at = step * static_cast<float>(line);
+        const glm::vec4 colour{1.0F, 1.0F, 1.0F, line == 0 ? 0.2F : 0.07F};
+        pen.line(centre + glm::vec3{at, -reach, 0}, centre + glm::vec3{at, reach, 0}, colour);
+        pen.line(centre + glm::vec3{-reach, at, 0}, centre + glm::vec3{reach, at, 0}, colour);
+    }
+}
+
+void add_skeleton(Pen& pen, const Instance& actor) {
+    const std::span<const NodeInfo> nodes = actor.model()->nodes();
+    const auto joint = [&](std::size_t node) { return actor.transform() * actor.pose()[node].position; };
+    for (std::size_t node = 0; node < nodes.size(); ++node) {
+        if (nodes[node].parent >= 0) pen.line(joint(nodes[node].parent), joint(node), {1.0F, 0.8F, 0.3F, 0.9F}, 1.6F);
+    }
+    for (std::size_t node = 0; node < nodes.size(); ++node)
+        pen.dot(joint(node), {1.0F, 1.0F, 1.0F, 1.0F}, 4.0F);
+}
+
+void add_axes(Pen& pen, const Transform& node) {
+    for (const glm::vec3& axis : {glm::vec3{1, 0, 0}, glm::vec3{0, 1, 0}, glm::vec3{0, 0, 1}}) {
+        const glm::vec3 tip = node.position + node.orientation * axis * 50.0F * pen.pixel_at(node.position);
+        pen.line(node.position, tip, {0.25F + 0.75F * axis, 1.0F}, 3.0F);
+    }
+}
+
+/// A colour of its own for each small number.
+glm::vec4 hue(int number) {
+    return {0.65F + 0.35F * glm::cos(2.4F * static_cast<float>(number) + glm::vec3{0.0F, 2.1F, 4.2F}), 0.9F};
+}
+
+void add_hitboxes(Pen& pen, Instance& actor) {
+    const auto* const controls = actor.as<source::Controls>();
+    if (controls == nullptr) return;
+    std::vector<source::PosedHitbox> hitboxes(controls->hitboxes({}));
+    controls->hitboxes(hitboxes);
+    for (const source::PosedHitbox& each : hitboxes)
+        pen.box(each.box, actor.transform() * each.transform, hue(each.group));
+}
+
+void add_box_trees(Pen& pen, const Instance& actor) {
+    const auto* const model = actor.model()->as<odyssey::Model>();
+    for (std::size_t node = 0; model != nullptr && node < model->nodes().size(); ++node) {
+        const odyssey::MeshNode* const mesh = odyssey::as_mesh(model->node(node));
+        if (mesh == nullptr) continue;
+        std::vector<std::pair<const odyssey::AabbBox*, int>> pending{{model->image().aabb_tree(*mesh), 0}};
+        while (!pending.empty()) {
+            const auto [box, depth] = pending.back();
+            pending.pop_back();
+            if (box == nullptr) continue;
+            pen.box({box->min, box->max}, actor.transform() * actor.pose()[node], hue(depth));
+            if (box->face < 0)
+                pending.insert(pending.end(), {{box->left.get(), depth + 1}, {box->right.get(), depth + 1}});
+        }
+    }
+}
+
+}  // namespace
+
+void add_guides(const Guides& guides, std::optional<std::size_t> selected, Scene& scene, const Camera& camera,
+                DrawList& list) {
+    const std::size_t item_count = list.items.size();
+    Instance* const actor = scene.actor();
+    if (guides.wireframe) add_wireframe(list, item_count);
+
+    Pen among{camera, list, false};
+    if (guides.normals) add_normals(among, list, item_count);
+    if (guides.bounds) among.box(scene.bounds(), {}, {0.5F, 0.8F, 1.0F, 0.9F});
+    if (guides.aabb && scene.area) {
+        for (const Instance& room : scene.area->rooms())
+            add_box_trees(among, room);
+    }
+    if (actor == nullptr) return;
+    if (guides.grid) add_grid(among, actor->model()->bounds());
+
+    Pen over{camera, list, true};
+    if (guides.hitboxes) add_hitboxes(over, *actor);
+    if (guides.aabb) add_box_trees(over, *actor);
+    if (guides.skeleton || draws_nothing(*actor->model())) add_skeleton(over, *actor);
+    if (selected && *selected < actor->pose().size()) add_axes(over, actor->transform() * actor->pose()[*selected]);
+}
+
+}  // namespace mdlrt::player

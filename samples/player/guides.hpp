@@ -1,0 +1,12 @@
+// Lines drawn over the model. They are ordinary draw items, so they reach screenshots too.
+#pragma once
+
+#include "player/scene.hpp"
+
+namespace mdlrt::player {
+
+/// Adds to a list that holds the scene. A model with nothing to draw gets its skeleton, and `selected` its axes.
+void add_guides(const Guides& guides, std::optional<std::size_t> selected, Scene& scene, const Camera& camera,
+                DrawList& list);
+
+}  // namespace mdlrt::player

@@ -1,0 +1,180 @@
+// mdlrt-player. The first half of this file is all that a host does with mdlrt: load, play, and each frame update,
+// collect and draw. The second half, and the other files, are the window and the tools around that.
+#include "player/canvas.hpp"
+#include "player/guides.hpp"
+#include "player/input.hpp"
+
+#include <mdlrt/engine/instance.hpp>
+#include <mdlrt/loader/names.hpp>
+#include <mdlrt/render/renderer.hpp>
+
+#include <SDL.h>
+#include <fmt/core.h>
+#include <glad/gl.h>
+
+namespace mdlrt::player {
+namespace {
+
+using samples::Session;
+
+void play(Instance& instance, const std::string& clip, const PlayOptions& options) {
+    // Left to itself, `play` falls back on another clip as the game does. A person who typed a name wants to know.
+    or_throw(samples::require_clip(*instance.model(), clip));
+    or_throw(instance.play(clip, options));
+}
+
+/// A model is shared and read-only. All that moves belongs to an instance of it.
+Instance make_actor(Session& session, const ModelRef& model, const Setup& setup, std::uint64_t seed) {
+    Instance actor{model, {.seed = seed}};
+    actor.force_lod(setup.lod);
+    apply_source_settings(actor, setup);
+
+    // A head, a weapon or a hat is an instance too. A mask's hook is on the head, so attachments can hold others.
+    std::vector<Instance*> holders{&actor};
+    for (const Attachment& attachment : setup.attachments) {
+        Instance child{or_throw(session.open(attachment.model))};
+        if (!attachment.clip.empty()) play(child, attachment.clip, {.transition = false});
+        const auto holder = std::find_if(holders.begin(), holders.end(),
+                                         [&](const Instance* each) { return each->hook(attachment.hook); });
+        Instance& parent = holder != holders.end() ? **holder : actor;
+        holders.push_back(or_throw(parent.attach(attachment.hook, std::move(child))));
+    }
+
+    if (!setup.clip.empty()) play(actor, setup.clip, {.loop = setup.loop, .transition = false});
+    for (const std::string& clip : setup.overlays)
+        play(actor, clip, {.transition = false, .overlay = true});
+    return actor;
+}
+
+/// The session holds a `Resources`, which finds files, and a `Library`, which makes them into models.
+Scene load_scene(Session& session, const Setup& setup) {
+    if (is_layout(setup.model)) return {.area = load_area(session, setup)};
+    Scene scene;
+    const ModelRef model = or_throw(session.open(setup.model, {.supermodel = setup.supermodel}));
+    for (int seed = 1; seed <= setup.crowd; ++seed)
+        scene.actors.push_back(make_actor(session, model, setup, seed));
+    scene.spread_out();
+    return scene;
+}
+
+/// One frame, into whatever framebuffer is bound. The list is reused, so that a warm frame allocates nothing.
+void run_frame(Viewer& viewer, float seconds, glm::ivec2 pixels, DrawList& list, Renderer& renderer) {
+    Stopwatch stopwatch;
+    Scene& scene = viewer.scene;
+    if (scene.area) scene.area->update(seconds);
+    for (Instance& actor : scene.actors)
+        actor.update(seconds);
+    viewer.times.update = stopwatch.lap();
+
+    const Camera camera = viewer.camera(pixels);
+    list.clear();
+    list.to_sun = camera.orientation * glm::vec3{-0.36F, 0.48F, 0.8F};  // From over the left shoulder.
+    if (scene.area) scene.area->collect(camera, list);
+    for (Instance& actor : scene.actors)
+        actor.collect(camera, list);
+    add_guides(viewer.options.guides, viewer.selected_node, scene, camera, list);
+    viewer.times.collect = stopwatch.lap();
+
+    viewer.times.drawn = or_throw(renderer.draw(camera, list));
+    viewer.times.submit = stopwatch.lap();
+}
+
+class Player {
+public:
+    explicit Player(const Options& options)
+        : viewer_(options, load_scene), window_(options.size, options.interactive()), canvas_(options.samples),
+          renderer_(or_throw(Renderer::create(SDL_GL_GetProcAddress))) {}
+
+    void run_window() {
+        Panels panels{window_, viewer_.options.ui_scale};
+        viewer_.options.guides.grid = true;
+        for (Stopwatch clock;;) {
+            const float seconds = viewer_.times.total = clock.lap();
+            const Request request = read_input(viewer_, panels, window_, seconds);
+            if (request == Request::quit) return;
+            draw(viewer_.tick(seconds), window_.pixels(), request == Request::screenshot ? nullptr : &panels);
+            if (request != Request::none) {
+                save_while_running();
+                continue;
+            }
+            canvas_.copy_to_window();
+            SDL_GL_SwapWindow(window_.handle());
+        }
+    }
+
+    void time_frames() {
+        std::vector<FrameTimes> frames;
+        for (int frame = 0; frame <= viewer_.options.frames; ++frame) {
+            Stopwatch stopwatch;
+            draw(frame == 0 ? 0.0F : 1.0F / 60.0F, viewer_.options.size, nullptr);
+            glFinish();
+            viewer_.times.total = stopwatch.lap();
+            frames.push_back(viewer_.times);
+        }
+        print_times(frames.front(), {frames.begin() + 1, frames.end()}, viewer_.scene.actors.size());
+    }
+
+    void take_screenshot() {
+        const Options& options = viewer_.options;
+        std::optional<Panels> panels;
+        if (options.panels) panels.emplace(window_, options.ui_scale);
+        // Panels take their sizes from earlier frames, and a gaze needs the camera of one.
+        const int rehearsals = panels ? 3 : options.framing.gaze.empty() ? 0 : 1;
+        for (int frame = 0; frame <= rehearsals; ++frame)
+            draw(0.0F, options.size, panels ? &*panels : nullptr);
+        canvas_.save_png(options.screenshot);
+    }
+
+private:
+    void draw(float seconds, glm::ivec2 pixels, Panels* panels) {
+        const Rectangle viewport = panels != nullptr ? panels->lay_out(viewer_) : Rectangle{.size = pixels};
+        canvas_.begin(pixels, viewport, {0.19F, 0.21F, 0.25F});
+        run_frame(viewer_, seconds, viewport.size, list_, renderer_);
+        canvas_.resolve();
+        if (panels != nullptr) panels->draw();
+    }
+
+    void save_while_running() {
+        try {
+            const std::string name = free_screenshot_name();
+            canvas_.save_png(name);
+            fmt::print(stderr, "saved {}\n", name);
+        } catch (const Error& error) {
+            viewer_.error = error;
+        }
+    }
+
+    Viewer viewer_;
+    Window window_;
+    Canvas canvas_;
+    Renderer renderer_;
+    DrawList list_{.ambient = glm::vec3{0.55F}, .sun_colour = glm::vec3{0.9F}};
+};
+
+void run(Options options) {
+    if (options.setup.model.empty()) {
+        options.setup.model = path_to_utf8(sample_model());
+        if (options.setup.clip.empty()) options.setup.clip = "walk";
+    }
+    Player player{options};
+    if (options.interactive()) player.run_window();
+    if (options.frames != 0) player.time_frames();
+    if (!options.screenshot.empty()) player.take_screenshot();
+}
+
+}  // namespace
+}  // namespace mdlrt::player
+
+int main(int argc, char** argv) {
+    try {
+        auto parsed = mdlrt::player::parse_options(argc, argv);
+        if (const int* const exit_code = std::get_if<int>(&parsed)) return *exit_code;
+        mdlrt::player::run(std::get<0>(std::move(parsed)));
+        return 0;
+    } catch (const mdlrt::Error& error) {
+        fmt::print(stderr, "error: {}\n", to_string(error));
+    } catch (const std::exception& exception) {
+        fmt::print(stderr, "error: {}\n", mdlrt::printable(exception.what()));
+    }
+    return 1;
+}

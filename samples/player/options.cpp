@@ -1,0 +1,193 @@
+#include "player/options.hpp"
+
+#include <mdlrt/loader/names.hpp>
+
+#include <CLI/CLI.hpp>
+#include <fmt/core.h>
+
+#include <charconv>
+
+namespace mdlrt::player {
+namespace {
+
+template <class Number>
+std::optional<Number> parse_number(std::string_view text) {
+    if (text.starts_with('+')) text.remove_prefix(1);
+    Number number{};
+    const auto parsed = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (parsed.ec != std::errc{} || parsed.ptr != text.data() + text.size() || !std::isfinite(number)) return {};
+    return number;
+}
+
+std::pair<std::string_view, std::string_view> split(std::string_view text, std::string_view separators) {
+    const std::size_t at = text.find_first_of(separators);
+    return {text.substr(0, at), at == std::string_view::npos ? std::string_view{} : text.substr(at + 1)};
+}
+
+[[noreturn]] void reject(const std::string& flag, std::string_view expected, std::string_view given) {
+    throw CLI::ValidationError{flag, fmt::format("expected {}, not '{}'", expected, given)};
+}
+
+Setting parse_setting(const std::string& flag, std::string_view text) {
+    const auto [name, rest] = split(text, "=");
+    const std::optional<float> value = parse_number<float>(rest);
+    if (name.empty() || !value) reject(flag, "NAME=NUMBER", text);
+    return {std::string{name}, *value};
+}
+
+Attachment parse_attachment(std::string_view text) {
+    const auto [hook, rest] = split(text, "=");
+    // A colon before a slash belongs to the path, as in C:\mods\hat.mdl.
+    const std::size_t last = rest.find_last_of(":/\\");
+    const bool has_clip = last != std::string_view::npos && rest[last] == ':';
+    const std::string_view model = has_clip ? rest.substr(0, last) : rest;
+    if (hook.empty() || model.empty()) reject("--attach", "HOOK=MODEL or HOOK=MODEL:CLIP", text);
+    return {std::string{hook}, std::string{model}, std::string{has_clip ? rest.substr(last + 1) : ""}};
+}
+
+glm::ivec2 parse_size(std::string_view text) {
+    const auto [width, height] = split(text, "xX");
+    const glm::ivec2 size{parse_number<int>(width).value_or(0), parse_number<int>(height).value_or(0)};
+    if (std::min(size.x, size.y) < 1 || std::max(size.x, size.y) > 8192)
+        reject("--size", "WIDTHxHEIGHT, each from 1 to 8192", text);
+    return size;
+}
+
+void show_guide(Guides& guides, std::string_view name) {
+    for (const auto& guide : guide_names) {
+        if (!same_name(guide.first, name)) continue;
+        guides.*guide.second = true;
+        return;
+    }
+    reject("--show", "grid, skeleton, wireframe, normals, bounds, hitboxes or aabb", name);
+}
+
+/// Declares flags under one heading of the help.
+struct Group {
+    CLI::App& app;
+    std::string heading;
+
+    CLI::Option* text(const std::string& flag, const char* type, std::string& target, const char* help) const {
+        return app.add_option(flag, target, help)->type_name(type)->group(heading);
+    }
+    /// Calls `take` with the value of each use of the flag.
+    CLI::Option* each(const std::string& flag, const char* type, std::function<void(const std::string&)> take,
+                      const char* help) const {
+        const auto take_all = [take = std::move(take)](const std::vector<std::string>& values) {
+            std::for_each(values.begin(), values.end(), take);
+            return true;
+        };
+        return app.add_option(flag, CLI::callback_t{take_all}, help)->type_name(type)->take_all()->group(heading);
+    }
+    template <class Target, class Number>
+    void number(const std::string& flag, const char* type, Target& target, Number low, Number high,
+                const char* help) const {
+        const auto take = [=, &target](const std::string& given) {
+            const std::optional<Number> value = parse_number<Number>(given);
+            if (!value || *value < low || *value > high)
+                reject(flag, fmt::format("a number from {} to {}", low, high), given);
+            target = *value;
+        };
+        each(flag, type, take, help);
+    }
+    void settings(const std::string& flag, std::vector<Setting>& target, const char* help) const {
+        each(
+            flag, "NAME=VALUE",
+            [flag, &target](const std::string& given) { target.push_back(parse_setting(flag, given)); }, help);
+    }
+};
+
+void declare_files(const Group& group, Options& options) {
+    const auto add_game = [&](const std::string& path) { options.game.games.push_back(path); };
+    group.each("--game", "PATH", add_game, "Mount an install, folder or archive; the first given wins");
+    group.text("--module", "NAME", options.game.module, "KotOR: the module to mount with an install");
+    group.text("--supermodel", "NAME", options.setup.supermodel, "KotOR: try another supermodel");
+}
+
+void declare_pose(const Group& group, Setup& setup) {
+    const auto add_overlay = [&](const std::string& clip) { setup.overlays.push_back(clip); };
+    const auto add_attachment = [&](const std::string& text) { setup.attachments.push_back(parse_attachment(text)); };
+    group.text("--anim", "CLIP", setup.clip, "Play this clip");
+    group.number("--time", "SECONDS", setup.time, 0.0F, 3600.0F, "Show the clip this far in, paused");
+    group.each("--overlay", "CLIP", add_overlay, "Play this clip on top; repeatable");
+    group.each("--attach", "HOOK=MODEL[:CLIP]", add_attachment, "Hang a model on a hook; repeatable");
+    group.number("--lod", "N", setup.lod, 0, 7, "Force a level of detail; 0 is the finest");
+    group.settings("--param", setup.parameters, "Source: set a pose parameter; repeatable");
+    group.settings("--flex", setup.flexes, "Source: set a flex controller; repeatable");
+    group.number("--body", "N", setup.body, 0, std::numeric_limits<int>::max(), "Source: choose the body groups");
+    group.number("--skin", "N", setup.skin, 0, 65535, "Source: choose the skin family");
+}
+
+void declare_view(const Group& group, Options& options) {
+    Framing& framing = options.framing;
+    const auto show = [&](const std::string& name) { show_guide(options.guides, name); };
+    group.number("--distance", "D", framing.distance, 0.001F, 1e7F, "From the camera to what it looks at");
+    group.number("--yaw", "DEGREES", framing.yaw, -360.0F, 360.0F, "Round from the model's front (default 25)");
+    group.number("--pitch", "DEGREES", framing.pitch, -90.0F, 90.0F, "Up from level (default 10)");
+    group.text("--look-at", "NODE|X,Y,Z", framing.look_at, "Centre the view here");
+    group.text("--camera", "NODE", framing.camera, "Look through a camera node or a hook");
+    group.text("--gaze", "camera|X,Y,Z", framing.gaze, "Turn the head (KotOR) or the eyes (Source) to a point");
+    group.each("--show", "GUIDE,...", show, "grid, skeleton, wireframe, normals, bounds, hitboxes, aabb")
+        ->delimiter(',');
+}
+
+void declare_output(const Group& group, Options& options) {
+    const auto resize = [&](const std::string& text) { options.size = parse_size(text); };
+    const auto save_to = [&](const std::string& path) {
+        if (path.empty()) reject("--screenshot", "a file's path", path);
+        options.screenshot = path;
+    };
+    group.each("--size", "WxH", resize, "Of the window or picture (default 1280x720)");
+    CLI::Option* const screenshot =
+        group.each("--screenshot", "OUT.png", save_to, "Save a picture and exit; needs no display");
+    group.app.add_flag("--panels", options.panels, "Keep the panels in the picture")
+        ->needs(screenshot)
+        ->group(group.heading);
+    group.number("--samples", "N", options.samples, 0, 16, "Multisampling (default 4); 0 is much faster without a GPU");
+    group.number("--ui-scale", "N", options.ui_scale, 1, 4, "Magnify the panels (default: by the window's size)");
+    group.number("--crowd", "N", options.setup.crowd, 1, 100000, "Show this many copies of the model");
+    group.number("--frames", "K", options.frames, 1, 1000000, "Time this many frames, print the result and exit");
+}
+
+}  // namespace
+
+std::optional<glm::vec3> parse_point(std::string_view text) {
+    glm::vec3 point{0.0F};
+    for (int axis = 0; axis < 3; ++axis) {
+        const auto [part, rest] = axis < 2 ? split(text, ",") : std::pair{text, std::string_view{}};
+        const auto value = parse_number<float>(part.substr(std::min(part.find_first_not_of(' '), part.size())));
+        if (!value) return {};
+        point[axis] = *value;
+        text = rest;
+    }
+    return point;
+}
+
+std::variant<Options, int> parse_options(int argc, const char* const* argv) {
+    Options options;
+    CLI::App app{"Shows and plays KotOR and Source .mdl models.", "mdlrt-player"};
+    app.set_version_flag("--version", "mdlrt-player " MDLRT_VERSION);
+    std::string footer = "In the window:";
+    for (const auto& key : key_help)
+        footer += fmt::format("\n  {:<30}{}", key.first, key.second);
+    app.footer(footer);
+    app.get_formatter()->column_width(32);
+    app.add_option("MODEL", options.setup.model,
+                   "A path or a resource name, or a KotOR area's .lyt; by default the sample")
+        ->type_name("");
+    declare_files({app, "Files"}, options);
+    declare_pose({app, "Pose"}, options.setup);
+    declare_view({app, "View"}, options);
+    declare_output({app, "Output"}, options);
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        return app.exit(request);
+    } catch (const CLI::ParseError& error) {
+        fmt::print(stderr, "error: {}\nRun with --help for the options.\n", printable(error.what()));
+        return 2;
+    }
+    return options;
+}
+
+}  // namespace mdlrt::player

@@ -1,0 +1,133 @@
+#include "player/panels/tabs.hpp"
+#include "player/panels/widgets.hpp"
+
+#include <mdlrt/engine/odyssey/model.hpp>
+#include <mdlrt/engine/source/model.hpp>
+
+#include <fmt/core.h>
+#include <imgui_stdlib.h>
+
+namespace mdlrt::player {
+namespace {
+
+void show_summary(const Model& model) {
+    if (const auto* const tree = model.as<odyssey::Model>())
+        ui::text(tree->image().game() == odyssey::Game::k1 ? "Odyssey, KotOR 1" : "Odyssey, KotOR 2");
+    else
+        ui::text(fmt::format("Source, version {}", model.as<source::Model>()->image().header().version.get()));
+    ui::paragraph(fmt::format("{} nodes, {} meshes, {} clips; {} KiB resident", model.nodes().size(),
+                              model.meshes().size(), model.clips().size(), (model.memory_use().blob + 1023) / 1024),
+                  ui::faint);
+}
+
+void show_lods(Viewer& viewer) {
+    const std::optional<int> forced = viewer.options.setup.lod;
+    if (ImGui::RadioButton("Auto", !forced)) viewer.force_lod({});
+    for (int level = 0; level < viewer.scene.actor()->model().lod_count(); ++level) {
+        ImGui::SameLine();
+        if (ImGui::RadioButton(std::to_string(level).c_str(), forced == level)) viewer.force_lod(level);
+    }
+}
+
+/// Lets the user pick a node or a Source attachment, or `other`.
+void choose_hook(const Model& model, const char* id, std::string& chosen, std::string_view other) {
+    if (!ImGui::BeginCombo(id, ui::label(chosen).c_str(), ImGuiComboFlags_HeightLarge)) return;
+    std::size_t row = 0;
+    const auto offer = [&](std::string_view name) {
+        if (ImGui::Selectable(ui::label(name, ++row).c_str(), name == chosen)) chosen = name;
+    };
+    if (!other.empty()) offer(other);
+    if (const auto* const studio = model.as<source::Model>())
+        for (const source::AttachmentInfo& attachment : studio->attachments())
+            offer(attachment.name);
+    for (const bool hooks : {true, false}) {
+        for (const NodeInfo& node : model.nodes())
+            if ((ui::matches(node.name, "hook") || node.name.ends_with("hand")) == hooks) offer(node.name);
+    }
+    ImGui::EndCombo();
+}
+
+}  // namespace
+
+void ModelSettings::show_chain(Viewer& viewer) {
+    const Model& model = *viewer.scene.actor()->model();
+    const char* lead = "";
+    for (const std::string_view name : model.chain())
+        ui::paragraph(fmt::format("{}{}", std::exchange(lead, "> "), name));
+    for (const Dependency& file : viewer.dependencies) {
+        if (file.origin.empty() && (file.kind == "supermodel" || file.kind == "include"))
+            ui::paragraph(fmt::format("> {} (missing)", file.name), ui::alarm);
+    }
+    if (model.format() != Format::odyssey) return;
+    ui::caption("Try a supermodel");
+    if (!ImGui::InputTextWithHint("##supermodel", "name, then Enter", &supermodel_,
+                                  ImGuiInputTextFlags_EnterReturnsTrue))
+        return;
+    Setup setup = viewer.options.setup;
+    setup.supermodel = supermodel_;
+    setup.clip.clear();
+    setup.overlays.clear();
+    viewer.rebuild(std::move(setup));
+}
+
+void ModelSettings::show_attachments(Viewer& viewer) {
+    std::vector<Attachment> attachments = viewer.options.setup.attachments;
+    for (std::size_t index = 0; index < attachments.size(); ++index) {
+        const bool removed = ImGui::SmallButton(ui::label("Remove", index).c_str());
+        ImGui::SameLine();
+        ui::paragraph(fmt::format("{} on {}", attachments[index].model, attachments[index].hook));
+        if (removed) attachments.erase(attachments.begin() + static_cast<std::ptrdiff_t>(index));
+    }
+    const Model& model = *viewer.scene.actor()->model();
+    ui::caption("Hook");
+    choose_hook(model, "##hook", attachment_.hook, model.format() == Format::source ? "merge" : "");
+    ui::caption("Model");
+    ImGui::InputTextWithHint("##model", "name or path", &attachment_.model);
+    ui::caption("Its clip");
+    ImGui::InputTextWithHint("##clip", "optional", &attachment_.clip);
+    ImGui::BeginDisabled(attachment_.hook.empty() || attachment_.model.empty());
+    if (ImGui::Button("Attach")) attachments.push_back(attachment_);
+    ImGui::EndDisabled();
+
+    if (attachments.size() == viewer.options.setup.attachments.size()) return;
+    Setup setup = viewer.options.setup;
+    setup.attachments = std::move(attachments);
+    viewer.rebuild(std::move(setup));
+}
+
+void ModelSettings::show(Viewer& viewer) {
+    if (viewer.scene.actor() == nullptr) return ui::text("No model is on show.", ui::faint);
+    show_summary(*viewer.scene.actor()->model());
+    if (ui::section("Chain")) show_chain(viewer);
+    if (ui::section("Level of detail")) show_lods(viewer);
+    if (ui::section("Attachments")) show_attachments(viewer);
+    show_source_settings(viewer);
+}
+
+void show_view_settings(Viewer& viewer) {
+    if (ui::section("Guides")) {
+        for (const auto& guide : guide_names)
+            ImGui::Checkbox(guide.first, &(viewer.options.guides.*guide.second));
+    }
+    if (ui::section("Camera")) {
+        if (ImGui::Button("Frame the model")) viewer.reframe();
+        bool watching = !viewer.view.gaze.empty();
+        if (ImGui::Checkbox("The model looks at the camera", &watching)) viewer.view.gaze = watching ? "camera" : "";
+        if (const Instance* const actor = viewer.scene.actor()) {
+            constexpr std::string_view orbit = "(orbit)";
+            std::string node{viewer.view.node.empty() ? orbit : viewer.view.node};
+            ui::caption("Look through");
+            choose_hook(*actor->model(), "##camera", node, orbit);
+            viewer.view.node = node == orbit ? "" : node;
+        }
+    }
+    if (ui::section("Keys")) {
+        for (const auto& key : key_help) {
+            ui::text(key.first, ui::faint);
+            ImGui::SameLine(ui::em(8));
+            ui::paragraph(key.second);
+        }
+    }
+}
+
+}  // namespace mdlrt::player

@@ -1,0 +1,81 @@
+// The contents of each panel. Each keeps only what it needs between frames.
+#pragma once
+
+#include "player/viewer.hpp"
+
+#include <future>
+
+namespace mdlrt::player {
+
+/// Every model and area that the mounts hold.
+class ModelList {
+public:
+    void show(Viewer& viewer);
+
+private:
+    void follow_session(const Viewer& viewer);
+
+    std::weak_ptr<samples::Session> listed_;
+    std::future<Result<std::vector<std::string>>> listing_;
+    Result<std::vector<std::string>> names_;
+    std::vector<std::size_t> matches_;
+    std::string search_;
+    std::string chosen_;
+};
+
+class ClipList {
+public:
+    void show(Viewer& viewer);
+
+private:
+    void show_clip(Viewer& viewer, std::size_t index);
+
+    std::string search_;
+    std::string scrolled_to_;
+};
+
+void show_timeline(Viewer& viewer);
+
+/// The chain, levels of detail, attachments, and what a Source model can be set to.
+class ModelSettings {
+public:
+    void show(Viewer& viewer);
+
+private:
+    void show_chain(Viewer& viewer);
+    void show_attachments(Viewer& viewer);
+
+    std::string supermodel_;
+    Attachment attachment_;
+};
+
+void show_source_settings(Viewer& viewer);
+
+class NodeTree {
+public:
+    void show(Viewer& viewer);
+
+private:
+    void show_node(Viewer& viewer, std::size_t node);
+
+    int load_ = 0;
+    std::vector<std::vector<std::size_t>> children_;
+    std::string search_;
+};
+
+/// The fields of a node's or bone's record, with their places in the file.
+void show_record(const Model& model, std::size_t node);
+
+void show_view_settings(Viewer& viewer);
+
+/// What `mdlrt check` finds, the warnings since the load, and the files that the model needs.
+class Report {
+public:
+    void show(Viewer& viewer);
+
+private:
+    int load_ = -1;
+    std::vector<Finding> findings_;
+};
+
+}  // namespace mdlrt::player

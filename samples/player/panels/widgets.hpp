@@ -1,0 +1,35 @@
+// ImGui's widgets for text that comes from a file, which must never be read as a format or as a label's "##".
+#pragma once
+
+#include <imgui.h>
+
+#include <string>
+#include <string_view>
+
+namespace mdlrt::player::ui {
+
+inline const ImVec4 accent{0.98F, 0.74F, 0.33F, 1.0F};
+inline const ImVec4 alarm{1.0F, 0.48F, 0.44F, 1.0F};
+inline const ImVec4 plain{0.9F, 0.91F, 0.93F, 1.0F};
+inline const ImVec4 faint{0.6F, 0.63F, 0.69F, 1.0F};
+
+/// Sizes are in font heights, so that they follow the scale.
+inline float em(float count) {
+    return count * ImGui::GetFontSize();
+}
+
+void text(std::string_view words, const ImVec4& colour = plain);
+void paragraph(std::string_view words, const ImVec4& colour = plain);
+/// For the last item.
+void tooltip(std::string_view words);
+/// `words` made safe as a label, with `id` to tell it from others of the same words.
+std::string label(std::string_view words, std::size_t id = 0);
+bool section(const char* title);
+/// Writes a name, and gives the rest of the line to the next widget.
+void caption(std::string_view name);
+/// Returns whether the text changed.
+bool search_box(std::string& search, const char* hint);
+/// Whether `name` holds every word of `search`, in any case.
+bool matches(std::string_view name, std::string_view search);
+
+}  // namespace mdlrt::player::ui

@@ -1,0 +1,168 @@
+#include "player/view.hpp"
+
+#include <mdlrt/engine/odyssey/controls.hpp>
+#include <mdlrt/engine/odyssey/model.hpp>
+#include <mdlrt/engine/source/controls.hpp>
+
+#include <fmt/core.h>
+#include <glm/ext/quaternion_common.hpp>
+#include <glm/trigonometric.hpp>
+
+namespace mdlrt::player {
+namespace {
+
+constexpr float steepest = 1.555F;
+
+Transform require_hook(const Scene& scene, const std::string& name) {
+    const Instance* const actor = scene.actor();
+    if (const auto hook = actor != nullptr ? actor->hook(name) : std::nullopt) return *hook;
+    throw Error{ErrorCode::not_found, std::string{actor != nullptr ? actor->model()->name() : "the area"},
+                fmt::format("has no node or attachment called '{}'", name)};
+}
+
+glm::vec3 find_point(const Scene& scene, const std::string& text) {
+    const std::optional<glm::vec3> point = parse_point(text);
+    return point ? *point : require_hook(scene, text).position;
+}
+
+/// How far from its centre `camera` must stand to see every corner of `bounds`.
+float fitting_distance(const Camera& camera, const Bounds& bounds, float aspect) {
+    const float slope = 0.92F * std::tan(0.5F * camera.vertical_fov);
+    float distance = 0.0F;
+    for (int corner = 0; corner < 8; ++corner) {
+        const glm::vec3 point = glm::mix(bounds.min, bounds.max, glm::bvec3{corner & 1, corner & 2, corner & 4});
+        const glm::vec3 seen = glm::conjugate(camera.orientation) * (point - bounds.centre());
+        distance = std::max(distance, seen.z + std::max(std::abs(seen.x) / aspect, std::abs(seen.y)) / slope);
+    }
+    return distance;
+}
+
+/// Eye height over the middle of the largest face of floor in the room's walkmesh.
+std::optional<glm::vec3> standing_place(const Instance& room) {
+    const auto& model = *room.model()->as<odyssey::Model>();
+    std::optional<glm::vec3> place;
+    float largest = 0.0F;
+    for (std::size_t node = 0; node < model.nodes().size(); ++node) {
+        if (model.node(node).type != odyssey::NodeType::aabb) continue;
+        const odyssey::MeshNode& mesh = *odyssey::as_mesh(model.node(node));
+        const Strided<glm::vec3> positions = model.image().rows(mesh).positions;
+        if (positions.empty()) continue;
+        for (const odyssey::Face& face : mesh.faces) {
+            const auto corner = [&](int index) {
+                return room.transform() * room.pose()[node] * positions[face.vertices[index]];
+            };
+            const float floor = glm::cross(corner(1) - corner(0), corner(2) - corner(0)).z;
+            if (!(floor > largest && floor < 1e12F)) continue;
+            largest = floor;
+            place = (corner(0) + corner(1) + corner(2)) / 3.0F + glm::vec3{0.0F, 0.0F, 1.7F};
+        }
+    }
+    return place;
+}
+
+}  // namespace
+
+void View::enter(const odyssey::Area& area, const Framing& framing) {
+    for (const Instance& room : area.rooms()) {
+        const std::optional<glm::vec3> place = standing_place(room);
+        if (!place) continue;
+        const glm::vec3 from_middle = *place - room.bounds().centre();
+        heading_ = std::atan2(from_middle.y, from_middle.x) + glm::radians(framing.yaw - Framing{}.yaw);
+        distance_ = 5.0F;
+        target_ = *place - distance_ * backwards();
+        return;
+    }
+}
+
+void View::frame(Scene& scene, const Framing& framing, glm::ivec2 pixels) {
+    scene_bounds_ = scene.bounds();
+    if (!(scene_bounds_.radius() < 1e9F)) scene_bounds_ = {};
+    if (scene_bounds_.radius() < 1e-4F) scene_bounds_ = {scene_bounds_.centre() - 1.0F, scene_bounds_.centre() + 1.0F};
+
+    const glm::vec3 front = scene.actor() != nullptr ? scene.actor()->model()->forward() : glm::vec3{0, -1, 0};
+    heading_ = std::atan2(front.y, front.x) + glm::radians(framing.yaw);
+    pitch_ = std::clamp(glm::radians(framing.pitch), -steepest, steepest);
+    target_ = framing.look_at.empty() ? scene_bounds_.centre() : find_point(scene, framing.look_at);
+    flying_ = scene.area.has_value();
+    const float whole =
+        fitting_distance(orbit_camera(), scene_bounds_, static_cast<float>(pixels.x) / static_cast<float>(pixels.y));
+    distance_ = framing.distance.value_or(framing.look_at.empty() ? whole : 0.3F * whole);
+    if (scene.area && !framing.distance && framing.look_at.empty()) enter(*scene.area, framing);
+
+    if (!framing.camera.empty()) require_hook(scene, framing.camera);
+    if (!framing.gaze.empty() && framing.gaze != "camera") find_point(scene, framing.gaze);
+    node = framing.camera;
+    gaze = framing.gaze;
+}
+
+glm::vec3 View::backwards() const {
+    return {std::cos(pitch_) * std::cos(heading_), std::cos(pitch_) * std::sin(heading_), std::sin(pitch_)};
+}
+
+void View::turn(glm::vec2 radians) {
+    const glm::vec3 before = backwards();
+    heading_ -= radians.x;
+    pitch_ = std::clamp(pitch_ + radians.y, -steepest, steepest);
+    if (flying_) target_ += distance_ * (before - backwards());
+}
+
+void View::pan(glm::vec2 fraction) {
+    target_ += orbit_camera().orientation * glm::vec3{-fraction.x, fraction.y, 0.0F} * distance_;
+}
+
+void View::zoom(float steps) {
+    if (flying_) return move({0.0F, 0.0F, -0.2F * steps});
+    const float radius = scene_bounds_.radius();
+    distance_ = std::clamp(distance_ * std::pow(0.87F, steps), 0.01F * radius, 1000.0F * radius);
+}
+
+void View::move(const glm::vec3& seconds) {
+    const float speed = flying_ ? 6.0F : 0.5F * distance_;
+    target_ +=
+        speed * (orbit_camera().orientation * glm::vec3{seconds.x, 0.0F, seconds.z} + glm::vec3{0, 0, seconds.y});
+}
+
+Camera View::orbit_camera() const {
+    Camera camera{.position = backwards()};
+    camera.look_at(glm::vec3{0.0F});
+    camera.position = target_ + distance_ * backwards();
+    camera.vertical_fov = flying_ ? camera.vertical_fov : glm::radians(40.0F);
+    camera.near_plane = flying_ ? 0.1F : 0.02F * distance_;
+    camera.far_plane = glm::distance(camera.position, scene_bounds_.centre()) + 50.0F * scene_bounds_.radius();
+    return camera;
+}
+
+Camera View::camera(Scene& scene, glm::ivec2 pixels) const {
+    Camera camera = orbit_camera();
+    if (Instance* const actor = scene.actor(); actor != nullptr && !node.empty()) {
+        const Camera lens{.far_plane = std::max(camera.far_plane, Camera{}.far_plane)};
+        if (const auto* const controls = actor->as<odyssey::Controls>()) {
+            camera = controls->viewpoint(node, lens).value_or(camera);
+        } else if (const std::optional<Transform> hook = actor->hook(node)) {
+            // A Source attachment points along +X, with +Z up.
+            camera = lens;
+            camera.position = hook->position;
+            camera.orientation = hook->orientation * glm::quat{0.5F, 0.5F, -0.5F, -0.5F};
+        }
+    }
+    camera.width = pixels.x;
+    camera.height = pixels.y;
+    return camera;
+}
+
+void View::aim_gaze(Scene& scene) const {
+    Instance* const actor = scene.actor();
+    if (actor == nullptr) return;
+    std::optional<glm::vec3> point = gaze == "camera" ? orbit_camera().position : parse_point(gaze);
+    if (const auto hook = point || gaze.empty() ? std::nullopt : actor->hook(gaze)) point = hook->position;
+
+    if (auto* const controls = actor->as<source::Controls>()) controls->set_eye_target(point);
+    if (auto* const controls = actor->as<odyssey::Controls>()) {
+        if (point)
+            controls->look_at({.target = *point});
+        else
+            controls->look_away();
+    }
+}
+
+}  // namespace mdlrt::player

@@ -1,0 +1,253 @@
+#include "player/viewer.hpp"
+
+#include <mdlrt/loader/names.hpp>
+
+#include <fmt/core.h>
+
+namespace mdlrt::player {
+namespace {
+
+constexpr float seconds_between_looks = 0.3F;
+
+bool is_model_or_layout(const std::string& path) {
+    const std::string name = fold_case(path);
+    return samples::is_file(path) && (name.ends_with(".mdl") || name.ends_with(".ascii") || is_layout(name));
+}
+
+}  // namespace
+
+template <class Work>
+bool Viewer::attempt(Work&& work) {
+    try {
+        work();
+        error.reset();
+    } catch (const Error& thrown) {
+        fmt::print(stderr, "error: {}\n", to_string(thrown));
+        error = thrown;
+    }
+    return !error;
+}
+
+Viewer::Viewer(Options chosen, Loader load)
+    : options(std::move(chosen)), paused(options.setup.time.has_value()), load_(std::move(load)),
+      home_(options.setup.model) {
+    session = start_session(options.game, home_);
+    const Setup setup = options.setup;
+    if (options.interactive() && !is_layout(setup.model) && session->locate(setup.model) &&
+        !session->open(setup.model)) {
+        rebuild(setup);
+        return;
+    }
+    show(setup);
+    if (options.interactive() && !paused && setup.clip.empty() && scene.actor() != nullptr)
+        play(idle_clip(*scene.actor()->model()));
+}
+
+std::shared_ptr<samples::Session> Viewer::start_session(const samples::GameOptions& game, const std::string& model) {
+    return or_throw(samples::Session::start(game, model, [this](const Warning& warning) {
+        fmt::print(stderr, "warning: {}\n", to_string(warning));
+        warnings.push_back(warning);
+    }));
+}
+
+void Viewer::show(Setup setup) {
+    Stopwatch stopwatch;
+    Scene loaded = load_(*session, setup);
+    load_seconds = stopwatch.lap();
+    loaded.fast_forward(setup.time.value_or(0.0F));
+
+    if (setup.model != options.setup.model) {
+        options.framing = {};
+        selected_node.reset();
+        reframe();
+    }
+
+    scene = std::move(loaded);
+    options.setup = std::move(setup);
+    ++loads;
+    dependencies.clear();
+    if (!options.interactive() && !options.panels) return;
+
+    if (scene.actor() != nullptr) dependencies = scene.actor()->model()->dependencies();
+    watcher_.clear();
+    watch_sources(options.setup.model);
+    for (const Attachment& attachment : options.setup.attachments)
+        watch_sources(attachment.model);
+    for (const Dependency& dependency : dependencies)
+        watcher_.add(path_from_utf8(dependency.origin));
+}
+
+void Viewer::watch_sources(const std::string& model) {
+    if (is_layout(model)) return watcher_.add(path_from_utf8(model));
+    const Result<ModelFiles> files = session->locate(model);
+    if (!files) return;
+    const std::filesystem::path path = path_from_utf8(files->mdl().origin());
+    watcher_.add(path);
+    for (const char* const extension : {".mdx", ".vvd", ".dx90.vtx", ".vtx"}) {
+        const Result<ResourcePtr> companion = files->companion(extension);
+        watcher_.add(companion ? path_from_utf8((*companion)->origin())
+                               : std::filesystem::path{path}.replace_extension(extension));
+    }
+}
+
+void Viewer::rebuild(Setup setup) {
+    unfinished_.reset();
+    if (attempt([&] { show(setup); })) return;
+    watch_sources(setup.model);
+    if (setup.model != options.setup.model || loads == 0) unfinished_ = std::move(setup);
+}
+
+void Viewer::open(const std::string& model) {
+    warnings.clear();
+    session->forget_warnings();
+    rebuild({.model = model});
+    if (error || scene.actor() == nullptr) return;
+    paused = false;
+    play(idle_clip(*scene.actor()->model()));
+}
+
+void Viewer::drop(const std::string& path) {
+    const bool model = is_model_or_layout(path);
+    samples::GameOptions game = options.game;
+    if (!model) game.games.insert(game.games.begin(), path);
+    if (!attempt([&] { session = start_session(game, model ? path : home_); })) return;
+    options.game = std::move(game);
+    if (!model) return reload();
+    home_ = path;
+    open(path);
+}
+
+void Viewer::reload() {
+    warnings.clear();
+    session->forget_warnings();
+    session->files().refresh();
+    session->library().forget_all();
+
+    Setup setup = unfinished_.value_or(options.setup);
+    // The edit may have taken away the clips that were playing.
+    if (const Result<ModelRef> model = session->open(setup.model, {.supermodel = setup.supermodel})) {
+        if (!(*model)->find_clip(setup.clip)) setup.clip.clear();
+        std::erase_if(setup.overlays, [&](const std::string& clip) { return !(*model)->find_clip(clip); });
+    }
+    const auto playback = scene.actor() != nullptr && !unfinished_ ? scene.actor()->playback() : std::nullopt;
+    if (playback) setup.time = std::min(playback->time, 60.0F);
+    rebuild(std::move(setup));
+}
+
+void Viewer::play(std::string_view clip) {
+    const std::string name{clip};
+    attempt([&] {
+        for (Instance& actor : scene.actors) {
+            if (name.empty())
+                actor.stop({}, !paused);
+            else
+                or_throw(actor.play(name, {.transition = !paused, .restart = true}));
+        }
+        if (name.empty()) options.setup.overlays.clear();
+        options.setup.loop.reset();
+        options.setup.time.reset();
+    });
+    // Remembered even if it failed, so that stepping can pass a damaged clip.
+    options.setup.clip = name;
+    scene.spread_out();
+}
+
+void Viewer::toggle_overlay(std::string_view clip) {
+    std::vector<std::string>& overlays = options.setup.overlays;
+    if (std::erase_if(overlays, [&](const std::string& each) { return same_name(each, clip); }) != 0) {
+        for (Instance& actor : scene.actors)
+            actor.stop(clip, !paused);
+        return;
+    }
+    attempt([&] {
+        for (Instance& actor : scene.actors)
+            or_throw(actor.play(clip, {.transition = !paused, .overlay = true}));
+        overlays.emplace_back(clip);
+    });
+}
+
+void Viewer::set_loop(bool loop) {
+    options.setup.loop = loop;
+    attempt([&] {
+        for (Instance& actor : scene.actors) {
+            const std::optional<Playback> playback = actor.playback();
+            if (!playback) continue;
+            const float start = playback->finished ? 0.0F : playback->time;
+            or_throw(actor.play(playback->clip, {.loop = loop, .start = start, .transition = false, .restart = true}));
+        }
+    });
+}
+
+void Viewer::apply_settings() {
+    attempt([&] {
+        for (Instance& actor : scene.actors)
+            apply_source_settings(actor, options.setup);
+    });
+}
+
+void Viewer::step_clip(int direction) {
+    if (scene.actor() == nullptr) return;
+    const Model& model = *scene.actor()->model();
+    const std::span<const ClipInfo> clips = model.clips();
+    const std::size_t rest = clips.size();
+    std::size_t index = model.find_clip(options.setup.clip).value_or(rest);
+    // A clip that an earlier one of its name hides cannot be played.
+    do {
+        index = (index + (direction > 0 ? 1 : rest)) % (rest + 1);
+    } while (index != rest && model.find_clip(clips[index].name) != index);
+    play(index == rest ? std::string_view{} : clips[index].name);
+}
+
+void Viewer::toggle_pause() {
+    const std::optional<Playback> playback = scene.actor() != nullptr ? scene.actor()->playback() : std::nullopt;
+    const bool over = playback && playback->finished;
+    paused = !paused && !over;
+    if (over) set_loop(false);
+}
+
+void Viewer::scrub(float seconds) {
+    paused = true;
+    for (Instance& actor : scene.actors)
+        actor.seek(seconds);
+}
+
+void Viewer::step_frame(int direction) {
+    constexpr float frame = 1.0F / 30.0F;
+    paused = true;
+    if (direction > 0) return scene.update(frame);
+    if (const auto playback = scene.actor() != nullptr ? scene.actor()->playback() : std::nullopt)
+        scrub(std::max(playback->time - frame, 0.0F));
+}
+
+void Viewer::force_lod(std::optional<int> level) {
+    options.setup.lod = level;
+    for (Instance& actor : scene.actors)
+        actor.force_lod(level);
+}
+
+void Viewer::step_lod() {
+    if (scene.actor() == nullptr) return;
+    const int next = options.setup.lod.value_or(-1) + 1;
+    force_lod(next < scene.actor()->model().lod_count() ? std::optional{next} : std::nullopt);
+}
+
+float Viewer::tick(float seconds) {
+    since_look_ += seconds;
+    if (since_look_ >= seconds_between_looks) {
+        since_look_ = 0.0F;
+        if (watcher_.changed()) reload();
+    }
+    view.aim_gaze(scene);
+    // A stall, as for a load, should not throw the animation forwards.
+    return paused ? 0.0F : speed * std::min(seconds, 0.25F);
+}
+
+Camera Viewer::camera(glm::ivec2 pixels) {
+    if (loads != 0 && !std::exchange(framed_, true)) {
+        view.frame(scene, options.framing, pixels);
+        view.aim_gaze(scene);
+    }
+    return view.camera(scene, pixels);
+}
+
+}  // namespace mdlrt::player

@@ -1,0 +1,82 @@
+// The player's state, and all that the keys and the panels can do to it. Knows nothing of the window.
+#pragma once
+
+#include "player/timing.hpp"
+#include "player/view.hpp"
+#include "player/watcher.hpp"
+
+namespace mdlrt::player {
+
+class Viewer {
+public:
+    /// Throws an `Error` if it fails.
+    using Loader = std::function<Scene(samples::Session&, const Setup&)>;
+
+    /// Mounts the games and loads the model. Throws if that fails, except that in a window a model which is there
+    /// but damaged only sets `error`.
+    Viewer(Options chosen, Loader load);
+    Viewer(const Viewer&) = delete;
+    Viewer& operator=(const Viewer&) = delete;
+
+    // These set `error` if they fail, and leave on show what was there.
+    /// By resource name.
+    void open(const std::string& model);
+    /// Opens a model or a layout, or mounts a folder or an archive ahead of the others.
+    void drop(const std::string& path);
+    void reload();
+    /// Loads again with another supermodel or other attachments, say.
+    void rebuild(Setup setup);
+    /// An empty name is the rest pose.
+    void play(std::string_view clip);
+    void toggle_overlay(std::string_view clip);
+    void set_loop(bool loop);
+    /// Gives the actors the Source settings of `options.setup`.
+    void apply_settings();
+
+    /// To the next clip or the previous; the rest pose comes between the last and the first.
+    void step_clip(int direction);
+    void toggle_pause();
+    /// Pauses, that far into the clip.
+    void scrub(float seconds);
+    void step_frame(int direction);
+    void force_lod(std::optional<int> level);
+    /// Through each level, and then back to automatic.
+    void step_lod();
+    /// Fits the view to the scene at the next `camera`.
+    void reframe() { framed_ = false; }
+
+    /// Call each frame, with the time on the wall: reloads if a file has changed. Returns the time for the scene.
+    float tick(float seconds);
+    Camera camera(glm::ivec2 pixels);
+
+    Options options;
+    std::shared_ptr<samples::Session> session;
+    Scene scene;
+    View view;
+    bool paused = false;
+    float speed = 1.0F;
+    std::optional<std::size_t> selected_node;
+
+    std::optional<Error> error;
+    std::vector<Warning> warnings;  ///< Since the last load.
+    std::vector<Dependency> dependencies;
+    int loads = 0;  ///< Tells the panels when what they remember is stale.
+    float load_seconds = 0.0F;
+    FrameTimes times;
+
+private:
+    std::shared_ptr<samples::Session> start_session(const samples::GameOptions& game, const std::string& model);
+    void show(Setup setup);
+    void watch_sources(const std::string& model);
+    template <class Work>
+    bool attempt(Work&& work);
+
+    Loader load_;
+    std::string home_;                 ///< The file whose folder the session mounts.
+    std::optional<Setup> unfinished_;  ///< What failed to load, and is tried again when its files change.
+    Watcher watcher_;
+    float since_look_ = 0.0F;
+    bool framed_ = false;
+};
+
+}  // namespace mdlrt::player
