@@ -7,6 +7,7 @@
 #include "source/vvd.hpp"
 
 #include <mdlrt/loader/format.hpp>
+#include <mdlrt/loader/names.hpp>
 
 namespace mdlrt::source {
 namespace {
@@ -59,6 +60,15 @@ void warn_of_stale_physics(const ModelFiles& files, std::int32_t checksum, const
     if (found == checksum) return;
     options.warn({"phy-checksum", std::string{(*phy)->origin()},
                   found ? describe_checksums(*found, checksum) : "too short to hold a checksum"});
+}
+
+/// The game opens the .dx90.vtx if there is one, whatever its checksum.
+void warn_of_stale_vtx(const ModelFiles& files, const Resource& used, const LoadOptions& options) {
+    if (fold_case(used.origin()).ends_with(".dx90.vtx")) return;
+    const Result<ResourcePtr> preferred = files.companion(".dx90.vtx");
+    if (!preferred || (*preferred)->origin() == used.origin()) return;
+    options.warn({"vtx-checksum", std::string{(*preferred)->origin()},
+                  fmt::format("its checksum is not the .mdl's, so {} is used instead", used.origin())});
 }
 
 void warn_of_missing_geometry(const Header& header, std::string_view origin, bool has_vvd, bool has_vtx,
@@ -150,7 +160,9 @@ Result<Image> Image::load(const Arena& arena, const ModelFiles& files, const Loa
         const ResourcePtr vtx = header.body_parts.count > 0 ? unless_missing(find_vtx(files)) : nullptr;
         Image image = read(arena, files.mdl(), vvd.get(), vtx.get(), options);
         warn_of_missing_geometry(image.header(), files.mdl().origin(), vvd != nullptr, vtx != nullptr, options);
-        if (options.on_warning) warn_of_stale_physics(files, header.checksum, options);
+        if (!options.on_warning) return image;
+        if (vtx) warn_of_stale_vtx(files, *vtx, options);
+        warn_of_stale_physics(files, header.checksum, options);
         return image;
     });
 }
