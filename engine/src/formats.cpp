@@ -1,12 +1,14 @@
 #include "formats.hpp"
 
+#include "odyssey/support.hpp"
+
 #include <vector>
 
 namespace mdlrt::detail {
 
 const FormatSupport* support_for(Format format) noexcept {
     static const std::vector<FormatSupport> formats = {
-        // Odyssey's row goes here.
+        odyssey::runtime::format_support(),
 
         // Source's row goes here.
     };

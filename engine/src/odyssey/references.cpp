@@ -1,0 +1,122 @@
+#include "odyssey/references.hpp"
+
+#include "context.hpp"
+#include "odyssey/actor.hpp"
+
+#include <mdlrt/loader/names.hpp>
+
+#include <fmt/core.h>
+
+namespace mdlrt::odyssey::runtime {
+namespace {
+
+/// Counts one more instance, of that size. Only the first refusal is a warning.
+bool allow(const Lineage& lineage, std::size_t bytes, std::string_view node) {
+    Lineage::Allowance& left = lineage.allowance;
+    if (left.spent) return false;
+    left.spent = left.instances == 0 || left.bytes < bytes;
+    if (left.spent) {
+        const Lineage::Allowance whole;
+        lineage.model.warn("reference-limit",
+                           fmt::format("one instance may hold {} others, of {} MiB in all; the rest are left out",
+                                       whole.instances, whole.bytes >> 20),
+                           node);
+        return false;
+    }
+    --left.instances;
+    left.bytes -= bytes;
+    return true;
+}
+
+std::optional<ModelRef> find_referenced(const LinkedModel& holder, std::string_view name, std::string_view node) {
+    Result<ModelRef> found = holder.context().find(name);
+    if (found) return std::move(*found);
+    if (detail::is_absent(found.error()))
+        holder.warn("missing-reference", fmt::format("model '{}' is missing", name), node);
+    else
+        holder.warn("bad-reference", fmt::format("model '{}' is left out: {}", name, to_string(found.error())), node);
+    return std::nullopt;
+}
+
+}  // namespace
+
+std::unique_ptr<detail::InstanceState> make_nested(const ModelRef& model, const Lineage& lineage, std::uint64_t seed,
+                                                   std::string_view node) {
+    const auto refuse = [&](const char* rule, const std::string& reason) {
+        lineage.model.warn(rule, fmt::format("model '{}' is left out: {}", model->name(), reason), node);
+        return nullptr;
+    };
+    const LinkedModel* const inner = linked(&*model);
+    std::size_t bytes = 0;
+    for (int level = 0; level < model.lod_count(); ++level) {
+        if (const LinkedModel* const variant = linked(model.variant(level))) bytes += variant->image().resident_bytes();
+    }
+    if (!allow(lineage, bytes, node)) return nullptr;
+    if (inner == nullptr) return refuse("bad-reference", "it is not an Odyssey model");
+
+    int depth = 0;
+    for (const Lineage* holder = &lineage; holder != nullptr; holder = holder->outer, ++depth) {
+        if (same_name(holder->model.name(), inner->name())) return refuse("reference-cycle", "it would hold itself");
+    }
+    if (const int limit = inner->context().options().limits.chain_depth; depth > limit)
+        return refuse("reference-limit", fmt::format("past the chain_depth limit of {}", limit));
+
+    std::unique_ptr<detail::InstanceState> state{new detail::InstanceState{model, {seed}}};
+    state->hidden.resize(inner->nodes().size());
+    state->actor = std::make_unique<Actor>(*state, Lineage{*inner, &lineage, lineage.allowance});
+    return state;
+}
+
+References::References(const Lineage& lineage, detail::Random& random) {
+    const LinkedModel& holder = lineage.model;
+    std::map<std::string, std::optional<ModelRef>> models;
+    for (std::size_t node = 0; node < holder.nodes().size() && !lineage.allowance.spent; ++node) {
+        const ReferenceNode* const reference = as_reference(holder.node(node));
+        if (reference == nullptr || unless_null(reference->model.get()).empty()) continue;
+        const std::string_view node_name = holder.nodes()[node].name;
+        const auto [model, fresh] = models.try_emplace(fold_case(reference->model.get()));
+        if (fresh) model->second = find_referenced(holder, reference->model.get(), node_name);
+        auto instance = model->second ? make_nested(*model->second, lineage, random.next(), node_name) : nullptr;
+        if (!instance) continue;
+
+        const PlayOptions options{
+            .speed = random.uniform(0.95F, 1.05F), .start = random.uniform(0.0F, 1.0F), .transition = false};
+        if (instance->model->find_clip("default")) {
+            const Result<void> playing = detail::guarded({}, [&] { return instance->actor->play("default", options); });
+            if (!playing) holder.warn("bad-reference", to_string(playing.error()), node_name);
+        }
+        children_.push_back({node, std::move(instance)});
+    }
+}
+
+void References::place(const Figure& figure, const Transform& world) const noexcept {
+    for (const Child& child : children_)
+        child.instance->world = without_scale(world * figure.pose()[child.node]);
+}
+
+void References::update(float seconds, const Environment& environment, const Figure& figure, const Transform& world,
+                        std::vector<Light>& lights) {
+    place(figure, world);
+    for (const Child& child : children_) {
+        detail::InstanceState& inner = *child.instance;
+        inner.events.clear();
+        inner.lights.clear();
+        inner.actor->update(seconds, environment);
+        lights.insert(lights.end(), inner.lights.begin(), inner.lights.end());
+    }
+}
+
+void References::collect(const Camera& camera, const detail::InstanceState& holder, DrawList& list) {
+    for (const Child& child : children_) {
+        if (!holder.hidden[child.node]) child.instance->collect(camera, list, holder.alpha);
+    }
+}
+
+Bounds References::bounds() const noexcept {
+    Bounds bounds;
+    for (const Child& child : children_)
+        bounds.add(child.instance->actor->bounds());
+    return bounds;
+}
+
+}  // namespace mdlrt::odyssey::runtime

@@ -1,0 +1,50 @@
+// The models that reference nodes name. Each is an instance of its own, made with the one that holds it.
+#pragma once
+
+#include "../actor.hpp"
+#include "odyssey/figure.hpp"
+#include "random.hpp"
+
+namespace mdlrt::odyssey::runtime {
+
+/// The instances that are being made, innermost first, and what they may still take between them.
+struct Lineage {
+    struct Allowance {
+        std::size_t instances = 1024;
+        std::size_t bytes = std::size_t{64} << 20;  ///< Of their models, counted once for each instance.
+        bool spent = false;
+    };
+
+    const LinkedModel& model;
+    const Lineage* outer;
+    Allowance& allowance;
+};
+
+/// An instance of `model` within the innermost of `lineage`. Null, with a warning about `node`, if it is not an Odyssey
+/// model, would hold itself, or is past a limit.
+std::unique_ptr<detail::InstanceState> make_nested(const ModelRef& model, const Lineage& lineage, std::uint64_t seed,
+                                                   std::string_view node);
+
+class References {
+public:
+    References(const Lineage& lineage, detail::Random& random);
+
+    /// Appends their lights to `lights`, which holds the holder's own.
+    void update(float seconds, const Environment& environment, const Figure& figure, const Transform& world,
+                std::vector<Light>& lights);
+    void collect(const Camera& camera, const detail::InstanceState& holder, DrawList& list);
+    /// In world space.
+    Bounds bounds() const noexcept;
+    /// Moves them onto their nodes.
+    void place(const Figure& figure, const Transform& world) const noexcept;
+
+private:
+    struct Child {
+        std::size_t node = 0;
+        std::unique_ptr<detail::InstanceState> instance;
+    };
+
+    std::vector<Child> children_;
+};
+
+}  // namespace mdlrt::odyssey::runtime

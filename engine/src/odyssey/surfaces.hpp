@@ -1,0 +1,68 @@
+// A model's textures, and the shading that their TXI text asks for.
+#pragma once
+
+#include <mdlrt/engine/material.hpp>
+#include <mdlrt/engine/model.hpp>
+#include <mdlrt/loader/odyssey/layout.hpp>
+#include <mdlrt/loader/odyssey/texture.hpp>
+
+#include <map>
+
+namespace mdlrt::odyssey::runtime {
+
+class LinkedModel;
+struct Mesh;
+
+using SharedTexture = std::shared_ptr<const FoundTexture>;
+
+/// The host's texture of that name or else the files', read once while anyone holds it.
+Result<SharedTexture> shared_texture(detail::Context& context, std::string_view name);
+
+/// A base texture with the maps that its TXI names. Each is null if it is not named or not found.
+struct TextureSet {
+    SharedTexture base, environment, bump;
+    bool missing = false;  ///< The base is named, but was not found.
+};
+
+/// Finds textures for a model, and warns once of each that cannot be had.
+class TextureFinder {
+public:
+    explicit TextureFinder(const LinkedModel& model) : model_(model) {}
+
+    /// Null if `name` names none, or it cannot be had.
+    SharedTexture find(std::string_view name, std::string_view node);
+    TextureSet find_set(std::string_view name, std::string_view node);
+
+private:
+    const LinkedModel& model_;
+    std::map<std::string, SharedTexture> found_;
+};
+
+struct MeshTextures {
+    TextureSet set;
+    SharedTexture lightmap;
+};
+
+struct SurfaceSet {
+    explicit SurfaceSet(const LinkedModel& model);
+
+    std::vector<MeshTextures> meshes;
+    std::map<std::size_t, std::vector<SharedTexture>> flares;  ///< By node.
+    bool lightmapped = false;
+};
+
+/// What an instance brings to the shading of its meshes.
+struct Appearance {
+    const TextureSet* textures = nullptr;  ///< Each of these three replaces the model's own, unless null.
+    const Texture* base = nullptr;
+    const Texture* environment = nullptr;
+    double seconds = 0.0;  ///< For flipbooks.
+    float alpha = 1.0F;
+    bool fog = true;
+};
+
+/// `values` are the mesh node's.
+Material shade(const Mesh& mesh, const MeshTextures& textures, std::span<const float> values,
+               const Appearance& appearance) noexcept;
+
+}  // namespace mdlrt::odyssey::runtime
