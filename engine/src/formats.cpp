@@ -1,6 +1,7 @@
 #include "formats.hpp"
 
 #include "odyssey/support.hpp"
+#include "source/load.hpp"
 
 #include <vector>
 
@@ -9,8 +10,7 @@ namespace mdlrt::detail {
 const FormatSupport* support_for(Format format) noexcept {
     static const std::vector<FormatSupport> formats = {
         odyssey::runtime::format_support(),
-
-        // Source's row goes here.
+        {Format::source, source::load_model, {}},
     };
     for (const FormatSupport& support : formats) {
         if (support.format == format) return &support;

@@ -6,8 +6,8 @@
 namespace mdlrt::cli {
 
 /// `model` is a Source model.
-__attribute__((weak)) std::unique_ptr<Sampler> bind_source(const Model& model, const PoseArguments& arguments);
-__attribute__((weak)) void skin_source(const Model& model, const PoseArguments& arguments, std::size_t mesh,
-                                       std::span<const Transform> pose, std::span<glm::vec3> positions);
+std::unique_ptr<Sampler> bind_source(const Model& model, const PoseArguments& arguments);
+void skin_source(const Model& model, const PoseArguments& arguments, std::size_t mesh, std::span<const Transform> pose,
+                 std::span<glm::vec3> positions);
 
 }  // namespace mdlrt::cli

@@ -31,8 +31,8 @@ public:
     virtual void set_parameter(std::size_t index, float value) noexcept = 0;
     /// The value of each of `Model::parameters`.
     [[nodiscard]] virtual std::span<const float> parameters() const noexcept = 0;
-    /// Drives the bone controllers of an input (0 to 3, or 4 for the mouth), in units or degrees. They start at
-    /// their rest values. False if no controller has that input.
+    /// Drives the bone controllers of an input (0 to 3, or 4 for the mouth), in units or degrees. Each starts
+    /// at 0. False if no controller has that input.
     virtual bool set_bone_controller(int input, float value) noexcept = 0;
 
     /// Plays one of an activity's sequences, drawn by their weights from those that match the most `modifiers`.

@@ -1,0 +1,156 @@
+#include "source/linked_model.hpp"
+
+#include "context.hpp"
+#include "source/load.hpp"
+#include "source/sequence_player.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+namespace mdlrt::source {
+namespace {
+
+class SequenceSampler final : public Sampler {
+public:
+    /// With no sequence, samples the rest pose.
+    SequenceSampler(const LinkedModel& model, const BoundSequence* sequence, std::span<const Setting> parameters)
+        : model_(model.shared_from_this()), stage_(model.merged(), model.skeleton()), local_(model.skeleton().rest()) {
+        for (const Setting& setting : parameters)
+            stage_.set_parameter(setting.name, setting.value);
+        if (sequence == nullptr) return;
+        player_.emplace(*sequence, stage_);
+        rate_ = sequence->grid.rate(sequence->grid.locate(stage_.parameters));
+    }
+
+    bool sample(float seconds, std::span<Transform> pose) noexcept override {
+        const Skeleton& skeleton = stage_.skeleton;
+        if (pose.size() < skeleton.size()) return false;
+        stage_.clock = seconds;
+        if (player_) player_->start(stage_, bounded(seconds * rate_, 0.0F, 1.0F), local_);
+        skeleton.build(local_, pose.first(skeleton.size()));
+        return true;
+    }
+
+private:
+    std::shared_ptr<const mdlrt::Model> model_;
+    Stage stage_;
+    LocalPose local_;
+    std::optional<SequencePlayer> player_;
+    float rate_ = 0.0F;
+};
+
+std::shared_ptr<const Image> own_image(const VirtualModel& model) {
+    return {model.groups.front()->file, &model.file().image()};
+}
+
+}  // namespace
+
+Result<std::shared_ptr<mdlrt::Model>> load_model(const detail::LoadRequest& request) {
+    if (!request.supermodel.empty())
+        throw Error{ErrorCode::invalid_argument, std::string{request.files.mdl().origin()},
+                    "only Odyssey has supermodels"};
+    return std::make_shared<LinkedModel>(request);
+}
+
+LinkedModel::LinkedModel(const detail::LoadRequest& request)
+    : context_(request.context), merged_(request), skeleton_(merged_),
+      appearance_(context_, own_image(merged_), merged_.file().origin()),
+      jiggle_bones_(jiggle_specs(merged_.file(), request.options)), binder_(*context_, merged_) {
+    nodes_.reserve(skeleton_.size());
+    for (const Bone& bone : image().header().bones())
+        nodes_.push_back({bone.name(), bone.parent});
+
+    const Stage initial{merged_, skeleton_};
+    clips_.reserve(merged_.sequences.size());
+    for (const Merged<Sequence>& record : merged_.sequences) {
+        if (record->flags & clip_flag::autoplay) autoplay_clips_.push_back(clips_.size());
+        const BlendGrid grid{merged_, record};
+        clips_.push_back({record->name(), record.group->file->name(),
+                          duration_at(grid.rate(grid.locate(initial.parameters))),
+                          (record->flags & clip_flag::looping) != 0});
+    }
+}
+
+std::vector<ClipEvent> LinkedModel::clip_events(std::size_t clip) const {
+    std::vector<ClipEvent> events;
+    if (clip >= clips_.size()) return events;
+    for (const Marker& marker : markers_of(*sequence(clip)))
+        events.push_back({marker.cycle * clips_[clip].duration, marker.record->name()});
+    return events;
+}
+
+std::vector<std::string_view> LinkedModel::chain() const {
+    std::vector<std::string_view> names;
+    for (const auto& group : merged_.groups)
+        names.emplace_back(group->file->name());
+    return names;
+}
+
+std::vector<Dependency> LinkedModel::dependencies() const {
+    std::vector<Dependency> needed{{"model", std::string{name()}, merged_.file().origin()}};
+    needed.insert(needed.end(), merged_.file().companions().begin(), merged_.file().companions().end());
+    std::set<std::string> block_files;
+    for (const auto& group : merged_.groups) {
+        const StudioFile& file = *group->file;
+        if (&file != &merged_.file()) needed.push_back({"include", file.name() + ".mdl", file.origin()});
+        if (file.block_file().empty() || !block_files.insert(detail::registry_name(file.block_file())).second) continue;
+        const Result<ResourcePtr> ani = context_->files().open(file.block_file());
+        needed.push_back({"ani", std::string{file.block_file()}, ani ? std::string{(*ani)->origin()} : ""});
+    }
+    for (const std::string& missing : merged_.missing_includes)
+        needed.push_back({"include", missing});
+    appearance_.add_dependencies(needed);
+    return needed;
+}
+
+Bounds LinkedModel::bounds() const noexcept {
+    Bounds bounds = appearance_.bounds();
+    if (!bounds.empty()) return bounds;
+    for (int bone = 0; bone < std::ssize(nodes_); ++bone)
+        bounds.add(skeleton_.in_model(skeleton_.rest(), bone).position);
+    return bounds;
+}
+
+MemoryUse LinkedModel::memory_use() const noexcept {
+    return {image().resident_bytes(), merged_.table_bytes() + bytes_of(nodes_, clips_, jiggle_bones_), binder_.bytes(),
+            appearance_.index_bytes()};
+}
+
+const BoundSequence& LinkedModel::bound(std::size_t clip) const {
+    const BoundSequence& sequence = binder_.bind(clip);
+    if (sequence.grid.empty() && sequence.layers.empty())
+        warn("empty-sequence", "the sequence is only declared: no included model fills it in", clips_[clip].name);
+    return sequence;
+}
+
+void LinkedModel::warn(const char* rule, std::string message, std::string_view node) const {
+    context_->options().warn({rule, merged_.file().origin(), std::move(message), std::string{node}});
+}
+
+Result<std::unique_ptr<Sampler>> LinkedModel::bind(std::string_view clip, std::span<const Setting> parameters) const {
+    return detail::guarded(merged_.file().origin(), [&]() -> Result<std::unique_ptr<Sampler>> {
+        if (clip.empty()) return std::make_unique<SequenceSampler>(*this, nullptr, parameters);
+        const std::optional<std::size_t> found = find_clip(clip);
+        if (!found) throw Error{ErrorCode::not_found, {}, fmt::format("no sequence is called '{}'", clip)};
+        return std::make_unique<SequenceSampler>(*this, &bound(*found), parameters);
+    });
+}
+
+void LinkedModel::check(const CheckOptions& /*options*/, std::vector<Finding>& findings) const {
+    appearance_.check(findings);
+    for (std::size_t clip = 0; clip < clips_.size(); ++clip) {
+        const Result<void> checked = detail::guarded(name(), [&]() -> Result<void> {
+            binder_.bind(clip);
+            return {};
+        });
+        // A missing .ani is reported once, among the dependencies.
+        if (checked || checked.error().code == ErrorCode::not_found) continue;
+        Error error = checked.error();
+        std::string file = std::exchange(error.file, {});
+        findings.push_back(
+            {Severity::error, "bad-sequence", std::move(file), to_string(error), std::string{clips_[clip].name}});
+    }
+}
+
+}  // namespace mdlrt::source

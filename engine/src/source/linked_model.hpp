@@ -1,0 +1,72 @@
+// The one implementation of `source::Model`: the merged tables, the skeleton, the bound sequences and the look.
+#pragma once
+
+#include "source/binder.hpp"
+#include "source/draw/appearance.hpp"
+#include "source/jiggle.hpp"
+#include "source/skeleton.hpp"
+
+namespace mdlrt::source {
+
+class LinkedModel final : public Model {
+public:
+    /// Throws an `Error`.
+    explicit LinkedModel(const detail::LoadRequest& request);
+
+    Format format() const noexcept override { return Format::source; }
+    std::string_view name() const noexcept override { return merged_.file().name(); }
+    std::span<const NodeInfo> nodes() const noexcept override { return nodes_; }
+    std::span<const ClipInfo> clips() const noexcept override { return clips_; }
+    std::span<const MeshInfo> meshes() const noexcept override { return appearance_.meshes(); }
+    std::vector<ClipEvent> clip_events(std::size_t clip) const override;
+    std::vector<std::string_view> chain() const override;
+    std::vector<Dependency> dependencies() const override;
+    int lod_count() const noexcept override { return appearance_.lod_count(); }
+    Bounds bounds() const noexcept override;
+    glm::vec3 forward() const noexcept override { return x_axis; }
+    MemoryUse memory_use() const noexcept override;
+
+    const Image& image() const noexcept override { return merged_.file().image(); }
+    std::span<const ParameterInfo> parameters() const noexcept override { return merged_.parameters; }
+    std::span<const AttachmentInfo> attachments() const noexcept override { return merged_.attachments; }
+    std::span<const ActivityInfo> activities() const noexcept override { return merged_.activities; }
+    const Sequence* sequence(std::size_t clip) const noexcept override {
+        return clip < clips_.size() ? merged_.sequences[clip].record : nullptr;
+    }
+
+    Result<std::unique_ptr<Sampler>> bind(std::string_view clip) const override { return bind(clip, {}); }
+    Result<std::unique_ptr<Sampler>> bind(std::string_view clip, std::span<const Setting> parameters) const override;
+    bool skin(std::size_t mesh, std::span<const Transform> pose, std::span<glm::vec3> positions) const override {
+        return skin(mesh, pose, {}, positions).has_value();
+    }
+    Result<void> skin(std::size_t mesh, std::span<const Transform> pose, std::span<const Setting> flexes,
+                      std::span<glm::vec3> positions) const override {
+        return appearance_.skin(mesh, pose, flexes, positions);
+    }
+
+    // For its samplers and actors.
+    const VirtualModel& merged() const noexcept { return merged_; }
+    const Skeleton& skeleton() const noexcept { return skeleton_; }
+    const Appearance& appearance() const noexcept { return appearance_; }
+    std::span<const JiggleSpec> jiggle_bones() const noexcept { return jiggle_bones_; }
+    std::span<const std::size_t> autoplay_clips() const noexcept { return autoplay_clips_; }
+    /// Binds on first use, and warns if the sequence was only declared. Throws an `Error`.
+    const BoundSequence& bound(std::size_t clip) const;
+    void warn(const char* rule, std::string message, std::string_view node = {}) const;
+
+private:
+    std::unique_ptr<detail::Actor> make_actor(detail::InstanceState& instance) const override;
+    void check(const CheckOptions& options, std::vector<Finding>& findings) const override;
+
+    std::shared_ptr<detail::Context> context_;
+    VirtualModel merged_;
+    Skeleton skeleton_;
+    Appearance appearance_;
+    std::vector<JiggleSpec> jiggle_bones_;
+    std::vector<NodeInfo> nodes_;
+    std::vector<ClipInfo> clips_;
+    std::vector<std::size_t> autoplay_clips_;
+    mutable Binder binder_;
+};
+
+}  // namespace mdlrt::source

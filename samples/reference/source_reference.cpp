@@ -1,0 +1,148 @@
+#include "reference/source_reference.hpp"
+
+#include <glm/gtc/packing.hpp>
+#include <glm/gtc/quaternion.hpp>
+
+namespace mdlrt::reference {
+namespace {
+
+using namespace source;
+
+/// A frame, and how far the time is towards the next.
+struct Moment {
+    int frame = 0;
+    float fraction = 0.0F;
+};
+
+float track_value(const Run* run, int frame) {
+    while (run->total != 0 && frame >= run->total) {
+        frame -= run->total;
+        run += 1 + run->valid;
+    }
+    return run->total == 0 ? 0.0F : static_cast<float>(*at_offset<I16>(run, 2 * std::min<int>(frame + 1, run->valid)));
+}
+
+glm::vec3 track_values(const I16* offsets, int frame) {
+    glm::vec3 values{0.0F};
+    for (int axis = 0; axis < 3; ++axis) {
+        if (offsets[axis] > 0) values[axis] = track_value(at_offset<Run>(offsets, offsets[axis]), frame);
+    }
+    return values;
+}
+
+glm::quat with_w(const glm::vec3& xyz, bool negative) {
+    const float w = std::sqrt(std::max(0.0F, 1.0F - glm::dot(xyz, xyz)));
+    return {negative ? -w : w, xyz};
+}
+
+glm::quat rotation_of(const BoneTracks& link, const Bone& bone, Moment at) {
+    const bool delta = (link.flags & track_flag::delta) != 0;
+    if (link.flags & track_flag::constant_rotation48) {
+        const U16* const words = at_offset<U16>(&link, sizeof link);
+        const glm::vec3 steps{words[0] - 32768, words[1] - 32768, (words[2] & 0x7FFF) - 16384};
+        return with_w(steps / glm::vec3{32768, 32768, 16384}, words[2] >= 0x8000);
+    }
+    if (link.flags & track_flag::constant_rotation64) {
+        const std::uint64_t bits = *at_offset<Unaligned<std::uint64_t>>(&link, sizeof link);
+        const glm::vec3 steps{bits & 0x1FFFFF, bits >> 21 & 0x1FFFFF, bits >> 42 & 0x1FFFFF};
+        return with_w((steps - 1048576.0F) / 1048576.5F, bits >> 63 != 0);
+    }
+    if (!(link.flags & track_flag::rotation_tracks)) return delta ? Transform{}.orientation : bone.rotation.get();
+
+    const auto key = [&](int frame) {
+        const glm::vec3 angles = track_values(at_offset<I16>(&link, sizeof link), frame) * bone.rotation_scale.get();
+        return glm::quat{delta ? angles : angles + bone.euler.get()};
+    };
+    const glm::quat before = key(at.frame);
+    if (at.fraction <= 0.001F) return before;
+    const glm::quat after = key(at.frame + 1);
+    return glm::normalize(before * (1 - at.fraction) + (glm::dot(before, after) < 0 ? -after : after) * at.fraction);
+}
+
+glm::vec3 position_of(const BoneTracks& link, const Bone& bone, Moment at) {
+    const int rotation_bytes = link.flags & track_flag::constant_rotation64                                   ? 8
+                               : link.flags & (track_flag::constant_rotation48 | track_flag::rotation_tracks) ? 6
+                                                                                                              : 0;
+    const void* const data = at_offset<std::byte>(&link + 1, rotation_bytes);
+    if (link.flags & track_flag::constant_position) {
+        const U16* const halves = static_cast<const U16*>(data);
+        return {glm::unpackHalf1x16(halves[0]), glm::unpackHalf1x16(halves[1]), glm::unpackHalf1x16(halves[2])};
+    }
+    const glm::vec3 base = link.flags & track_flag::delta ? glm::vec3{0.0F} : bone.position.get();
+    if (!(link.flags & track_flag::position_tracks)) return base;
+
+    glm::vec3 steps = track_values(static_cast<const I16*>(data), at.frame);
+    if (at.fraction > 0.001F)
+        steps = glm::mix(steps, track_values(static_cast<const I16*>(data), at.frame + 1), at.fraction);
+    return base + steps * bone.position_scale.get();
+}
+
+/// Finds the chain that holds a frame, and makes the frame count from its start.
+const BoneTracks* chain_for(const Animation& animation, int& frame) {
+    const auto sections = animation.sections();
+    if (sections.empty()) return at_offset<BoneTracks>(&animation, animation.data.offset);
+    const bool is_last = animation.frame_count > animation.section_frames && frame == animation.frame_count - 1;
+    const Location& section = is_last ? sections.back() : sections[frame / animation.section_frames];
+    frame = is_last ? 0 : frame % animation.section_frames;
+    return at_offset<BoneTracks>(&animation, section.offset);
+}
+
+bool is_plain(const Animation& animation) {
+    const auto sections = animation.sections();
+    const auto is_resident = [](const Location& location) { return location.block == 0; };
+    const std::uint32_t unusual = clip_flag::delta | clip_flag::all_zeros | clip_flag::frame_animation;
+    return (animation.flags & unusual) == 0 && animation.frame_count > 0 && animation.local_hierarchy_count == 0 &&
+           animation.fps > 0.0F && is_resident(animation.data) && animation.data.offset != 0 &&
+           std::all_of(sections.begin(), sections.end(), is_resident) &&
+           (sections.empty() || sections.front().offset == animation.data.offset.get());
+}
+
+}  // namespace
+
+std::optional<SourceEvaluator> SourceEvaluator::create(const mdlrt::Model& model, std::string_view clip) {
+    const auto* const studio = model.as<source::Model>();
+    const std::optional<std::size_t> index = model.find_clip(clip);
+    // Binding is what checks the packed data.
+    if (studio == nullptr || !index || !model.bind(clip)) return std::nullopt;
+    const Header& header = studio->image().header();
+    if (*index >= header.sequences.size()) return std::nullopt;
+
+    const Sequence& sequence = header.sequences()[*index];
+    const std::uint32_t unusual = clip_flag::delta | clip_flag::world | clip_flag::realtime | clip_flag::cycle_pose |
+                                  clip_flag::forward_declaration;
+    if (sequence.flags & unusual || sequence.layers.size() != 0 || sequence.animations().size() != 1)
+        return std::nullopt;
+    const auto number = static_cast<std::size_t>(sequence.animations().front().get());
+    if (number >= header.animations.size() || !is_plain(header.animations()[number])) return std::nullopt;
+    for (const Bone& bone : header.bones()) {
+        if (bone.procedure != Procedure::none && bone.procedure != Procedure::jiggle) return std::nullopt;
+    }
+    const auto weights = header.weights(sequence);
+    if (std::any_of(weights.begin(), weights.end(), [](float weight) { return !(weight > 0.0F); })) return std::nullopt;
+    return SourceEvaluator{header, sequence, header.animations()[number]};
+}
+
+void SourceEvaluator::sample(float seconds, std::span<Transform> pose) const {
+    const auto last = static_cast<float>(std::min(animation_->frame_count - 1, 1 << 24));
+    const float position = seconds * animation_->fps > 0.0F ? std::min(seconds * animation_->fps, last) : 0.0F;
+    Moment at{static_cast<int>(position), position - std::floor(position)};
+    const BoneTracks* link = chain_for(*animation_, at.frame);
+
+    const auto bones = header_->bones();
+    const auto weights = header_->weights(*sequence_);
+    for (std::size_t index = 0; index < bones.size(); ++index) {
+        const Bone& bone = bones[index];
+        Transform local{bone.position, 1.0F, bone.rotation.get()};
+        if (link != nullptr && link->bone == index && link->bone != BoneTracks::no_bone) {
+            const Transform keyed{position_of(*link, bone, at), 1.0F, rotation_of(*link, bone, at)};
+            const float weight = weights.empty() ? 1.0F : weights[index].get();
+            local = weight == 1.0F ? keyed
+                                   : Transform{glm::mix(local.position, keyed.position, weight), 1.0F,
+                                               glm::slerp(local.orientation, keyed.orientation, weight)};
+            link = link->next != 0 ? at_offset<BoneTracks>(link, link->next) : nullptr;
+        }
+        pose[index] = bone.parent < 0 ? local : pose[bone.parent] * local;
+    }
+}
+
+}  // namespace mdlrt::reference
