@@ -1,0 +1,135 @@
+// The player as a user runs it: flags, pictures and exit codes.
+#include "support/files.hpp"
+
+#include <catch2/catch.hpp>
+#include <fmt/core.h>
+#include <stb_image.h>
+
+#include <sys/wait.h>
+
+using Catch::Contains;
+
+namespace {
+
+struct Picture {
+    int width = 0, height = 0;
+    std::basic_string<unsigned char> grey;
+
+    /// The share of pixels that differ from the corner's.
+    [[nodiscard]] double covered() const {
+        return 1.0 - static_cast<double>(std::count(grey.begin(), grey.end(), grey.at(0))) / (width * height);
+    }
+    bool operator==(const Picture&) const = default;
+};
+
+struct Player {
+    mdlrt::test::ScratchFolder folder;
+    std::string output;  ///< Both streams of the last run.
+
+    int run(std::string_view arguments) {
+        const std::string command = fmt::format("cd '{}' && SDL_VIDEODRIVER=offscreen '{}' --game '{}' {} 2>&1",
+                                                folder.path().string(), PLAYER, SAMPLES, arguments);
+        FILE* const pipe = popen(command.c_str(), "r");
+        REQUIRE(pipe != nullptr);
+        output.resize(1 << 16);
+        output.resize(std::fread(output.data(), 1, output.size(), pipe));
+        const int status = pclose(pipe);
+        UNSCOPED_INFO(arguments << " printed: " << output);
+        return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+    }
+
+    Picture shoot(std::string_view arguments) {
+        REQUIRE(run(fmt::format("--screenshot out.png --size 120x90 --samples 0 {}", arguments)) == 0);
+        Picture picture;
+        unsigned char* const pixels =
+            stbi_load((folder.path() / "out.png").c_str(), &picture.width, &picture.height, nullptr, 1);
+        REQUIRE(pixels != nullptr);
+        picture.grey.assign(pixels, static_cast<std::size_t>(picture.width) * picture.height);
+        stbi_image_free(pixels);
+        return picture;
+    }
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(Player, "With no model, the sample walks in the middle of the picture") {
+    const Picture picture = shoot("");
+    CHECK(output.empty());
+    CHECK(picture.width == 120);
+    CHECK(picture.height == 90);
+    CHECK(picture.covered() > 0.04);
+    CHECK(picture.grey[35 * 120 + 60] != picture.grey[0]);
+    CHECK(picture == shoot("WARDEN --anim Walk --time 0"));
+    CHECK(shoot("--distance 12").covered() < 0.25 * picture.covered());
+}
+
+TEST_CASE_METHOD(Player, "Each flag changes the picture") {
+    const Picture plain = shoot("warden");
+    for (const char* const flags :
+         {"--anim walk --time 0.3", "--lod 2", "--yaw -90", "--pitch 60", "--look-at 0,0,1.6", "--camera warden",
+          "--crowd 4", "--attach rhand=warden:walk", "--overlay walk --time 0.3", "--show skeleton,bounds",
+          "--show wireframe", "--show normals", "--samples 4"}) {
+        CAPTURE(flags);
+        CHECK_FALSE(shoot(fmt::format("warden {}", flags)) == plain);
+    }
+}
+
+TEST_CASE_METHOD(Player, "Panels are in a picture only if asked for") {
+    CHECK(shoot("--size 640x360 --panels").grey.at(350 * 640) != shoot("--size 640x360").grey.at(350 * 640));
+}
+
+TEST_CASE_METHOD(Player, "A layout places its rooms") {
+    folder.write("yard.lyt", "beginlayout\r\nroomcount 2\r\nwarden 0 0 0\r\nabsent 4 0 0\r\ndonelayout\r\n");
+    CHECK(shoot("yard.lyt").covered() > 0.02);
+    CHECK_THAT(output, Contains("absent"));
+}
+
+TEST_CASE_METHOD(Player, "A crowd is timed") {
+    const auto draw_calls = [&](int crowd) {
+        REQUIRE(run(fmt::format("--size 64x64 --lod 0 --crowd {} --frames 3", crowd)) == 0);
+        return std::stoi(output.substr(output.find('\n') + 1));
+    };
+    CHECK(draw_calls(5) == 5 * draw_calls(1));
+    CHECK_THAT(output, Contains("3 frames") && Contains("update") && Contains("submit") && Contains("total"));
+}
+
+TEST_CASE_METHOD(Player, "A refusal exits with 1, names its cause and writes no picture") {
+    folder.write("broken.mdl", "IDST");
+    const auto [arguments, cause] = GENERATE(table<std::string, std::string>({
+        {"wardne", "did you mean warden"},
+        {"broken.mdl", "broken.mdl"},
+        {"warden --anim sprint", "sprint"},
+        {"warden --overlay wave", "wave"},
+        {"warden --anim walk --supermodel NULL", "walk"},
+        {"warden --attach tail=warden", "tail"},
+        {"warden --attach rhand=warden:spin", "spin"},
+        {"warden --camera lens", "lens"},
+        {"warden --look-at 1,2", "1,2"},
+        {"warden --skin 1", "Source"},
+        {"warden --game nowhere", "nowhere"},
+        {"missing.lyt", "missing.lyt"},
+        {"warden --screenshot no/such/folder.png", "no/such/folder.png"},
+    }));
+    CHECK(run("--size 32x32 --screenshot out.png " + arguments) == 1);
+    CHECK_THAT(output, Contains("error: ") && Contains(cause));
+    CHECK_FALSE(std::filesystem::exists(folder.path() / "out.png"));
+}
+
+TEST_CASE_METHOD(Player, "With no display, it points to --screenshot") {
+    CHECK(run("warden") == 1);
+    CHECK_THAT(output, Contains("--screenshot"));
+}
+
+TEST_CASE_METHOD(Player, "Bad usage exits with 2 and names the flag") {
+    const std::string arguments =
+        GENERATE("--size 640", "--size 0x10", "--size 99999x10", "--time -1", "--time nan", "--time 1e30", "--time 0,5",
+                 "--lod 1.5", "--distance 0", "--param speed", "--flex smile=much", "--attach rhand", "--attach =sword",
+                 "--show bones", "--crowd 0", "--frames 0", "--panels", "--unknown");
+    CHECK(run(arguments) == 2);
+    CHECK_THAT(output, Contains(arguments.substr(0, arguments.find(' '))));
+}
+
+TEST_CASE_METHOD(Player, "Help is a success") {
+    CHECK(run("--help") == 0);
+    CHECK_THAT(output, Contains("--screenshot") && Contains("Space"));
+}

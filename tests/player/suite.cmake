@@ -1,0 +1,27 @@
+if(NOT TARGET mdlrt_sample_assets)
+    return()
+endif()
+
+set(samples ${PROJECT_BINARY_DIR}/share/mdlrt/samples)
+set(headless SDL_VIDEODRIVER=offscreen)
+
+function(mdlrt_test_example name expected)
+    if(TARGET embed_${name})
+        add_test(NAME embed_${name} COMMAND embed_${name} ${ARGN})
+        set_tests_properties(embed_${name} PROPERTIES
+            TIMEOUT 120 PASS_REGULAR_EXPRESSION ${expected} FAIL_REGULAR_EXPRESSION "Sanitizer|runtime error"
+            ENVIRONMENT "${headless};LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/mesa.supp")
+    endif()
+endfunction()
+
+mdlrt_test_example(from_memory "warden: 0 faces\n.*: [1-9][0-9]* faces" ${samples}/warden.mdl ${samples}/warden.mdx)
+mdlrt_test_example(own_renderer "[#+][#+][#+]" ${samples} warden walk)
+mdlrt_test_example(gl_host "drew [1-9][0-9]+ triangles" ${samples} warden walk 2)
+
+# These run the player through a POSIX shell.
+if(TARGET mdlrt-player AND UNIX)
+    mdlrt_add_suite(player mdlrt_viewer)
+    add_dependencies(test_player mdlrt-player)
+    target_compile_definitions(test_player PRIVATE PLAYER="$<TARGET_FILE:mdlrt-player>" SAMPLES="${samples}")
+    set_property(TEST test_player APPEND PROPERTY ENVIRONMENT ${headless})
+endif()

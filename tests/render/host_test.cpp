@@ -1,0 +1,195 @@
+// The renderer as a guest in a host's context.
+#include "render/studio.hpp"
+#include "support/allocations.hpp"
+#include "support/results.hpp"
+
+#include <SDL_video.h>
+#include <glad/gl.h>
+
+using namespace mdlrt;
+using namespace mdlrt::test;
+
+namespace {
+
+constexpr std::array<GLenum, 12> awkward_capabilities{
+    GL_BLEND,          GL_CULL_FACE,      GL_STENCIL_TEST,       GL_COLOR_LOGIC_OP,   GL_PRIMITIVE_RESTART,
+    GL_DEPTH_CLAMP,    GL_CLIP_DISTANCE0, GL_RASTERIZER_DISCARD, GL_FRAMEBUFFER_SRGB, GL_POLYGON_OFFSET_FILL,
+    GL_POLYGON_SMOOTH, GL_SAMPLE_COVERAGE};
+
+/// State that would spoil the picture if the renderer relied on it.
+struct AwkwardHost {
+    GLuint buffer = 0, vertex_array = 0, sampler = 0;
+    std::array<GLuint, 2> textures{};
+
+    void set_up() {
+        glGenBuffers(1, &buffer);
+        glGenVertexArrays(1, &vertex_array);
+        glGenSamplers(1, &sampler);
+        glGenTextures(2, textures.data());
+        glBindVertexArray(vertex_array);
+        for (const GLenum target : {GL_ARRAY_BUFFER, GL_ELEMENT_ARRAY_BUFFER, GL_PIXEL_UNPACK_BUFFER})
+            glBindBuffer(target, buffer);
+        glBufferData(GL_ARRAY_BUFFER, 4096, nullptr, GL_STATIC_DRAW);
+        glBindBufferBase(GL_UNIFORM_BUFFER, 0, buffer);
+        glBindBufferRange(GL_UNIFORM_BUFFER, 1, buffer, 1024, 512);
+        for (GLuint unit = 0; unit < 8; ++unit) {
+            glActiveTexture(GL_TEXTURE0 + unit);
+            glBindTexture(GL_TEXTURE_2D, textures[0]);
+            glBindTexture(GL_TEXTURE_CUBE_MAP, textures[1]);
+            glBindSampler(unit, sampler);
+            glVertexAttrib4f(unit, 0.0F, 0.0F, 0.0F, 0.0F);
+        }
+        set_pipeline(true);
+    }
+
+    void tear_down() {
+        set_pipeline(false);
+        glDeleteBuffers(1, &buffer);
+        glDeleteVertexArrays(1, &vertex_array);
+        glDeleteSamplers(1, &sampler);
+        glDeleteTextures(2, textures.data());
+    }
+
+    static void set_pipeline(bool awkward) {
+        for (const GLenum capability : awkward_capabilities)
+            (awkward ? glEnable : glDisable)(capability);
+        for (const GLenum setting : {GL_UNPACK_ROW_LENGTH, GL_UNPACK_SKIP_ROWS, GL_UNPACK_SKIP_PIXELS})
+            glPixelStorei(setting, awkward ? 3 : 0);
+        glPixelStorei(GL_UNPACK_ALIGNMENT, awkward ? 8 : 4);
+        glColorMask(!awkward, !awkward, GL_TRUE, GL_TRUE);
+        glDepthMask(!awkward);
+        glDepthFunc(awkward ? GL_NEVER : GL_LESS);
+        glCullFace(awkward ? GL_FRONT_AND_BACK : GL_BACK);
+        glFrontFace(awkward ? GL_CW : GL_CCW);
+        glPolygonMode(GL_FRONT_AND_BACK, awkward ? GL_POINT : GL_FILL);
+        glPolygonOffset(3.0F, 4.0F);
+        glLogicOp(GL_CLEAR);
+        glBlendEquationSeparate(GL_MIN, GL_MAX);
+        glBlendFuncSeparate(GL_ZERO, GL_DST_COLOR, GL_DST_ALPHA, GL_SRC_COLOR);
+    }
+};
+
+std::vector<GLint> snapshot() {
+    std::vector<GLint> state;
+    const auto note = [&](GLenum name) {
+        std::array<GLint, 4> values{};
+        glGetIntegerv(name, values.data());
+        state.insert(state.end(), values.begin(), values.end());
+    };
+    for (const GLenum capability : awkward_capabilities)
+        note(capability);
+    for (const GLenum name : {GL_DEPTH_TEST,
+                              GL_POLYGON_OFFSET_LINE,
+                              GL_TEXTURE_CUBE_MAP_SEAMLESS,
+                              GL_CURRENT_PROGRAM,
+                              GL_VERTEX_ARRAY_BINDING,
+                              GL_ARRAY_BUFFER_BINDING,
+                              GL_ELEMENT_ARRAY_BUFFER_BINDING,
+                              GL_PIXEL_UNPACK_BUFFER_BINDING,
+                              GL_UNIFORM_BUFFER_BINDING,
+                              GL_ACTIVE_TEXTURE,
+                              GL_UNPACK_ALIGNMENT,
+                              GL_UNPACK_ROW_LENGTH,
+                              GL_UNPACK_SKIP_ROWS,
+                              GL_UNPACK_SKIP_PIXELS,
+                              GL_COLOR_WRITEMASK,
+                              GL_DEPTH_WRITEMASK,
+                              GL_DEPTH_FUNC,
+                              GL_CULL_FACE_MODE,
+                              GL_FRONT_FACE,
+                              GL_POLYGON_MODE,
+                              GL_POLYGON_OFFSET_FACTOR,
+                              GL_POLYGON_OFFSET_UNITS,
+                              GL_BLEND_EQUATION_RGB,
+                              GL_BLEND_EQUATION_ALPHA,
+                              GL_BLEND_SRC_RGB,
+                              GL_BLEND_DST_RGB,
+                              GL_BLEND_SRC_ALPHA,
+                              GL_BLEND_DST_ALPHA,
+                              GL_VIEWPORT,
+                              GL_DRAW_FRAMEBUFFER_BINDING})
+        note(name);
+    for (GLuint index = 0; index < 8; ++index) {
+        glActiveTexture(GL_TEXTURE0 + index);
+        for (const GLenum name : {GL_TEXTURE_BINDING_2D, GL_TEXTURE_BINDING_CUBE_MAP, GL_SAMPLER_BINDING})
+            note(name);
+        for (const GLenum name : {GL_UNIFORM_BUFFER_BINDING, GL_UNIFORM_BUFFER_START, GL_UNIFORM_BUFFER_SIZE})
+            glGetIntegeri_v(name, index, &state.emplace_back());
+    }
+    return state;
+}
+
+}  // namespace
+
+TEST_CASE_METHOD(Studio, "The host's state neither changes nor matters") {
+    const auto texture = texture_of(1, 2, {{255, 0, 0, 255}, {0, 255, 0, 255}});
+    const auto cube = texture_of(1, 1, std::vector<Texel>(6, {0, 0, 255, 255}), 6);
+    list.palettes.resize(1);
+    DrawItem& square = add_square();
+    square.palette = {0, 1};
+    square.layout.normal = {};
+    square.material = {
+        .base = texture.get(), .environment = cube.get(), .blend = Blend::alpha, .reflection = Mask::full};
+
+    AwkwardHost host;
+    std::vector<GLint> before, after;
+    shoot(
+        [&] {
+            host.set_up();
+            before = snapshot();
+        },
+        [&] {
+            after = snapshot();
+            host.tear_down();
+        });
+    CHECK(after == before);
+    CHECK(at(0.5F, 0.25F) == Rgb{255, 0, 255});
+    CHECK(at(0.5F, 0.75F) == Rgb{0, 255, 255});
+}
+
+TEST_CASE_METHOD(Studio, "A host's texture is used as it is, and never deleted") {
+    const Texel texel{0, 255, 0, 255};
+    GLuint name = 0;
+    glGenTextures(1, &name);
+    glBindTexture(GL_TEXTURE_2D, name);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 1, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, texel.data());
+    auto texture = std::make_shared<Texture>();
+    texture->host_handle = name;
+    add_square().material.base = texture.get();
+    CHECK(shoot_centre() == green);
+
+    list.clear();
+    texture.reset();
+    shoot();
+    CHECK(glIsTexture(name) == GL_TRUE);
+    glDeleteTextures(1, &name);
+}
+
+TEST_CASE_METHOD(Studio, "Copies last while their sources do, drawn or not") {
+    auto texture = texture_of(1, 1, {{255, 0, 0, 255}});
+    add_square().material.base = texture.get();
+    CHECK(shoot().uploads == 2);
+    CHECK(shoot().uploads == 0);
+
+    list.clear();
+    const DrawStats without_geometry = shoot();
+    CHECK(without_geometry.geometries == 0);
+    CHECK(without_geometry.textures == 1);
+    texture.reset();
+    CHECK(shoot().textures == 0);
+}
+
+TEST_CASE_METHOD(Studio, "A warm frame allocates nothing") {
+    list.palettes.resize(1);
+    add_square().palette = {0, 1};
+    Renderer renderer = must(Renderer::create(SDL_GL_GetProcAddress));
+    shoot([&] { must(renderer.draw(camera, list)); });
+    std::size_t allocations = 1;
+    shoot([&] { allocations = allocations_in([&] { must(renderer.draw(camera, list)); }); });
+    CHECK(allocations == 0);
+}
+
+TEST_CASE("A renderer needs a context") {
+    CHECK(refusal(Renderer::create({})).code == ErrorCode::invalid_argument);
+    CHECK(refusal(Renderer::create([](const char*) -> void* { return nullptr; })).code == ErrorCode::invalid_argument);
+}
