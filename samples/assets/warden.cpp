@@ -121,7 +121,8 @@ Numbering save(const Folder& folder, const ModelDesc& model, const Numbering& su
 void write_warden(const Folder& folder) {
     using namespace warden;
     ModelDesc supermodel = rig("s_warden");
-    supermodel.animations = {idle(), walk()};
+    supermodel.animations = {idle(), walk(), idle()};
+    supermodel.animations.back().name = "default";  // What a reference node plays.
     const Numbering numbering = save(folder, supermodel);
     const std::vector<Part> all = parts();
     save(folder, body("warden", all, 0), numbering);

@@ -80,8 +80,8 @@ vec3 mantle(const Spot& spot) {
     return shaded(colour, 0.6f * ramp(0.7f, 0.9f, along) + ramp(0.17f, 0.12f, along));
 }
 
-vec3 scarf(const Spot& spot) {
-    return shaded(cloth(ivory, spot), 0.25f * (1 + std::sin(tau * (4 * spot.uv.y + spot.uv.x))));
+vec3 cowl(const Spot& spot) {
+    return shaded(cloth(rust, spot), 0.28f * (1 + std::sin(tau * 3.5f * spot.uv.y + 1.5f * std::sin(tau * spot.uv.x))));
 }
 
 vec3 hood(const Spot& spot) {
@@ -95,13 +95,13 @@ vec3 hood(const Spot& spot) {
 vec3 mask(const Spot& spot) {
     const vec2 face{spot.at.x, spot.at.z - 1.672f}, half{std::abs(face.x), face.y};
     const auto oval = [](vec2 from, vec2 radii) { return ramp(1.08f, 0.92f, glm::length(from / radii)); };
-    const vec2 eye = half - vec2{0.035f, 0.008f};
-    vec3 colour = mix(ivory, rgb(0xEE9A78), 0.7f * ramp(0.022f, 0.004f, glm::distance(half, {0.052f, -0.028f})));
+    const vec2 eye = half - vec2{0.037f, 0};
+    vec3 colour = mix(ivory, rgb(0xEE9A78), 0.7f * ramp(0.022f, 0.004f, glm::distance(half, {0.054f, -0.032f})));
     colour = mix(colour, teal, stripe(half.x * 1.5f + std::abs(face.y - 0.058f), 0.017f));
-    colour = mix(colour, ink, oval(eye, {0.016f, 0.021f}));
-    colour = mix(colour, rgb(0xFFB43C), oval(eye + vec2{0, 0.002f}, {0.0095f, 0.013f}));
-    colour = mix(colour, vec3{1}, oval({std::abs(face.x + 0.004f) - 0.035f, eye.y - 0.007f}, {0.0045f, 0.0045f}));
-    colour = mix(colour, ink, stripe(face.y + 0.05f - 20 * face.x * face.x, 0.0022f) * stripe(face.x, 0.02f));
+    colour = mix(colour, ink, oval(eye, {0.0145f, 0.02f}));
+    colour = mix(colour, rgb(0xFFB43C), oval(eye, {0.011f, 0.0165f}) * ramp(0, -0.02f, eye.y));
+    colour = mix(colour, vec3{1}, oval({std::abs(face.x + 0.004f) - 0.037f, eye.y - 0.008f}, {0.005f, 0.0055f}));
+    colour = mix(colour, ink, stripe(face.y + 0.044f - 24 * face.x * face.x, 0.0022f) * stripe(face.x, 0.017f));
     return shaded(colour, 0.8f * ramp(0.8f, 1.05f, glm::length(face / vec2{0.088f, 0.112f})));
 }
 

@@ -55,6 +55,11 @@ vec3 draped(const Spot& spot) {
     return spot.at - vec3{0, 0, 0.1f * point * ramp(1.46f, 1.3f, spot.at.z)};
 }
 
+/// The cloth rises behind to meet the hood.
+vec3 cowled(const Spot& spot) {
+    return spot.at + ramp(0.2f, 0.9f, spot.uv.y) * vec3{0, -0.022f, -0.22f * spot.at.y};
+}
+
 vec3 peaked(const Spot& spot) {
     const float crown = std::pow(ramp(0.25f, 0, std::abs(spot.uv.x - 0.5f)), 3.0f) * ramp(0.3f, 0.7f, spot.uv.y);
     return spot.at + crown * vec3{0, 0.035f, 0.014f};
@@ -93,7 +98,7 @@ std::vector<Part> trunk() {
                  {.95f, .178f, .13f}, {1.03f, .145f, .106f}}, pleated),
          48, paint::skirt, weigh_skirt},
         {column({{1, .15f, .11f}, {1.01f, .162f, .122f}, {1.07f, .153f, .115f}, {1.08f, .138f, .1f}}),
-         24, paint::belt, follow<pelvis>},
+         48, paint::belt, follow<pelvis>},
         {ellipsoid({0, .12f, 1.04f}, {.04f, .014f, .04f}), 12, paint::brass, follow<pelvis>, false, 1},
         {ellipsoid({.115f, .112f, .965f}, {.048f, .036f, .062f}), 12, paint::pouch, follow<pelvis>, false, 1},
         {column({{1.4f, .15f, .1f}, {1.315f, .275f, .148f}, {1.35f, .285f, .156f}, {1.42f, .264f, .144f},
@@ -105,9 +110,9 @@ std::vector<Part> trunk() {
 
 std::vector<Part> head_parts() {
     return {
-        {column({{1.465f, .07f, .08f}, {1.485f, .112f, .124f}, {1.525f, .116f, .128f}, {1.56f, .095f, .11f},
-                 {1.575f, .05f, .06f}}),
-         24, paint::scarf, weigh_hood, false, 1},
+        {column({{1.46f, .09f, .08f}, {1.485f, .145f, .126f}, {1.52f, .135f, .125f}, {1.55f, .112f, .09f},
+                 {1.6f, .09f, .04f}}, cowled),
+         24, paint::cowl, weigh_hood},
         {{Loft::forwards,
           {{{0, -.235f, 1.63f}, {0, 0}}, {{0, -.175f, 1.665f}, {.042f, .055f}}, {{0, -.115f, 1.668f}, {.098f, .122f}},
            {{0, -.03f, 1.672f}, {.124f, .15f}}, {{0, .05f, 1.672f}, {.122f, .148f}}, {{0, .098f, 1.674f}, {.113f, .138f}},

@@ -12,7 +12,8 @@ namespace {
 
 Result<std::shared_ptr<mdlrt::Model>> load(const detail::LoadRequest& request) {
     return std::make_shared<LinkedModel>(
-        request, detail::take(Image::load(request.context->arena(), request.files, request.options)));
+        request,
+        detail::take(Image::load(request.context->arena(), request.files, request.options, &request.context->files())));
 }
 
 /// Spends the bytes that the node's tables take up, which in a sound file no other node shares.

@@ -108,7 +108,8 @@ void Reader::rows(const std::function<void()>& read_row) {
 }
 
 void Reader::fail(std::size_t index, std::string message) const {
-    throw lines_.error(index, std::move(message));
+    constexpr std::size_t past_the_line = -1;
+    throw lines_.error(index < word_count_ ? index : past_the_line, std::move(message));
 }
 
 void Reader::expected(std::size_t index, std::string_view what) const {
