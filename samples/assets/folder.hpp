@@ -1,6 +1,7 @@
 // Where the samples are written. Every call throws if it fails.
 #pragma once
 
+#include <glm/ext/vector_uint4_sized.hpp>
 #include <glm/vec2.hpp>
 #include <glm/vec4.hpp>
 
@@ -8,11 +9,15 @@
 #include <functional>
 #include <span>
 #include <string_view>
+#include <vector>
 
 namespace mdlrt::samples {
 
 /// The colour, from 0 to 1, at a point of a texture. v = 0 is the bottom.
 using Painter = std::function<glm::vec4(glm::vec2 uv)>;
+
+/// The top row comes first.
+std::vector<glm::u8vec4> paint_pixels(glm::ivec2 size, const Painter& paint);
 
 class Folder {
 public:

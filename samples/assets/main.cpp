@@ -1,5 +1,6 @@
 // Writes the sample models and their textures into the folder given.
 #include "effect_textures.hpp"
+#include "source_sample.hpp"
 #include "warden.hpp"
 
 #include <cstdio>
@@ -13,6 +14,7 @@ int main(int argc, char** argv) {
     try {
         const Folder folder{argv[1]};
         write_warden(folder);
+        write_owl(folder);
         write_effect_textures(folder);
     } catch (const std::exception& error) {
         std::fprintf(stderr, "mdlrt_make_samples: %s\n", error.what());

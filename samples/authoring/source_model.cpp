@@ -56,7 +56,7 @@ void write_faces(FileBuilder& file, Header& header, const SourceModel& model) {
     });
     file.each(header.mouths, model.mouths, [](Mouth& mouth, const MouthDesc& from) {
         mouth.bone = from.bone;
-        mouth.forward = from.forward;
+        mouth.inwards = from.inwards;
         mouth.weight = from.weight;
     });
     header.flex_scale = model.flex_scale;

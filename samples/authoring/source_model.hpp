@@ -290,7 +290,7 @@ struct FlexDriverDesc {
 
 struct MouthDesc {
     int bone = 0, weight = 0;
-    glm::vec3 forward{1, 0, 0};
+    glm::vec3 inwards{-1, 0, 0};
 };
 
 struct SourceModel {

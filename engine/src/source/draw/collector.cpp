@@ -151,7 +151,7 @@ private:
     void darken(const Mouth& mouth, std::span<StreamVertex> vertices) const noexcept {
         if (static_cast<std::uint32_t>(mouth.weight) >= figure_.weights_.size()) return;
         const float openness = detail::bounded(figure_.weights_[mouth.weight], 0.0F, 1.0F);
-        const glm::vec3 outwards = mouth.forward.get() * glm::mat3{header_.bones()[mouth.bone].pose_to_bone.get()};
+        const glm::vec3 outwards = -mouth.inwards.get() * glm::mat3{header_.bones()[mouth.bone].pose_to_bone.get()};
         for (StreamVertex& vertex : vertices) {
             const float facing = detail::bounded(glm::dot(vertex.normal, outwards), 0.0F, 1.0F);
             vertex.colour = {glm::vec3{openness * facing}, 1.0F};

@@ -96,8 +96,8 @@ struct BodyPart {
 
 struct Mouth {
     I32 bone;
-    Vec3 forward;
-    I32 weight;  ///< Unchecked.
+    Vec3 inwards;  ///< In the bone's space. Valve calls it "forward", but it points down the throat.
+    I32 weight;    ///< Unchecked.
 };
 
 struct FlexController {
