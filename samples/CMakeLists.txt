@@ -1,8 +1,5 @@
-find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
-find_library(MDLRT_SQUISH_LIBRARY squish REQUIRED)
 
 # A folder of code that the programs, and some tests, share. Its headers are included as "folder/name.hpp".
 function(mdlrt_add_sample_library folder)
@@ -19,6 +16,13 @@ endfunction()
 
 mdlrt_add_sample_library(authoring mdlrt::loader)
 mdlrt_add_sample_library(reference mdlrt::engine)
+if(NOT MDLRT_SAMPLES)
+    return()  # The tests need only those two.
+endif()
+
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_library(MDLRT_SQUISH_LIBRARY squish REQUIRED)
 mdlrt_add_sample_library(common mdlrt::engine)
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)

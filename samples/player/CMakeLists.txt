@@ -2,9 +2,15 @@ if(NOT TARGET mdlrt::render)
     return()
 endif()
 
-find_package(SDL2 REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui stb)
+find_package(SDL2 QUIET)
+find_package(PkgConfig QUIET)
+if(PKG_CONFIG_FOUND)
+    pkg_check_modules(imgui QUIET IMPORTED_TARGET imgui stb)
+endif()
+if(NOT SDL2_FOUND OR NOT imgui_FOUND)
+    message(WARNING "The player is left out: it needs SDL2, and Dear ImGui and stb through pkg-config")
+    return()
+endif()
 
 # Like any host, the samples bring a GL loader of their own.
 mdlrt_add_glad(mdlrt_host_glad)

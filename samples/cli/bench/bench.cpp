@@ -53,7 +53,8 @@ void bench::Costs::operator+=(const Costs& other) {
     memory.clips += other.memory.clips;
     memory.indices += other.memory.indices;
     pose += other.pose;
-    posed_bones += other.posed_bones;
+    compared_pose += other.compared_pose;
+    reference_pose += other.reference_pose;
 }
 
 int run_bench(const BenchArguments& arguments) {

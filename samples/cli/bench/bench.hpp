@@ -15,6 +15,14 @@ struct Comparison {
     void operator+=(const Comparison& other) { work += other.work, baseline += other.baseline; }
 };
 
+struct PoseCost {
+    double ms = 0.0;
+    std::uint64_t bones = 0;
+
+    [[nodiscard]] double per_bone_ns() const { return ratio(ms * 1e6, static_cast<double>(bones)); }
+    void operator+=(const PoseCost& other) { ms += other.ms, bones += other.bones; }
+};
+
 /// The figures of one model, or their sum over several.
 struct Costs {
     std::uint64_t bytes = 0;  ///< Of the files that a load reads.
@@ -27,11 +35,11 @@ struct Costs {
     double first_draw_ms = 0.0;
     std::size_t clips = 0;
     MemoryUse memory;
-    Comparison pose;  ///< Against the scalar reference.
-    std::uint64_t posed_bones = 0;
+    PoseCost pose;            ///< Of clips of any kind.
+    PoseCost compared_pose;   ///< Of clips that the scalar reference can evaluate,
+    PoseCost reference_pose;  ///< and of the reference on those clips.
 
     void operator+=(const Costs& other);
-    [[nodiscard]] double per_bone_ns(double ms) const { return ratio(ms * 1e6, static_cast<double>(posed_bones)); }
 };
 
 struct Subject {
@@ -83,7 +91,7 @@ void measure_loads(std::vector<Subject> candidates, const ResourceProvider& game
 void measure_playback(const GameOptions& game, Report& report);
 void measure_scaling(Report& report);
 
-[[nodiscard]] Comparison time_poses(const Model& model, std::uint64_t& posed_bones);
+void time_poses(const Model& model, Costs& costs);
 [[nodiscard]] Crowd time_crowd(const ModelRef& model, std::string_view clip);
 
 void print_table(const Report& report);

@@ -27,9 +27,10 @@ void add_figures(Json& out, const Costs& costs, bool has_playback) {
     out["resident_bytes"] = costs.memory.blob + costs.memory.tables;
     out["clip_bytes"] = costs.memory.clips;
     out["index_bytes"] = costs.memory.indices;
-    out["pose_ns_per_bone"] = costs.per_bone_ns(costs.pose.work);
-    out["reference_ns_per_bone"] = costs.per_bone_ns(costs.pose.baseline);
-    out["pose_speedup"] = ratio(costs.pose.baseline, costs.pose.work);
+    out["any_pose_ns_per_bone"] = costs.pose.per_bone_ns();
+    out["pose_ns_per_bone"] = costs.compared_pose.per_bone_ns();
+    out["reference_ns_per_bone"] = costs.reference_pose.per_bone_ns();
+    out["pose_speedup"] = ratio(costs.reference_pose.ms, costs.compared_pose.ms);
 }
 
 Json json_of(const Spread& spread) {

@@ -64,7 +64,7 @@ void measure(Session& session, Subject& subject) {
     });
     costs.memory.clips = model->memory_use().clips;
     costs.memory.indices = model->memory_use().indices;
-    costs.pose = time_poses(*model, costs.posed_bones);
+    time_poses(*model, costs);
 }
 
 /// The animated model whose node count is nearest a typical character's; null if none is animated.

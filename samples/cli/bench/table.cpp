@@ -44,10 +44,11 @@ void print_playback(const Summary& summary) {
                     summary.resident_ratio.worst, worst_of(summary.resident_ratio)));
     row("  bound clips, apart", megabytes(total.memory.clips), "MB");
     row("  index buffers, apart", megabytes(total.memory.indices), "MB");
-    if (total.posed_bones == 0) return;
-    row("pose, a bone", total.per_bone_ns(total.pose.work), "ns",
-        fmt::format("{:.2f} x as fast as the scalar reference ({:.1f} ns)", ratio(total.pose.baseline, total.pose.work),
-                    total.per_bone_ns(total.pose.baseline)));
+    if (total.pose.bones != 0) row("pose, a bone", total.pose.per_bone_ns(), "ns", "clips of every kind");
+    if (total.compared_pose.bones == 0) return;
+    row("  clips the reference covers", total.compared_pose.per_bone_ns(), "ns",
+        fmt::format("{:.2f} x as fast as the scalar reference ({:.1f} ns)",
+                    ratio(total.reference_pose.ms, total.compared_pose.ms), total.reference_pose.per_bone_ns()));
 }
 
 void print_crowd(const Crowd& crowd) {
