@@ -34,6 +34,8 @@ Actor::Actor(detail::InstanceState& instance, const Lineage& lineage)
     }
     const auto& flares = model_.surfaces().flares;
     for (std::size_t node = 0; node < model_.nodes().size(); ++node) {
+        if (!particles_ && as_emitter(model_.node(node)) != nullptr)
+            particles_ = std::make_unique<particles::ParticleSystem>(lineage, levels_.front().figure, random_.next());
         const LightNode* const light = as_light(model_.node(node));
         if (light == nullptr) continue;
         lamps_.push_back({node});
@@ -88,11 +90,9 @@ void Actor::update(float seconds, const Environment& environment) {
     // Made here and not in `play`, which a host may call while it reads the last update's events.
     instance_.events.reserve(layers_.event_count());
     animate(seconds, ticks, environment);
-    for (const mdlrt::Event& event : instance_.events)
-        detonating_ = detonating_ || same_name(event.name, "detonate");
+    if (particles_) particles_->end_frame(world(), seconds, step_.remainder(), environment);
     update_lights(seconds, ticks, environment);
     last_world_ = world();
-    detonating_ = false;
 }
 
 /// Whatever builds on the tick before it, a transition or a simulation, is run tick by tick. Otherwise the pose
@@ -105,14 +105,19 @@ void Actor::animate(float seconds, int ticks, const Environment& environment) {
     tick_fraction_ = 0.0F;
 
     double passed = 0.0;
-    for (int index = 0; index < ticks && (!steady || drawn.body.simulates()); ++index) {
+    for (int index = 0; index < ticks && (!steady || drawn.body.simulates() || particles_); ++index) {
         const float fraction = step_.fraction_at(index);
         advance(static_cast<double>(seconds) * fraction - passed);
         passed = static_cast<double>(seconds) * fraction;
         commit(!steady);
+        const Transform to_world = mix(last_world_.value_or(world()), world(), fraction);
+        if (particles_) {
+            show(levels_.front());
+            particles_->tick(to_world, environment);
+        }
         if (!drawn.body.simulates()) continue;
         show(drawn);
-        drawn.body.tick(drawn.figure, mix(last_world_.value_or(world()), world(), fraction), environment.wind);
+        drawn.body.tick(drawn.figure, to_world, environment.wind);
     }
 
     advance(seconds - passed);
@@ -127,7 +132,9 @@ void Actor::animate(float seconds, int ticks, const Environment& environment) {
 }
 
 void Actor::advance(double seconds) {
+    const std::size_t heard = instance_.events.size();
     layers_.advance(seconds, instance_.events);
+    if (particles_) particles_->hear(std::span{instance_.events}.subspan(heard));
     if (!looking_ && look_weight_ <= 0.0F) return;
     const bool held = looking_ && glm::distance(look_.target, world() * pose()[look_node_].position) <= look_.range;
     const float change = look_.seconds > 0.0F ? static_cast<float>(seconds) / look_.seconds : 1.0F;
@@ -220,6 +227,7 @@ void Actor::collect(const Camera& camera, DrawList& list) {
 
     references_.place(base(), to_world);
     references_.collect(camera, instance_, list);
+    if (particles_) particles_->collect(instance_, camera, list);
     for (Lamp& lamp : lamps_) {
         if (lamp.flare && !instance_.hidden[lamp.node])
             lamp.flare->collect(camera, to_world * pose()[lamp.node].position,
@@ -232,6 +240,7 @@ Bounds Actor::bounds() const noexcept {
     Bounds bounds = world() * (posed.empty() ? model_.bounds() : posed);
     references_.place(base(), world());
     bounds.add(references_.bounds());
+    if (particles_) bounds.add(particles_->bounds());
     return bounds;
 }
 

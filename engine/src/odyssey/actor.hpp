@@ -5,6 +5,7 @@
 #include "odyssey/body.hpp"
 #include "odyssey/flares.hpp"
 #include "odyssey/lights.hpp"
+#include "odyssey/particles/system.hpp"
 #include "odyssey/references.hpp"
 
 #include <mdlrt/engine/odyssey/controls.hpp>
@@ -39,8 +40,12 @@ public:
     void set_lod_distances(const LodDistances& distances) noexcept override { lod_distances_ = distances; }
     void set_animation_focus(const std::optional<glm::vec3>& focus) noexcept override { focus_ = focus; }
     void set_room(bool room) noexcept override { room_ = room; }
-    void set_emitter_target(const std::optional<Transform>& target) noexcept override { emitter_target_ = target; }
-    void detonate() noexcept override { detonating_ = true; }
+    void set_emitter_target(const std::optional<Transform>& target) noexcept override {
+        if (particles_) particles_->set_target(target);
+    }
+    void detonate() noexcept override {
+        if (particles_) particles_->detonate();
+    }
     std::span<const float> value(std::size_t node, std::int32_t controller) const noexcept override;
     std::optional<Camera> viewpoint(std::string_view node, const Camera& lens) const noexcept override;
 
@@ -104,9 +109,7 @@ private:
     std::vector<Lamp> lamps_;
     LightChoice light_choice_;
     References references_;
-
-    std::optional<Transform> emitter_target_;
-    bool detonating_ = false;  ///< Asked for by the host or by an event, and cleared at the end of each update.
+    std::unique_ptr<particles::ParticleSystem> particles_;  ///< Null if the model has no emitter.
 };
 
 }  // namespace mdlrt::odyssey::runtime

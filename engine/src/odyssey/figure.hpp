@@ -41,6 +41,10 @@ public:
     std::span<const float> values_of(std::size_t node) const noexcept {
         return rig_->values_of(node, adjusted_ ? shown_ : current_);
     }
+    /// A controller's value in the pose that persists, to set as a clip would.
+    float& lasting_value(std::size_t node, std::size_t slot) noexcept {
+        return current_.values[rig_->first_value[node] + slot];
+    }
 
 private:
     void look_ahead(LayerStack& layers, std::uint32_t depth, float fraction) noexcept;

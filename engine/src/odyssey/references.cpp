@@ -28,6 +28,8 @@ bool allow(const Lineage& lineage, std::size_t bytes, std::string_view node) {
     return true;
 }
 
+}  // namespace
+
 std::optional<ModelRef> find_referenced(const LinkedModel& holder, std::string_view name, std::string_view node) {
     Result<ModelRef> found = holder.context().find(name);
     if (found) return std::move(*found);
@@ -37,8 +39,6 @@ std::optional<ModelRef> find_referenced(const LinkedModel& holder, std::string_v
         holder.warn("bad-reference", fmt::format("model '{}' is left out: {}", name, to_string(found.error())), node);
     return std::nullopt;
 }
-
-}  // namespace
 
 std::unique_ptr<detail::InstanceState> make_nested(const ModelRef& model, const Lineage& lineage, std::uint64_t seed,
                                                    std::string_view node) {

@@ -20,6 +20,9 @@ struct Lineage {
     Allowance& allowance;
 };
 
+/// The model that `holder`'s node names. Empty, with a warning, if it cannot be had.
+std::optional<ModelRef> find_referenced(const LinkedModel& holder, std::string_view name, std::string_view node);
+
 /// An instance of `model` within the innermost of `lineage`. Null, with a warning about `node`, if it is not an Odyssey
 /// model, would hold itself, or is past a limit.
 std::unique_ptr<detail::InstanceState> make_nested(const ModelRef& model, const Lineage& lineage, std::uint64_t seed,

@@ -24,14 +24,6 @@ const Texture* texture_of(const SharedTexture& found) {
     return found ? found->texture.get() : nullptr;
 }
 
-int frame_at(const FoundTexture& found, double seconds) {
-    const int frames = found.texture->frames;
-    if (frames <= 1) return 0;
-    // The slack keeps a frame that begins now from depending on how the time was summed.
-    const double frame = std::fmod(seconds * found.txi.fps + 1e-4, frames);
-    return static_cast<int>(detail::index_from(static_cast<float>(frame), frames));
-}
-
 void set_blending(const Txi& txi, Material& material) {
     material.base_is_opacity = true;
     if (txi.blending == Txi::Blending::punch_through) {
@@ -66,6 +58,14 @@ void set_bump(const FoundTexture& bump, double seconds, Material& material) {
 }
 
 }  // namespace
+
+int frame_at(const FoundTexture& found, double seconds) {
+    const int frames = found.texture->frames;
+    if (frames <= 1) return 0;
+    // The slack keeps a frame that begins now from depending on how the time was summed.
+    const double frame = std::fmod(seconds * found.txi.fps + 1e-4, frames);
+    return static_cast<int>(detail::index_from(static_cast<float>(frame), frames));
+}
 
 Result<SharedTexture> shared_texture(detail::Context& context, std::string_view name) {
     return context.shared<FoundTexture>(name, [&]() -> Result<SharedTexture> {

@@ -18,6 +18,9 @@ using SharedTexture = std::shared_ptr<const FoundTexture>;
 /// The host's texture of that name or else the files', read once while anyone holds it.
 Result<SharedTexture> shared_texture(detail::Context& context, std::string_view name);
 
+/// The frame that a flipbook shows at that time.
+int frame_at(const FoundTexture& found, double seconds);
+
 /// A base texture with the maps that its TXI names. Each is null if it is not named or not found.
 struct TextureSet {
     SharedTexture base, environment, bump;

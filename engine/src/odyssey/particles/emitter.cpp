@@ -20,11 +20,9 @@ std::size_t births(float count, std::size_t alive, std::size_t room) {
 Emitter::Emitter(const Style& style, std::uint64_t seed, std::size_t comfortable)
     : style_(style), random_(seed), lightning_(random_), comfortable_(comfortable) {}
 
-void Emitter::begin_frame(const Moment& end) {
-    frame_start_ = started_ ? frame_end_ : end;
-    frame_end_ = end;
-    if (!std::exchange(started_, true)) last_tick_ = end;
-    make_room_ahead(end.values);
+void Emitter::reach(const Moment& now) {
+    frame_end_ = now;
+    if (!std::exchange(started_, true)) last_tick_ = now;
 }
 
 /// Takes memory for the steady state at once, rather than a little at a time while the effect builds up.
@@ -35,8 +33,9 @@ void Emitter::make_room_ahead(const Parameters& values) {
     if (wanted > particles_.capacity()) particles_.reserve(std::min(2 * wanted, comfortable_));
 }
 
-void Emitter::tick(float fraction, const Surroundings& surroundings, std::size_t room) {
-    const Moment now = fraction < 0.999F ? mix(frame_start_, frame_end_, fraction) : frame_end_;
+void Emitter::tick(const Moment& now, const Surroundings& surroundings, std::size_t room) {
+    reach(now);
+    make_room_ahead(now.values);
     if (style_.update == Update::lightning) {
         lightning_.step(now.values, random_);
     } else if (active()) {
@@ -52,7 +51,8 @@ void Emitter::tick(float fraction, const Surroundings& surroundings, std::size_t
     last_tick_ = now;
 }
 
-void Emitter::end_frame(std::size_t room) {
+void Emitter::end_frame(const Moment& now, std::size_t room) {
+    reach(now);
     if (style_.update != Update::lightning) return;
     particles_.clear();
     if (active()) lightning_.lay_out(style_, frame_end_, room, particles_);
@@ -60,7 +60,6 @@ void Emitter::end_frame(std::size_t room) {
 
 bool Emitter::detonate() noexcept {
     if (style_.update != Update::explosion || burst_last_tick_) return false;
-    burst_ = frame_end_.values[Param::birthrate];
     detonated_ = true;
     return true;
 }
@@ -72,7 +71,8 @@ Carry Emitter::carry_since_tick() const noexcept {
 void Emitter::give_birth(const Moment& now, std::size_t room) {
     const bool on = now.values[Param::birthrate] >= 1;
     if (style_.update == Update::explosion) {
-        for (std::size_t left = detonated_ ? births(burst_, particles_.size(), room) : 0; left > 0; --left)
+        for (std::size_t left = detonated_ ? births(now.values[Param::birthrate], particles_.size(), room) : 0;
+             left > 0; --left)
             launch(now, now.node.position);
     } else if (style_.update == Update::single) {
         if (!on) particles_.clear();

@@ -11,13 +11,12 @@ public:
     /// `comfortable` is how many particles it may make room for before they are born.
     Emitter(const Style& style, std::uint64_t seed, std::size_t comfortable);
 
-    /// Gives the moment at which the frame ends. Its ticks lie between the last such moment and this.
-    void begin_frame(const Moment& end);
-    /// Runs the tick that ends `fraction` of the way through the frame, keeping at most `room` particles.
-    void tick(float fraction, const Surroundings& surroundings, std::size_t room);
-    void end_frame(std::size_t room);
-    /// An `Explosion` bursts at its next tick. Returns whether it will.
+    /// Makes an `Explosion` burst in the coming tick, unless it did in the last. Returns whether it will.
     bool detonate() noexcept;
+    /// Runs the tick that ends at `now`, keeping at most `room` particles.
+    void tick(const Moment& now, const Surroundings& surroundings, std::size_t room);
+    /// Gives the moment to draw, which is at or after the last tick.
+    void end_frame(const Moment& now, std::size_t room);
 
     const Style& style() const noexcept { return style_; }
     const Moment& now() const noexcept { return frame_end_; }
@@ -31,6 +30,7 @@ public:
     void trim() { particles_.shrink_to_fit(); }
 
 private:
+    void reach(const Moment& now);
     void make_room_ahead(const Parameters& values);
     void give_birth(const Moment& now, std::size_t room);
     void fountain(const Moment& now, std::size_t room);
@@ -42,11 +42,10 @@ private:
     Lightning lightning_;
     std::size_t comfortable_;
     std::vector<Particle> particles_;
-    Moment frame_start_, frame_end_, last_tick_;
+    Moment frame_end_, last_tick_;
     bool started_ = false;
     float ticks_waited_ = 0;
     float births_owed_ = 0;  ///< Per metre: the fraction of a birth that is carried over.
-    float burst_ = 0;
     bool detonated_ = false;
     bool burst_last_tick_ = false;
 };

@@ -1,9 +1,7 @@
 #include "odyssey/particles/parameters.hpp"
 
-#include "numbers.hpp"
-
-#include <glm/ext/quaternion_common.hpp>
-#include <glm/ext/quaternion_geometric.hpp>
+#include <algorithm>
+#include <cmath>
 
 namespace mdlrt::odyssey::particles {
 namespace {
@@ -38,30 +36,11 @@ Blend blend_mode(std::string_view word) {
     return word == "Punch-Through" || word == "PunchThrough" ? Blend::opaque : Blend::additive;
 }
 
-Transform mix(const Transform& from, const Transform& to, float fraction) {
-    return {from.position + (to.position - from.position) * fraction, 1.0F,
-            glm::normalize(glm::slerp(from.orientation, to.orientation, fraction))};
-}
-
 }  // namespace
 
 void Parameters::assign(std::span<const float> live) noexcept {
     for (std::size_t at = slot(Param::alpha_end); at < std::min(values_.size(), live.size()); ++at)
         values_[at] = tamed(live[at]);
-}
-
-void Parameters::move_towards(const Parameters& other, float fraction) noexcept {
-    for (std::size_t at = 0; at < values_.size(); ++at)
-        values_[at] += (other.values_[at] - values_[at]) * fraction;
-}
-
-Moment mix(const Moment& from, const Moment& to, float fraction) noexcept {
-    Moment between = from;
-    between.values.move_towards(to.values, fraction);
-    between.node = mix(from.node, to.node, fraction);
-    between.instance_position += (to.instance_position - from.instance_position) * fraction;
-    between.target = from.target && to.target ? mix(*from.target, *to.target, fraction) : to.target;
-    return between;
 }
 
 Style::Style(const EmitterNode& node, Game game)

@@ -77,7 +77,6 @@ public:
     glm::vec3 colour(Param param) const noexcept {
         return {values_[slot(param)], values_[slot(param) + 1], values_[slot(param) + 2]};
     }
-    void move_towards(const Parameters& other, float fraction) noexcept;
 
 private:
     std::array<float, slot(Param::colour_start) + 3> values_{};
@@ -90,8 +89,6 @@ struct Moment {
     glm::vec3 instance_position{0.0F};
     std::optional<Transform> target;
 };
-
-Moment mix(const Moment& from, const Moment& to, float fraction) noexcept;
 
 enum class Update { fountain, single, explosion, lightning };
 enum class Render { facing, local_plane, world_plane, upright, along_launch, motion_blur, linked };

@@ -1,0 +1,180 @@
+#include "odyssey/particles/system.hpp"
+
+#include "context.hpp"
+#include "fixed_step.hpp"
+#include "odyssey/particles/quads.hpp"
+#include "odyssey/particles/sprites.hpp"
+
+#include <mdlrt/loader/names.hpp>
+#include <mdlrt/loader/odyssey/controllers.hpp>
+
+#include <glm/ext/quaternion_geometric.hpp>
+
+#include <utility>
+
+namespace mdlrt::odyssey::particles {
+namespace {
+
+/// Particles ignore scale, and need a place and an orientation whatever the host or the file gave.
+Transform rigid(const Transform& transform) {
+    constexpr float farthest = 1e9F;
+    if (!runtime::is_sound(transform)) return {};
+    return {glm::clamp(transform.position, -farthest, farthest), 1, glm::normalize(transform.orientation)};
+}
+
+}  // namespace
+
+ParticleSystem::ParticleSystem(const runtime::Lineage& lineage, runtime::Figure& figure, std::uint64_t seed)
+    : model_(lineage.model), figure_(figure),
+      limit_(static_cast<std::size_t>(std::max(model_.context().options().limits.particles, 0))) {
+    std::vector<std::size_t> nodes;
+    for (std::size_t node = 0; node < model_.nodes().size(); ++node) {
+        if (as_emitter(model_.node(node)) != nullptr) nodes.push_back(node);
+    }
+    detail::Random seeds{seed};
+    runtime::TextureFinder textures{model_};
+    for (const std::size_t node : nodes)
+        add_source(lineage, node, seeds, std::min(limit_ / nodes.size(), largest_reserve), textures);
+
+    for (std::size_t node = model_.nodes().size(); node-- > 1;) {
+        if (as_reference(model_.node(node)) == nullptr) continue;
+        const auto parent = static_cast<std::size_t>(model_.nodes()[node].parent);
+        const auto found = std::lower_bound(nodes.begin(), nodes.end(), parent);
+        if (found != nodes.end() && *found == parent) sources_[found - nodes.begin()].reference = node;
+    }
+    subdivide({});
+    order_sources();
+}
+
+void ParticleSystem::add_source(const runtime::Lineage& lineage, std::size_t node, detail::Random& seeds,
+                                std::size_t comfortable, runtime::TextureFinder& textures) {
+    const EmitterNode& record = *as_emitter(model_.node(node));
+    Style style{record, model_.image().game()};
+    runtime::SharedTexture texture = textures.find(record.texture.get(), model_.nodes()[node].name);
+    if (!texture && names_texture(record.texture.get())) {
+        texture = fallback_sprite(model_.context(), style.render);
+        style.columns = style.rows = 1;
+        style.frame_blending = false;
+    }
+    sources_.push_back(
+        {node, {}, Emitter{style, seeds.next(), comfortable}, std::move(texture), Chunks{lineage, node, seeds}});
+    sources_.back().given_birthrate = figure_.values_of(node)[slot(Param::birthrate)];
+}
+
+/// Additive emitters are drawn after other instances' particles, unless that would upset this instance's own order.
+void ParticleSystem::order_sources() {
+    std::stable_sort(sources_.begin(), sources_.end(), [](const Source& a, const Source& b) {
+        return a.emitter.style().order < b.emitter.style().order;
+    });
+    for (auto last = sources_.rbegin(); last != sources_.rend() && last->emitter.style().blend == Blend::additive;
+         ++last)
+        last->pass = Pass::additive_particles;
+}
+
+void ParticleSystem::set_target(const std::optional<Transform>& target) noexcept {
+    target_ = target ? std::optional{rigid(*target)} : std::nullopt;
+    target_changed_ = true;
+}
+
+void ParticleSystem::hear(std::span<const mdlrt::Event> events) noexcept {
+    for (const mdlrt::Event& event : events)
+        detonating_ = detonating_ || same_name(event.name, "detonate");
+}
+
+Moment ParticleSystem::moment_of(const Source& source, const Transform& world) const noexcept {
+    const std::span<const Transform> pose = figure_.pose();
+    Moment moment{{}, rigid(world * pose[source.node]), rigid(world).position, target_};
+    moment.values.assign(figure_.values_of(source.node));
+    if (!target_ && source.reference) moment.target = rigid(world * pose[*source.reference]);
+    return moment;
+}
+
+/// A bolt's birthrate is its number of links. The game sets it from the target's distance, and a clip may override it.
+void ParticleSystem::subdivide(const Transform& world) noexcept {
+    constexpr float ends = 2.001F;  // A little over, so that a whole distance survives rounding.
+    for (Source& source : sources_) {
+        if (source.emitter.style().update != Update::lightning) continue;
+        const Moment moment = moment_of(source, world);
+        float& birthrate = figure_.lasting_value(source.node, slot(Param::birthrate));
+        if (!moment.target || birthrate != source.given_birthrate) continue;
+        const float distance = glm::distance(moment.node.position, moment.target->position);
+        birthrate = source.given_birthrate = moment.values[Param::lightning_subdivision] * distance + ends;
+    }
+}
+
+void ParticleSystem::burst(Source& source, const glm::vec3& position) noexcept {
+    const Style& style = source.emitter.style();
+    if (!source.emitter.detonate() || style.blast_radius <= 0 || style.blast_seconds <= 0) return;
+    gust_ = {position, style.blast_radius, style.blast_radius / std::max(style.blast_seconds, detail::FixedStep::tick),
+             style.blast_seconds};
+}
+
+/// Gives `work` the number of particles that the source may have, and counts those that it has afterwards.
+template <class Work>
+void ParticleSystem::within_limit(Source& source, Work work) {
+    const std::size_t others = alive_ - source.emitter.particles().size();
+    work(source.chunks.capacity() > 0 ? std::min(limit_ - others, source.chunks.capacity()) : limit_ - others);
+    alive_ = others + source.emitter.particles().size();
+    // Or each of many emitters, taking the whole limit in turn, would keep the memory for it.
+    if (source.emitter.spare_memory() > largest_reserve + 3 * source.emitter.particles().size()) source.emitter.trim();
+}
+
+void ParticleSystem::tick(const Transform& world, const Environment& environment) {
+    for (Source& source : sources_) {
+        const bool triggered = figure_.values_of(source.node)[controller::detonate / 4] != 0;
+        if ((!std::exchange(source.triggered, triggered) && triggered) || detonating_)
+            burst(source, rigid(world * figure_.pose()[source.node]).position);
+    }
+    detonating_ = false;
+    for (Source& source : sources_) {
+        const Moment now = moment_of(source, world);
+        within_limit(source, [&](std::size_t room) { source.emitter.tick(now, {environment, gust_}, room); });
+    }
+    gust_.seconds_left = std::max(gust_.seconds_left - detail::FixedStep::tick, 0.0F);
+}
+
+void ParticleSystem::end_frame(const Transform& world, float seconds, float seconds_since_tick,
+                               const Environment& environment) {
+    seconds_ += seconds;
+    seconds_since_tick_ = seconds_since_tick;
+    if (std::exchange(target_changed_, false)) subdivide(world);
+    for (Source& source : sources_) {
+        within_limit(source, [&](std::size_t room) { source.emitter.end_frame(moment_of(source, world), room); });
+        if (source.chunks.capacity() > 0)
+            source.chunks.update(source.emitter, seconds_since_tick, seconds, environment);
+    }
+}
+
+void ParticleSystem::collect(const detail::InstanceState& instance, const Camera& camera, DrawList& list) {
+    for (Source& source : sources_) {
+        const Emitter& emitter = source.emitter;
+        if (instance.hidden[source.node] || !emitter.active() || emitter.particles().empty()) continue;
+        if (source.chunks.capacity() > 0) {
+            source.chunks.collect(camera, list, instance.alpha);
+            continue;
+        }
+        if (source.texture) list.sources.push_back(source.texture);
+        for (const Layer layer : {Layer::frames, Layer::neighbours}) {
+            if (layer == Layer::neighbours && !emitter.style().frame_blending) break;
+            DrawItem item;
+            item.stream = append_quads(emitter, seconds_since_tick_, layer, camera, list.stream);
+            item.material = sprite_material(emitter.style(), layer, source.texture.get(), seconds_);
+            item.material.colour.a = instance.alpha;
+            item.material.fog = item.material.fog && model_.image().header().affected_by_fog != 0;
+            item.pass = source.pass;
+            if (item.stream.count > 0) list.items.push_back(item);
+        }
+    }
+}
+
+Bounds ParticleSystem::bounds() const noexcept {
+    Bounds bounds;
+    for (const Source& source : sources_) {
+        if (!source.emitter.active()) continue;
+        for (const Particle& particle : source.emitter.particles())
+            bounds.add(particle.position);
+    }
+    return bounds;
+}
+
+}  // namespace mdlrt::odyssey::particles

@@ -1,0 +1,60 @@
+// All the emitters of one instance, sharing one limit.
+#pragma once
+
+#include "odyssey/particles/chunks.hpp"
+
+namespace mdlrt::odyssey::particles {
+
+class ParticleSystem {
+public:
+    /// Reads the textures and makes the chunks. Borrows `figure`, which is the model's and is at rest.
+    ParticleSystem(const runtime::Lineage& lineage, runtime::Figure& figure, std::uint64_t seed);
+
+    void set_target(const std::optional<Transform>& target) noexcept;
+    /// These two take effect in the next tick.
+    void detonate() noexcept { detonating_ = true; }
+    void hear(std::span<const mdlrt::Event> events) noexcept;
+
+    /// The figure is posed as of the tick's end.
+    void tick(const Transform& world, const Environment& environment);
+    /// Follows the frame's ticks, with the figure posed as of the frame's end.
+    void end_frame(const Transform& world, float seconds, float seconds_since_tick, const Environment& environment);
+    void collect(const detail::InstanceState& instance, const Camera& camera, DrawList& list);
+    /// Of the particles' centres, in world space.
+    Bounds bounds() const noexcept;
+
+private:
+    struct Source {
+        std::size_t node;
+        std::optional<std::size_t> reference;  ///< The child that it aims at, unless the host sets a target.
+        Emitter emitter;
+        runtime::SharedTexture texture;
+        Chunks chunks;
+        Pass pass = Pass::particles;
+        float given_birthrate = 0;  ///< Of lightning: the last value that did not come from a clip.
+        bool triggered = false;     ///< Whether the controller `detonate` was set in the last tick.
+    };
+
+    void add_source(const runtime::Lineage& lineage, std::size_t node, detail::Random& seeds, std::size_t comfortable,
+                    runtime::TextureFinder& textures);
+    void order_sources();
+    Moment moment_of(const Source& source, const Transform& world) const noexcept;
+    void subdivide(const Transform& world) noexcept;
+    void burst(Source& source, const glm::vec3& position) noexcept;
+    template <class Work>
+    void within_limit(Source& source, Work work);
+
+    const runtime::LinkedModel& model_;
+    runtime::Figure& figure_;
+    std::vector<Source> sources_;  ///< In drawing order.
+    std::size_t limit_;
+    std::size_t alive_ = 0;
+    float seconds_since_tick_ = 0;
+    double seconds_ = 0;
+    std::optional<Transform> target_;
+    bool target_changed_ = false;
+    bool detonating_ = false;
+    Gust gust_;
+};
+
+}  // namespace mdlrt::odyssey::particles
