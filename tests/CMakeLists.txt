@@ -46,8 +46,17 @@ foreach(folder IN LISTS folders)
     mdlrt_add_suite(${folder})
 endforeach()
 
-foreach(folder render cli player)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+foreach(folder render cli player structure)
     include(${folder}/suite.cmake OPTIONAL)
+endforeach()
+
+file(GLOB tool_sources CONFIGURE_DEPENDS tools/*.cpp)
+foreach(source IN LISTS tool_sources)
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} ${source})
+    mdlrt_test_options(${name})
+    target_link_libraries(${name} PRIVATE test_support)
 endforeach()
 
 if(MDLRT_FUZZ)

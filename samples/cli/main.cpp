@@ -44,6 +44,10 @@ private:
     std::function<int()> chosen_;
 };
 
+std::string finite(const std::string& number) {
+    return std::isfinite(std::strtof(number.c_str(), nullptr)) ? "" : "must be a finite number";
+}
+
 void add_game(CLI::App& command, GameOptions& game) {
     command.add_option("--game", game.games, "Mount an install, a folder or an archive; the first given wins")
         ->type_name("PATH")
@@ -92,7 +96,7 @@ void add_inspecting_commands(CommandLine& line) {
         add_model(command, arguments.target);
         add_supermodel(command, arguments.target);
         command.add_option("--anim", arguments.clip, "The clip; without it, the rest pose")->type_name("NAME");
-        command.add_option("--time", arguments.time, "Time in the clip")->type_name("SECONDS");
+        command.add_option("--time", arguments.time, "Time in the clip")->type_name("SECONDS")->check(finite);
         add_settings(command, "--param", arguments.parameters, "Source: set a pose parameter");
         add_settings(command, "--flex", arguments.flexes, "Source: set a flex controller");
     }

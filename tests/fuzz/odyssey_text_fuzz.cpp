@@ -2,6 +2,7 @@
 #include <mdlrt/loader/odyssey/image.hpp>
 #include <mdlrt/loader/odyssey/text.hpp>
 
+#include "support/exercise.hpp"
 #include "support/files.hpp"
 
 #include <cstdlib>
@@ -20,5 +21,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     if (!binary) return 0;
     const LoadOptions strict{.on_warning = [](const Warning&) { std::abort(); }};
     if (!odyssey::Image::load(arena, "fuzz.mdl", binary->mdl, binary->mdx, strict)) std::abort();
+
+    files.add("a.mdl", binary->mdl);
+    files.add("a.mdx", binary->mdx);
+    test::fuzz_model(files, "a");
     return 0;
 }

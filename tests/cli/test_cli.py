@@ -1,0 +1,149 @@
+"""Runs the mdlrt command on the sample models, as a user would."""
+import json
+import os
+import shutil
+import struct
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+SAMPLES = Path(os.environ["SAMPLES"])
+WARDEN = SAMPLES / "warden.mdl"
+CUBE = """newmodel cube
+beginmodelgeom cube
+node dummy cube
+  parent NULL
+endnode
+node trimesh side
+  parent cube
+  position 0 0 2
+  verts 3
+    0 0 0
+    3 0 0
+    0 3 0
+  faces 1
+    0 1 2 1 0 0 0 1
+endnode
+endmodelgeom cube
+donemodel cube
+"""
+
+
+class Command(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(tempfile.mkdtemp())
+        self.addCleanup(shutil.rmtree, self.folder)
+
+    def run_mdlrt(self, *arguments, status=0):
+        run = subprocess.run([os.environ["MDLRT"], *arguments], capture_output=True, encoding="utf-8", check=False)
+        self.assertEqual(run.returncode, status, run.stderr)
+        self.assertNotIn("Sanitizer", run.stderr)
+        return run
+
+    def json_of(self, *arguments, status=0):
+        return json.loads(self.run_mdlrt(*arguments, status=status).stdout)
+
+    def copy_warden(self, name, edit=lambda data: data):
+        shutil.copy(WARDEN.with_suffix(".mdx"), (self.folder / name).with_suffix(".MDX"))
+        (self.folder / name).write_bytes(edit(WARDEN.read_bytes()))
+        return self.folder / name
+
+    def test_bad_usage_is_status_2(self):
+        for arguments in ([], ["dump"], ["frobnicate"], ["pose", WARDEN, "--param", "x"], ["check"],
+                          ["pose", WARDEN, "--time", "soon"], ["pose", WARDEN, "--time", "nan"]):
+            self.assertEqual(self.run_mdlrt(*arguments, status=2).stdout, "")
+
+    def test_a_path_and_a_name_give_the_same_model(self):
+        by_path = self.json_of("dump", WARDEN)
+        self.assertEqual(by_path, self.json_of("dump", "--game", SAMPLES, "WARDEN"))
+        self.assertEqual(by_path["node_total"], len(by_path["nodes"]))
+
+    def test_an_unknown_name_suggests_near_ones(self):
+        self.assertIn("did you mean warden.mdl", self.run_mdlrt("info", "wardon", "--game", SAMPLES, status=1).stderr)
+
+    def test_info_shows_the_chain_the_lods_and_what_is_missing(self):
+        text = self.run_mdlrt("info", WARDEN).stdout
+        self.assertRegex(text, r"chain +warden > \w+")
+        self.assertIn("2 is warden_z", text)
+        self.assertNotIn("MISSING", text)
+        alone = self.run_mdlrt("info", self.copy_warden("alone.mdl"))
+        self.assertIn("MISSING", alone.stdout)
+        self.assertIn("warning:", alone.stderr)
+
+    def test_a_pose_follows_an_inherited_clip_and_refuses_an_unknown_one(self):
+        self.assertNotEqual(self.json_of("pose", WARDEN, "--anim", "walk", "--time", "0.1"),
+                            self.json_of("pose", WARDEN, "--anim", "walk", "--time", "0.4"))
+        self.assertIn("walk", self.run_mdlrt("pose", WARDEN, "--anim", "fly", status=1).stderr)
+        self.run_mdlrt("pose", WARDEN, "--anim", "walk", "--supermodel", "NULL", status=1)
+
+    def test_hostile_names_and_numbers_stay_text(self):
+        def edit(data):
+            data = bytearray(data.replace(b"rhand\0", b"\x1b[2J\xff\0"))
+            root = 12 + struct.unpack_from("<I", data, 12 + 0x28)[0]
+            struct.pack_into("<f", data, root + 0x10, float("nan"))
+            return data
+
+        model = self.copy_warden("odd.mdl", edit)
+        nodes = self.json_of("dump", model)["nodes"]
+        self.assertIn("\x1b[2J\ufffd", [node["name"] for node in nodes])
+        self.assertIsNone(nodes[0]["position"][0])
+        self.assertIn("\\x1b[2J\\xff", self.run_mdlrt("info", model).stdout)
+
+    def test_the_blob_holds_addresses(self):
+        placed = self.json_of("blob", WARDEN, self.folder / "blob")
+        blob = (self.folder / "blob").read_bytes()
+        self.assertEqual(len(blob), placed["size"])
+        on_disk = struct.unpack_from("<I", WARDEN.read_bytes(), 12 + 0x28)[0]
+        self.assertEqual(struct.unpack_from("<I", blob, 0x28)[0], (placed["base"] + on_disk) % 2**32)
+
+    def test_a_compiled_model_poses_as_its_text_and_passes_check(self):
+        (self.folder / "cube.txt").write_text(CUBE)
+        self.run_mdlrt("compile", self.folder / "cube.txt", self.folder / "cube.mdl", "--k2")
+        self.assertEqual(self.json_of("dump", self.folder / "cube.mdl")["game"], "k2")
+        for name in ("cube.txt", "cube.mdl"):
+            self.assertEqual(self.json_of("pose", self.folder / name)["meshes"][0]["centroid"], [1, 1, 2])
+        self.assertEqual(self.json_of("check", "--json", self.folder / "cube.mdl")["findings"], [])
+
+    def test_a_failed_compile_leaves_the_old_output(self):
+        (self.folder / "cube.txt").write_text(CUBE.replace("3 0 0", "3 x 0"))
+        (self.folder / "cube.mdl").write_text("precious")
+        run = self.run_mdlrt("compile", self.folder / "cube.txt", self.folder / "cube.mdl", status=1)
+        self.assertIn("cube.txt:11:7", run.stderr)
+        self.assertEqual((self.folder / "cube.mdl").read_text(), "precious")
+        self.assertEqual(len(list(self.folder.iterdir())), 2)
+
+    def test_check_goes_on_past_a_bad_file(self):
+        self.copy_warden("a_cut.mdl", lambda data: data[:500])
+        self.copy_warden("b_whole.MDL")
+        report = self.json_of("check", "--json", self.folder, status=1)
+        self.assertEqual((report["models"], report["errors"]), (2, 1))
+        self.assertIn("missing-supermodel", [finding["rule"] for finding in report["findings"]])
+        self.assertRegex(self.run_mdlrt("check", self.folder, status=1).stdout, r"^error: .*a_cut.mdl: .*\[load\]\n")
+
+    def test_the_samples_pass_check(self):
+        report = self.json_of("check", "--json", "--game", SAMPLES)
+        self.assertEqual([finding for finding in report["findings"] if finding["severity"] != "note"], [])
+
+    def test_list_shows_the_first_game_winning(self):
+        self.copy_warden("Warden.mdl")
+        text = self.run_mdlrt("list", "warde?.mdl", "--game", self.folder, "--game", SAMPLES).stdout
+        self.assertLess(text.index(str(self.folder)), text.index(str(SAMPLES)))
+
+    def test_a_texture_is_decoded_top_row_first(self):
+        bottom_then_top = bytes([255, 0, 0] * 2 + [0, 0, 255] * 2)
+        (self.folder / "t.tga").write_bytes(struct.pack("<2xB9xHHBx", 2, 2, 2, 24) + bottom_then_top)
+        picture = self.json_of("texture", self.folder / "t.tga", "--png", self.folder / "t.png")
+        self.assertEqual(picture["quadrant_means"][::2], [[255, 0, 0, 255], [0, 0, 255, 255]])
+        self.assertEqual((self.folder / "t.png").read_bytes()[1:4], b"PNG")
+
+    def test_bench_counts_the_bytes_that_it_loads(self):
+        self.copy_warden("a.mdl")
+        self.copy_warden("b.mdl", lambda data: data[:500])
+        figures = self.json_of("bench", self.folder, "--json", "--load-only")["odyssey"]
+        self.assertEqual(figures["models"], 1)
+        self.assertEqual(figures["bytes"], WARDEN.stat().st_size + WARDEN.with_suffix(".mdx").stat().st_size)
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,253 @@
+#include "support/odyssey_fixtures.hpp"
+#include "support/results.hpp"
+
+#include <mdlrt/engine/instance.hpp>
+#include <mdlrt/engine/library.hpp>
+#include <mdlrt/engine/odyssey/model.hpp>
+
+#include <catch2/catch.hpp>
+
+using namespace mdlrt;
+using Catch::Contains;
+using test::must;
+using test::refusal;
+
+namespace {
+
+struct Game {
+    Game() {
+        add("base");
+        add("body", "base");
+    }
+
+    void add(const std::string& name, const std::string& supermodel = {}) {
+        odyssey::ModelDesc model = test::two_bone_model(name);
+        model.supermodel = supermodel;
+        test::add_model(files, model);
+    }
+    void check_empty() const {
+        CHECK(library->model_count() == 0);
+        CHECK(library->arena()->bytes_in_use() == 0);
+    }
+
+    test::MemoryFiles files;
+    test::WarningLog log;
+    std::unique_ptr<Library> library = std::make_unique<Library>(files, LibraryOptions{log.options(), {1 << 22}});
+};
+
+const odyssey::ModelHeader& header_of(const ModelRef& model) {
+    return model->as<odyssey::Model>()->image().header();
+}
+
+}  // namespace
+
+TEST_CASE_METHOD(Game, "A model is loaded once, counted in its blob, and freed with its last handle") {
+    {
+        const ModelRef base = must(library->find("base"));
+        CHECK(header_of(base).reference_count == 1);
+        {
+            const ModelRef body = must(library->find("BODY.mdl"));
+            const ModelRef again = must(library->find("body"));
+            CHECK(&*body == &*again);
+            CHECK(header_of(body).reference_count == 2);
+            CHECK(header_of(body).supermodel.get() == &header_of(base));
+            CHECK(header_of(base).reference_count == 2);
+            CHECK(library->model_count() == 2);
+        }
+        CHECK(header_of(base).reference_count == 1);
+        CHECK(library->model_count() == 1);
+    }
+    check_empty();
+}
+
+TEST_CASE_METHOD(Game, "A model answers to the name asked for, not to its header's") {
+    files.add("alias.mdl", files["base.mdl"]);
+    files.add("alias.mdx", files["base.mdx"]);
+    const ModelRef alias = must(library->find("alias"));
+    CHECK(alias->name() == "alias");
+    CHECK(&*must(library->find("base")) != &*alias);
+}
+
+TEST_CASE_METHOD(Game, "A refusal leaves the arena and the registry as they were") {
+    SECTION("a cycle") {
+        add("base", "body");
+        const Error error = refusal(library->find("body"));
+        CHECK(error.code == ErrorCode::cycle);
+        CHECK_THAT(error.message, Contains("body > base > body"));
+    }
+    SECTION("a chain that is too long") {
+        for (int link = 0; link < 40; ++link)
+            add("link" + std::to_string(link), "link" + std::to_string(link + 1));
+        CHECK_THAT(refusal(library->find("link0")).message, Contains("chain_depth"));
+    }
+    SECTION("a chain that is too long, though most of it is resident") {
+        for (int link = 0; link < 40; ++link)
+            add("link" + std::to_string(link), "link" + std::to_string(link + 1));
+        const ModelRef upper_part = must(library->find("link20"));
+        CHECK_THAT(refusal(library->find("link0")).message, Contains("chain_depth"));
+    }
+    SECTION("a missing MDX") {
+        files.remove("body.mdx");
+        CHECK(refusal(library->find("body")).file == "body.mdx");
+    }
+    SECTION("a full arena") {
+        const Block hog = must(library->arena()->allocate(library->arena()->capacity() - 1024));
+        CHECK(refusal(library->find("body")).code == ErrorCode::out_of_memory);
+    }
+    SECTION("a name that climbs out") {
+        CHECK(refusal(library->find("../body")).code == ErrorCode::not_found);
+    }
+    check_empty();
+}
+
+TEST_CASE_METHOD(Game, "A miss costs one search until it is forgotten") {
+    CHECK_FALSE(library->find("late"));
+    add("late");
+    const int opens = files.opens();
+    CHECK_FALSE(library->find("late"));
+    CHECK(files.opens() == opens);
+
+    SECTION("by name") {
+        library->forget("LATE.mdl");
+    }
+    SECTION("with the other misses") {
+        library->forget_misses();
+    }
+    SECTION("with everything") {
+        library->forget_all();
+    }
+    CHECK(library->find("late"));
+}
+
+TEST_CASE_METHOD(Game, "A forgotten model is read afresh, and old handles keep theirs") {
+    std::optional<ModelRef> old = must(library->find("base"));
+    test::add_model(files, test::quad_model("base"));
+    library->forget("base");
+    const ModelRef fresh = must(library->find("base"));
+    CHECK((*old)->nodes().size() == 4);
+    CHECK(fresh->nodes().size() == 2);
+    old.reset();
+    CHECK(&*must(library->find("base")) == &*fresh);
+}
+
+TEST_CASE_METHOD(Game, "Variants belong to the handle, may inherit from the base, and are not recursive") {
+    add("body_z", "body");
+    add("body_z_x");
+    files.add("body_x.mdl", test::Bytes(20));
+    {
+        const ModelRef body = must(library->find("body"));
+        CHECK(body.lod_count() == 3);
+        CHECK(body.variant(1) == nullptr);
+        CHECK(log.has("bad-lod-variant"));
+        CHECK(body.variant(2)->chain() == std::vector<std::string_view>{"body_z", "body", "base"});
+        CHECK(library->model_count() == 3);
+        CHECK(must(library->find("body", {.lod_variants = false})).lod_count() == 1);
+    }
+    check_empty();
+}
+
+TEST_CASE_METHOD(Game, "Trying another supermodel leaves the shared model alone") {
+    add("other");
+    const ModelRef shared = must(library->find("body"));
+    const ModelRef trial = must(library->find("body", {.supermodel = "other"}));
+    CHECK(trial->chain().back() == "other");
+    CHECK(shared->chain().back() == "base");
+    CHECK(&*must(library->find("body")) == &*shared);
+    CHECK(must(library->find("body", {.supermodel = "NULL"}))->chain().size() == 1);
+}
+
+TEST_CASE_METHOD(Game, "A file opened by path links to its chain by name") {
+    const test::ScratchFolder folder;
+    folder.write("Copy.mdx", files["body.mdx"]);
+    const ModelRef model = must(library->open(folder.write("Copy.mdl", files["body.mdl"])));
+    CHECK(model->chain().back() == "base");
+    CHECK(refusal(library->open(folder.path() / "absent.mdl")).code == ErrorCode::not_found);
+}
+
+TEST_CASE_METHOD(Game, "A handle outlives its library, and a draw list its instance") {
+    DrawList list;
+    {
+        ModelRef body = must(library->find("body"));
+        library.reset();
+        const int opens = files.opens();
+        Instance instance{std::move(body)};
+        must(instance.play("bend", {.loop = false, .transition = false}));
+        instance.update(1.0F);
+        instance.collect({}, list);
+        CHECK(files.opens() == opens);
+    }
+    REQUIRE(list.items.size() == 1);
+    std::array<StreamVertex, 6> vertices;
+    CHECK(list.skin(list.items[0], vertices) == 6);
+    CHECK(vertices[5].position.y == Approx(1.0F));
+    CHECK(vertices[5].position.z == Approx(1.0F));
+    CHECK(vertices[5].normal.y == Approx(-1.0F));
+}
+
+TEST_CASE("An arena that cannot be reserved fails each load") {
+    Game game;
+    const Library library{game.files, {.arena = {0}}};
+    CHECK(library.arena() == nullptr);
+    CHECK_THAT(refusal(library.find("base")).message, Contains("capacity"));
+}
+
+TEST_CASE_METHOD(Game, "Checking turns a refusal and a missing file into findings") {
+    files.remove("base.mdl");
+    const std::vector<Finding> findings = library->check(must(ModelFiles::find(files, "body")));
+    const auto is_missing = [](const Finding& finding) { return finding.rule == "missing-supermodel"; };
+    REQUIRE(std::count_if(findings.begin(), findings.end(), is_missing) == 1);
+    CHECK_THAT(std::find_if(findings.begin(), findings.end(), is_missing)->message, Contains("searched memory"));
+
+    files["body.mdl"].resize(300);
+    const std::vector<Finding> refused = library->check(must(ModelFiles::find(files, "body")));
+    REQUIRE(refused.size() == 1);
+    CHECK(refused[0].severity == Severity::error);
+    CHECK(refused[0].rule == "load");
+    check_empty();
+}
+
+TEST_CASE_METHOD(Game, "An attachment follows its hook, and can be taken back") {
+    Instance body{must(library->find("body"))};
+    Instance prop{must(library->find("base"))};
+    CHECK(refusal(body.attach("nowhere", std::move(prop))).code == ErrorCode::not_found);
+    // NOLINTNEXTLINE(bugprone-use-after-move): a refused attachment stays with the caller.
+    const Instance* const attached = must(body.attach("UPPER", std::move(prop)));
+
+    body.set_transform({{5, 0, 0}, 2});
+    body.update(0);
+    CHECK(attached->transform().position == glm::vec3{5, 2, 0});
+    CHECK(attached->transform().scale == 1);
+
+    DrawList list;
+    body.set_alpha(0.5F);
+    body.collect({}, list);
+    REQUIRE(list.items.size() == 2);
+    CHECK(list.items[1].material.colour.a == 0.5F);
+
+    const std::optional<Instance> back = body.detach(attached);
+    CHECK(back->model()->name() == "base");
+    CHECK_FALSE(body.detach(&body));
+}
+
+TEST_CASE("A camera frames a box, and culls what is out of view") {
+    const Bounds box{{-1, -1, 0}, {1, 1, 2}};
+    Camera camera;
+    camera.frame(box, {0, 1, 0});
+    const glm::vec4 top = camera.projection() * camera.view() * glm::vec4{0, 0, 2, 1};
+    CHECK(top.x == Approx(0).margin(1e-5));
+    CHECK(top.y / top.w > 0.3F);
+    CHECK(top.y / top.w < 1.0F);
+    CHECK(camera.sees(box));
+    CHECK_FALSE(camera.sees(Transform{{0, 50, 0}} * box));
+    CHECK_FALSE(camera.sees(Transform{{50, 0, 0}} * box));
+}
+
+TEST_CASE("A draw list sorts by pass, and translucent items from far to near") {
+    DrawList list;
+    list.items = {{.pass = Pass::flares}, {.pass = Pass::translucent, .distance = 1},
+                  {.distance = 1},        {.pass = Pass::translucent, .distance = 9},
+                  {.distance = 9},        {.pass = Pass::rooms}};
+    std::vector<std::uint32_t> order;
+    list.sort_into(order);
+    CHECK(order == std::vector<std::uint32_t>{5, 2, 4, 3, 1, 0});
+}

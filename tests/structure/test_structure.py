@@ -1,0 +1,54 @@
+"""Holds the tree to its design: who may include what."""
+import re
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+GL = r"glad|^GL/|^GLES"
+SDL = r"SDL|imgui"
+
+
+def sources(*folders):
+    found = [path for folder in folders for path in sorted((ROOT / folder).rglob("*.[ch]pp"))]
+    assert found, f"no sources in {folders}"
+    return found
+
+
+def includes(path):
+    return re.findall(r'^\s*#\s*include\s*[<"]([^>"]+)', path.read_text(encoding="utf-8"), re.MULTILINE)
+
+
+class Arrows(unittest.TestCase):
+    def forbid(self, files, pattern):
+        breaches = [f"{path.relative_to(ROOT)}: {name}" for path in files for name in includes(path)
+                    if re.search(pattern, name)]
+        self.assertEqual(breaches, [])
+
+    def test_the_loader_knows_no_other_room(self):
+        self.forbid(sources("loader"), rf"mdlrt/(engine|render)/|{GL}|{SDL}")
+
+    def test_the_engine_knows_no_graphics(self):
+        self.forbid(sources("engine"), rf"mdlrt/render/|{GL}|{SDL}")
+
+    def test_the_renderer_knows_neither_format_nor_a_window(self):
+        self.forbid(sources("render"), rf"odyssey|source/|{SDL}")
+
+    def test_the_formats_never_meet(self):
+        files = sources("loader", "engine")
+        for own, other in (("odyssey", "source"), ("source", "odyssey")):
+            self.forbid([path for path in files if own in path.relative_to(ROOT).parts], rf"(^|/){other}/")
+
+    def test_only_the_registration_tables_name_a_format(self):
+        shared = [path for path in sources("loader", "engine")
+                  if not {"odyssey", "source"} & set(path.relative_to(ROOT).parts) and path.name != "formats.cpp"]
+        self.forbid(shared, r"(^|/)(odyssey|source)/")
+
+    def test_public_headers_show_no_private_dependency(self):
+        self.forbid(sources("loader/include", "engine/include", "render/include"), rf"fmt/|xsimd|stb_|{GL}|{SDL}")
+
+    def test_nothing_reaches_into_another_room(self):
+        self.forbid(sources("loader", "engine", "render", "samples"), r"\.\./\.\./|(^|/)src/")
+
+
+if __name__ == "__main__":
+    unittest.main()
