@@ -10,7 +10,22 @@ if(PROJECT_IS_TOP_LEVEL)
     enable_testing()
 endif()
 
+# Where CMAKE_UNITY_BUILD is on, as in our presets, each folder is one translation unit: most of the time that a
+# file takes to compile goes on headers that its neighbours share.
+function(mdlrt_group_by_folder target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+    get_property(sources TARGET ${target} PROPERTY SOURCES)
+    foreach(source IN LISTS sources)
+        cmake_path(ABSOLUTE_PATH source OUTPUT_VARIABLE path)
+        cmake_path(GET path PARENT_PATH folder)
+        file(RELATIVE_PATH group ${PROJECT_SOURCE_DIR} ${folder})
+        string(MAKE_C_IDENTIFIER "${group}" group)
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endforeach()
+endfunction()
+
 function(mdlrt_compile_options target)
+    mdlrt_group_by_folder(${target})
     target_compile_features(${target} PUBLIC cxx_std_20)
     if(MSVC)
         return()
@@ -19,6 +34,9 @@ function(mdlrt_compile_options target)
         -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wnon-virtual-dtor -Wold-style-cast
         -Woverloaded-virtual -Wimplicit-fallthrough -Wno-missing-field-initializers -fno-math-errno
         $<$<BOOL:${MDLRT_WERROR}>:-Werror>)
+    if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+        target_compile_options(${target} PRIVATE -Wno-subobject-linkage)  # Takes each included .cpp for a header.
+    endif()
     if(MDLRT_SANITIZE)
         target_compile_options(${target} PRIVATE
             -fsanitize=${MDLRT_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)

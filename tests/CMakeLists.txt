@@ -14,6 +14,8 @@ endfunction()
 file(GLOB_RECURSE support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
 mdlrt_test_options(test_support)
+# A fuzz target links neither of these.
+set_source_files_properties(support/main.cpp support/allocations.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PUBLIC $<$<BOOL:${MDLRT_SANITIZE}>:MDLRT_SANITIZED>)
 target_link_libraries(test_support PUBLIC mdlrt::loader fmt::fmt Threads::Threads Catch2::Catch2

@@ -11,7 +11,7 @@ namespace {
 constexpr std::size_t second_half = 88;
 constexpr int sweep_steps = 12;
 constexpr float step_seconds = 0.001F;
-constexpr float longest_move = 1.0F;
+constexpr float longest_swing = 1.0F;
 
 /// Four vertices, from hilt to tip.
 using Line = std::array<StreamVertex, 4>;
@@ -72,7 +72,7 @@ void Blade::tick(const Transform& node) noexcept {
     const Transform lag = inverse(now) * before;
     // Any less is rounding.
     const float distance = glm::distance(before.position, now.position);
-    lag_ = distance > 1e-5F && distance <= longest_move && is_sound(lag) ? std::optional{lag} : std::nullopt;
+    lag_ = distance > 1e-5F && distance <= longest_swing && is_sound(lag) ? std::optional{lag} : std::nullopt;
     previous_ = now;
 }
 

@@ -15,14 +15,14 @@ constexpr float longest_move = 5.0F;
 constexpr float wind_gain = 20.0F;
 constexpr float least_jitter = 0.001F;
 /// Keeps a parameter, and a speed that it makes diverge, finite.
-constexpr float largest = 1e6F;
+constexpr float largest_parameter = 1e6F;
 
 float parameter(float stored) {
-    return detail::bounded(stored, 0.0F, largest);
+    return detail::bounded(stored, 0.0F, largest_parameter);
 }
 
 float signed_parameter(float stored) {
-    return detail::bounded(detail::finite_or(stored, 0.0F), -largest, largest);
+    return detail::bounded(detail::finite_or(stored, 0.0F), -largest_parameter, largest_parameter);
 }
 
 }  // namespace
@@ -54,7 +54,7 @@ void Dangle::tick(const Transform& node, const glm::vec3& wind) noexcept {
         const glm::vec3 offset = lag * (point.rest + point.offset) - point.rest;
         glm::vec3 velocity = lag.orientation * point.velocity;
         velocity -= tick_seconds * (point.stiffness * offset + damping_ * velocity);
-        point.velocity = glm::clamp(velocity, -largest, largest);
+        point.velocity = glm::clamp(velocity, -largest_parameter, largest_parameter);
         point.offset =
             glm::clamp(offset + tick_seconds * point.velocity + point.reach * gust, -point.reach, point.reach);
     }

@@ -7,7 +7,7 @@
 namespace mdlrt::source {
 namespace {
 
-constexpr int supported_version = 7;
+constexpr int vtx_version = 7;
 
 class VtxChecker : FileChecker {
 public:
@@ -15,9 +15,9 @@ public:
         : FileChecker(origin, vtx, sizeof(vtx::Header)), header_(*at_offset<vtx::Header>(vtx.data(), 0)), mdl_(mdl) {}
 
     void check_header() {
-        if (header_.version != supported_version) {
+        if (header_.version != vtx_version) {
             refuse(ErrorCode::unsupported, &header_.version, "header.version",
-                   fmt::format("version {}; only {} is supported", header_.version.get(), supported_version));
+                   fmt::format("version {}; only {} is supported", header_.version.get(), vtx_version));
         }
         if (header_.checksum != mdl_.checksum) {
             refuse(ErrorCode::mismatch, &header_.checksum, "header.checksum",

@@ -6,7 +6,7 @@
 namespace mdlrt::source {
 namespace {
 
-constexpr int supported_version = 4;
+constexpr int vvd_version = 4;
 /// Vertices are checked piece by piece, while the copy is still in the cache.
 constexpr std::size_t vertices_per_read = 4096;
 
@@ -15,9 +15,9 @@ constexpr std::size_t vertices_per_read = 4096;
 VvdReader::VvdReader(const Resource& file, std::int32_t checksum, int finest_lod) : file_(file) {
     read_header(file, header_);
     if (header_.id.get() != "IDSV") refuse(ErrorCode::unsupported, file, "header.id", 0, "not a .vvd file");
-    if (header_.version != supported_version) {
+    if (header_.version != vvd_version) {
         refuse(ErrorCode::unsupported, file, "header.version", offsetof(vvd::Header, version),
-               fmt::format("version {}; only {} is supported", header_.version.get(), supported_version));
+               fmt::format("version {}; only {} is supported", header_.version.get(), vvd_version));
     }
     if (header_.checksum != checksum) {
         refuse(ErrorCode::mismatch, file, "header.checksum", offsetof(vvd::Header, checksum),

@@ -12,7 +12,7 @@ namespace {
 
 using detail::Random;
 
-constexpr float tick = detail::FixedStep::tick;
+using detail::FixedStep;
 
 struct Bolt {
     glm::vec3 start, end;
@@ -125,7 +125,7 @@ Bolt branch_of(const Bolt& trunk, std::span<const Particle> links, Random& rando
 }
 
 bool has_passed(float& ticks, float delay) {
-    if (++ticks * tick < delay - tick / 100) return false;
+    if (++ticks * FixedStep::tick < delay - FixedStep::tick / 100) return false;
     ticks = 0;
     return true;
 }
@@ -135,7 +135,7 @@ bool has_passed(float& ticks, float delay) {
 void Lightning::step(const Parameters& values, Random& random) noexcept {
     if (has_passed(knot_ticks_, values[Param::knot_delay])) old_knots_ = std::exchange(knots_, random.next());
     if (has_passed(jitter_ticks_, values[Param::lightning_delay])) jitter_ = random.next();
-    frames_shown_ += std::abs(values[Param::fps]) * tick;
+    frames_shown_ += std::abs(values[Param::fps]) * FixedStep::tick;
 }
 
 void Lightning::lay_out(const Style& style, const Moment& moment, std::size_t room,
@@ -147,7 +147,7 @@ void Lightning::lay_out(const Style& style, const Moment& moment, std::size_t ro
     links.reserve(std::min({room, count * (1 + style.branches), count + largest_reserve}));
 
     const float newness =
-        style.smooth_knots ? detail::bounded(knot_ticks_ * tick / values[Param::knot_delay], 0, 1) : 1;
+        style.smooth_knots ? detail::bounded(knot_ticks_ * FixedStep::tick / values[Param::knot_delay], 0, 1) : 1;
     const Bolt trunk{moment.node.position, moment.target->position, count, 1, old_knots_, knots_, jitter_, newness};
     append(trunk, values, links);
 
