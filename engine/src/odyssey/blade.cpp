@@ -32,10 +32,10 @@ Line moved(Line line, const Transform& by) {
     return line;
 }
 
-void append_strip(const Line& near, const Line& far, std::vector<StreamVertex>& stream) {
+void append_strip(const Line& inner, const Line& outer, std::vector<StreamVertex>& stream) {
     for (std::size_t index = 0; index < 3; ++index)
         stream.insert(stream.end(),
-                      {near[index], far[index], far[index + 1], near[index], far[index + 1], near[index + 1]});
+                      {inner[index], outer[index], outer[index + 1], inner[index], outer[index + 1], inner[index + 1]});
 }
 
 /// `way` is 1 to sweep back along the path, and -1 to carry the motion forward.

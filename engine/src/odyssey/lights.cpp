@@ -70,15 +70,19 @@ Light light_from(const LightNode& node, std::span<const float> values, const glm
             .vertical_displacement = value_of(values, controller::vertical_displacement)};
 }
 
+bool is_among(std::span<const Light> own, const Light& light) noexcept {
+    // An instance's own lights have rising ids, since its references are made after it and in order.
+    return std::binary_search(own.begin(), own.end(), light,
+                              [](const Light& a, const Light& b) { return a.id < b.id; });
+}
+
 void LightChoice::update(std::span<const Light> own, std::span<const Light> others, const Subject& subject,
                          int ticks) noexcept {
     Ranking ranking{subject};
     for (const Light& light : own)
         ranking.offer(light);
-    // An instance's own lights have rising ids, since its references are made after it and in order.
-    const auto lower = [](const Light& a, const Light& b) { return a.id < b.id; };
     for (const Light& light : others) {
-        if (!std::binary_search(own.begin(), own.end(), light, lower)) ranking.offer(light);
+        if (!is_among(own, light)) ranking.offer(light);
     }
 
     // Each chosen light keeps the slot that it has. Hosts that give no ids leave them equal, so a slot is taken once.

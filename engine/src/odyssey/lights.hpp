@@ -10,6 +10,9 @@ glm::vec3 light_colour(std::span<const float> values) noexcept;
 Light light_from(const LightNode& node, std::span<const float> values, const glm::vec3& position,
                  std::uint64_t id) noexcept;
 
+/// Whether a light from the host is one of an instance's `own`, come back.
+bool is_among(std::span<const Light> own, const Light& light) noexcept;
+
 class LightChoice {
 public:
     static constexpr std::size_t most = 3;

@@ -84,10 +84,9 @@ void LinkedModel::link_supermodel(const detail::LoadRequest& request) {
     if (!found) {
         const ErrorCode code = found.error().code;
         // A cycle within a file has an offset, and is only damage.
-        const bool of_chain = (code == ErrorCode::cycle && !found.error().offset) ||
-                              (code == ErrorCode::limit_exceeded &&
-                               found.error().message.ends_with(
-                                   fmt::format("chain_depth limit of {}", context_->options().limits.chain_depth)));
+        const bool of_chain =
+            (code == ErrorCode::cycle && !found.error().offset) ||
+            (code == ErrorCode::limit_exceeded && found.error().message.find("chain_depth") != std::string::npos);
         if (of_chain || code == ErrorCode::out_of_memory) throw Error{found.error()};
         if (detail::is_absent(found.error())) return end_chain("missing-supermodel", "is missing");
         return end_chain("bad-supermodel", fmt::format("cannot be loaded ({})", to_string(found.error())));

@@ -2,6 +2,7 @@
 
 #include "context.hpp"
 #include "odyssey/actor.hpp"
+#include "odyssey/lights.hpp"
 
 #include <mdlrt/loader/names.hpp>
 
@@ -96,12 +97,21 @@ void References::place(const Figure& figure, const Transform& world) const noexc
 
 void References::update(float seconds, const Environment& environment, const Figure& figure, const Transform& world,
                         std::vector<Light>& lights) {
+    if (children_.empty()) return;
+    candidates_ = lights;
+    for (const Light& light : environment.lights) {
+        if (!is_among(lights, light)) candidates_.push_back(light);
+    }
+    // The callback is wrapped by reference, which does not allocate.
+    const Environment lit{candidates_, environment.wind,
+                          environment.trace ? decltype(environment.trace){std::cref(environment.trace)} : nullptr};
+
     place(figure, world);
     for (const Child& child : children_) {
         detail::InstanceState& inner = *child.instance;
         inner.events.clear();
         inner.lights.clear();
-        inner.actor->update(seconds, environment);
+        inner.actor->update(seconds, lit);
         lights.insert(lights.end(), inner.lights.begin(), inner.lights.end());
     }
 }

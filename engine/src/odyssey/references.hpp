@@ -48,6 +48,7 @@ private:
     };
 
     std::vector<Child> children_;
+    std::vector<Light> candidates_;  ///< The holder's lights and the host's.
 };
 
 }  // namespace mdlrt::odyssey::runtime

@@ -157,6 +157,16 @@ TEST_CASE_METHOD(Workshop, "A reference node carries its model, which plays from
     CHECK(log.has("missing-reference"));
 }
 
+TEST_CASE_METHOD(Workshop, "A referenced model is lit by its holder's lights, each once") {
+    add_model(files, quad_model("chair"));
+    Instance instance{make(model_of("room", {reference_to("chair"), node_of(NodeType::light, "bulb")}))};
+    instance.update(0);
+    CHECK(drawn(instance).items.at(0).lights.count == 1);
+    const std::vector<Light> everything{instance.lights().begin(), instance.lights().end()};
+    instance.update(tick, {everything});
+    CHECK(drawn(instance).items.at(0).lights.count == 1);
+}
+
 TEST_CASE_METHOD(Workshop, "References stop at a cycle, and at the limits of depth and number") {
     const auto meshes_with = [&](int models, int fan_out, bool cycle) {
         for (int index = 0; index < models; ++index) {
