@@ -1,0 +1,58 @@
+#include "rigs.hpp"
+
+#include <fmt/core.h>
+
+namespace mdlrt::test {
+
+SourceModel arm(std::string name) {
+    return {.name = std::move(name), .bones = {{"root"}, {"elbow", 0, {10, 0, 0}}, {"hand", 1, {10, 0, 0}}}};
+}
+
+AnimationDesc still(std::string name, glm::vec3 position, float yaw, int bone) {
+    return {.name = std::move(name), .tracks = {{bone, {position}, {{0, 0, yaw}}}}};
+}
+
+AnimationDesc slide(std::string name, glm::vec3 to, int frames) {
+    const auto steps = static_cast<float>(frames - 1);
+    AnimationDesc animation{.name = std::move(name), .frames = frames, .fps = steps, .tracks = {{0}}};
+    for (int frame = 0; frame < frames; ++frame)
+        animation.tracks[0].positions.push_back(to * (static_cast<float>(frame) / steps));
+    return animation;
+}
+
+authoring::SequenceDesc& add_clip(SourceModel& model, const AnimationDesc& animation, std::uint32_t flags) {
+    model.sequences.push_back({animation.name, {static_cast<int>(model.animations.size())}, flags});
+    model.animations.push_back(animation);
+    model.animations.back().flags |= flags & source::clip_flag::delta;
+    return model.sequences.back();
+}
+
+Studio::Studio(const std::vector<SourceModel>& models)
+    : library(files, {.load = log.options()}), first("models/" + models.front().name) {
+    for (const SourceModel& model : models)
+        add_source(files, model);
+}
+
+std::vector<Transform> Studio::pose(std::string_view clip, float seconds, const Settings& parameters) const {
+    const ModelRef loaded = model();
+    std::vector<Transform> bones(loaded->nodes().size());
+    must(loaded->as<source::Model>()->bind(clip, parameters))->sample(seconds, bones);
+    return bones;
+}
+
+Instance Studio::instance(std::string_view clip, const PlayOptions& options) const {
+    Instance made{model()};
+    if (!clip.empty()) must(made.play(clip, options));
+    return made;
+}
+
+float yaw_of(const Transform& transform) {
+    const glm::vec3 forward = transform.orientation * x_axis;
+    return std::atan2(forward.y, forward.x) * 90 / quarter_turn;
+}
+
+std::string to_text(const glm::vec3& vector) {
+    return fmt::format("({}, {}, {})", vector.x, vector.y, vector.z);
+}
+
+}  // namespace mdlrt::test

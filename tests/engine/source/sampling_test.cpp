@@ -1,0 +1,256 @@
+// The stateless pose: keys, blends, layers and procedural bones.
+#include "rigs.hpp"
+
+using namespace mdlrt;
+using namespace mdlrt::test;
+using namespace mdlrt::source;
+
+namespace {
+
+glm::quat yawed(float radians) {
+    return {std::cos(radians / 2), 0, 0, std::sin(radians / 2)};
+}
+
+/// Two frames, a second apart, between which a bone turns about Z.
+AnimationDesc turn(std::string name, int bone, float yaw) {
+    return {.name = std::move(name), .frames = 2, .fps = 1, .tracks = {{bone, {}, {{0, 0, 0}, {0, 0, yaw}}}}};
+}
+
+}  // namespace
+
+TEST_CASE("Every encoding gives the same motion") {
+    SourceModel model = arm();
+    AnimationDesc walk = slide("walk", {40, 0, 0}, 41);
+    walk.tracks.push_back({1, {{8, 0, 0}}, {{0, 0, quarter_turn}}});
+    walk.compact = GENERATE(false, true);
+    walk.block = GENERATE(0, 1);
+    model.version = GENERATE(44, 45, 47, 49);
+    if (model.version >= 47) walk.section_frames = GENERATE(0, 7, 10, 40, 41);
+    if (model.version == 49) walk.flags = GENERATE(0U, clip_flag::frame_animation);
+    add_clip(model, walk);
+    const Studio studio{model};
+
+    const auto sampler = must(studio.model()->bind("walk"));
+    std::vector<Transform> pose(3);
+    for (const float seconds : {0.0F, 0.24F, 0.26F, 0.99F, 1.0F, 5.0F, 0.51F, 0.5F, 0.49F, -1.0F}) {
+        sampler->sample(seconds, pose);
+        CHECK(pose[2].position == Near(40 * std::clamp(seconds, 0.0F, 1.0F) + 8, 10, 0));
+    }
+}
+
+TEST_CASE("Version 45's sections are of another kind, so the animation is lost") {
+    SourceModel model = arm();
+    model.version = 45;
+    add_clip(model, slide("walk", {40, 0, 0}, 41));
+    model.animations[0].section_frames = 10;
+    CHECK(Studio{model}.pose("walk", 0.5F)[0].position == Near(0, 0, 0));
+}
+
+TEST_CASE("A frame animation turns, and its delta leaves other bones alone") {
+    SourceModel model = arm();
+    model.version = 49;
+    AnimationDesc bend = turn("bend", 1, quarter_turn);
+    bend.flags = clip_flag::frame_animation;
+    bend.compact = GENERATE(false, true);
+    add_clip(model, bend, clip_flag::delta);
+    const Studio studio{model};
+    CHECK(yaw_of(studio.pose("bend", 0.5F)[1]) == about(45));
+    CHECK(studio.pose("bend", 1)[2].position == Near(10, 10, 0));
+}
+
+TEST_CASE("Rotations mix linearly between frames, and spherically by weight") {
+    SourceModel model = arm();
+    add_clip(model, turn("keys", 0, quarter_turn));
+    add_clip(model, still("weighted", {8, 0, 0}, quarter_turn)).weights = {0.25F};
+    add_clip(model, still("tripled", {1, 0, 0}, quarter_turn / 3), clip_flag::delta).weights = {3};
+    const Studio studio{model};
+    // 2 atan(0.25 sin 45 / (0.75 + 0.25 cos 45))
+    CHECK(yaw_of(studio.pose("keys", 0.25F)[0]) == about(21.598F));
+    CHECK(yaw_of(studio.pose("weighted")[0]) == about(22.5F));
+    CHECK(studio.pose("weighted")[0].position == Near(2, 0, 0));
+    CHECK(studio.pose("tripled")[1].position == Near(3, 10, 0));
+}
+
+TEST_CASE("A delta multiplies on the left, or with POST on the right") {
+    SourceModel model = arm();
+    model.bones[0].angles = {0, quarter_turn, 0};
+    add_clip(model, still("before", {0, 0, 1}, quarter_turn), clip_flag::delta);
+    add_clip(model, still("after", {0, 0, 1}, quarter_turn), clip_flag::delta | clip_flag::post);
+    const Studio studio{model};
+    CHECK(studio.pose("before")[1].position == Near(0, 0, -9));
+    CHECK(studio.pose("after")[1].position == Near(0, 10, 1));
+}
+
+TEST_CASE("A bone with a fixed alignment blends the long way round if its reference says so") {
+    SourceModel model = arm();
+    model.animations = {turn("left", 0, 1.5F * quarter_turn), turn("right", 0, -1.5F * quarter_turn)};
+    model.parameters = {{"side"}};
+    model.sequences = {{.name = "swing", .animations = {0, 1}, .across = {2, 0, 0, 1}}};
+    CHECK(std::abs(yaw_of(Studio{model}.pose("swing", 1)[0])) == about(180));
+    model.bones[0].flags |= bone_flag::fixed_alignment;
+    model.bones[0].alignment = authoring::no_rotation;
+    CHECK(yaw_of(Studio{model}.pose("swing", 1)[0]) == about(0));
+}
+
+TEST_CASE("Pose parameters wrap, clamp and follow descending keys") {
+    SourceModel model = arm();
+    model.parameters = {{"yaw", -180, 180, 360}, {"speed", 10, 30}};
+    model.animations = {still("a", {0, 0, 0}), still("b", {8, 0, 0}), still("c", {32, 0, 0})};
+    model.sequences = {{.name = "turn", .animations = {0, 1, 2}, .across = {3, 0, -180, 180}},
+                       {.name = "run", .animations = {0, 1, 2}, .across = {3, 1, 30, 10, {30, 26, 10}}}};
+    const Studio studio{model};
+    CHECK(studio.pose("turn")[0].position.x == about(8));
+    CHECK(studio.pose("turn", 0, {{"YAW", 270}})[0].position.x == about(4));
+    CHECK(studio.pose("run")[0].position.x == about(17));
+    CHECK(studio.pose("run", 0, {{"speed", 28}})[0].position.x == about(4));
+    CHECK(studio.pose("run", 0, {{"speed", -5}})[0].position.x == about(32));
+}
+
+TEST_CASE("A 2-D blend uses three corners, on a diagonal that alternates") {
+    SourceModel model = arm();
+    model.parameters = {{"x", 0, 2}, {"y", 0, 1}};
+    model.animations = {still("low", {0, 0, 0}), still("high", {0, 0, 8})};
+    model.sequences = {{.name = "aim", .animations = {0, 0, 0, 0, 1, 0}, .across = {3, 0, 0, 2}, .down = {2, 1, 0, 1}}};
+    const Studio studio{model};
+    const auto height = [&](float x, float y) { return studio.pose("aim", 0, {{"x", x}, {"y", y}})[0].position.z; };
+    CHECK(height(0.75F, 0.25F) == about(2));
+    CHECK(height(0.25F, 0.75F) == about(2));
+    CHECK(height(1.25F, 0.25F) == about(2));
+    CHECK(height(1.75F, 0.5F) == about(2));
+    CHECK(height(0.5F, 0.5F) == about(4));
+}
+
+TEST_CASE("An empty animation gives no pose, but its layers still run") {
+    SourceModel model = arm();
+    add_clip(model, still("base", {4, 0, 0})).layers = {{1}};
+    add_clip(model, {.name = "gesture", .flags = clip_flag::all_zeros | clip_flag::delta}).layers = {{2}};
+    add_clip(model, still("nod", {0, 0, 2}), clip_flag::delta);
+    CHECK(Studio{model}.pose("base")[2].position == Near(24, 0, 2));
+}
+
+TEST_CASE("Autolayers follow their ramps") {
+    SourceModel model = arm();
+    model.parameters = {{"lift", 0, 10}};
+    add_clip(model, still("up", {0, 0, 8}), clip_flag::delta);
+    add_clip(model, slide("rising", {0, 0, 8}), clip_flag::delta);
+    const auto layered = [&](const char* name, const authoring::LayerDesc& layer) {
+        add_clip(model, slide(name, {})).layers = {layer};
+    };
+    layered("linear", {0, 0, {0, 0.4F, 0.6F, 1}});
+    layered("spline", {0, layer_flag::spline, {0, 0.4F, 0.6F, 1}});
+    layered("late", {1, 0, {0.5F, 0.5F, 1, 1}});
+    layered("posed", {0, layer_flag::pose, {0, 8, 20, 20}});
+    layered("always", {0, 0, {NAN, NAN, NAN, NAN}});
+    layered("fading", {0, layer_flag::cross_fade, {0, 0, 0.5F, 1}});
+    layered("unblended", {0, layer_flag::no_blend, {0, 0, 0.5F, 1}});
+    const Studio studio{model};
+    const auto height = [&](const char* clip, float seconds) { return studio.pose(clip, seconds)[0].position.z; };
+
+    CHECK(height("linear", 0.1F) == about(2));
+    CHECK(height("linear", 0.8F) == about(4));
+    CHECK(height("spline", 0.1F) == about(8 * 0.15625F));
+    CHECK(height("late", 0.4F) == about(0));
+    CHECK(height("late", 0.75F) == about(4));
+    CHECK(height("posed", 0) == about(5));
+    CHECK(height("always", 0.3F) == about(8));
+
+    // At a weight of 0.5, with the ramp at 0.5: 0.25 / (1 - 0.5 + 0.25), and 0.5.
+    for (const auto& [clip, expected] : {std::pair{"fading", 8.0F / 3}, {"unblended", 4.0F}}) {
+        Instance instance = studio.instance(clip, {.transition = false, .overlay = true});
+        controls_of(instance).set_overlay_weight(clip, 0.5F);
+        instance.update(0.75F);
+        CHECK(instance.pose()[0].position.z == about(expected));
+    }
+}
+
+TEST_CASE("A local layer joins its sequence before that is weighted") {
+    SourceModel model = arm();
+    add_clip(model, still("up", {0, 0, 8}), clip_flag::delta);
+    auto& local = add_clip(model, still("local", {4, 0, 0}), clip_flag::local);
+    local.layers = {{0, layer_flag::local}};
+    local.weights = {0.5F};
+    CHECK(Studio{model}.pose("local")[0].position == Near(2, 0, 4));
+}
+
+TEST_CASE("A cycle can come from the clock or from a parameter") {
+    SourceModel model = arm();
+    model.parameters = {{"open", 0, 4}};
+    add_clip(model, slide("clock", {10, 0, 0}), clip_flag::realtime);
+    add_clip(model, slide("door", {10, 0, 0}), clip_flag::cycle_pose);
+    const Studio studio{model};
+    CHECK(studio.pose("clock", 2.3F)[0].position.x == about(3));
+    CHECK(studio.pose("door", 0.9F, {{"open", 1}})[0].position.x == about(2.5F));
+}
+
+TEST_CASE("A WORLD sequence blends rotations in model space") {
+    SourceModel model = arm();
+    add_clip(model, still("base", {}, quarter_turn)).layers = {{1}};
+    AnimationDesc level = still("level", {4, 0, 0});
+    level.tracks.push_back({1, {{12, 0, 0}}, {{0, 0, 0}}});
+    add_clip(model, level, clip_flag::world).weights = {0.5F, 1, 1};
+    const auto pose = Studio{model}.pose("base");
+    CHECK(yaw_of(pose[0]) == about(45));
+    CHECK(pose[0].position == Near(0, 0, 0));
+    CHECK(yaw_of(pose[1]) == about(0));
+    CHECK(pose[2].position == Near(12 * std::sqrt(0.5F) + 10, 12 * std::sqrt(0.5F), 0));
+}
+
+TEST_CASE("Local hierarchy hangs a bone on another for a while") {
+    SourceModel model = arm();
+    model.bones.push_back({"cup", -1, {0, 6, 0}});
+    AnimationDesc drink = slide("drink", {10, 0, 0});
+    drink.block = GENERATE(0, 1);
+    drink.local_hierarchy = {
+        {.track = {3, {{0, 0, 1}, {0, 0, 2}, {0, 0, 3}, {0, 0, 4}, {0, 0, 5}, {0, 0, 6}, {0, 0, 7}}},
+         .new_parent = 2,
+         .envelope = {0.2F, 0.4F, 0.8F, 0.8F},
+         .first_frame = 2}};
+    add_clip(model, drink);
+    const Studio studio{model};
+    CHECK(studio.pose("drink", 0.1F)[3].position == Near(0, 6, 0));
+    CHECK(studio.pose("drink", 0.3F)[3].position == Near(11.5F, 3, 1));
+    CHECK(studio.pose("drink", 0.55F)[3].position == Near(25.5F, 0, 4.5F));
+}
+
+TEST_CASE("Procedural bones follow a moving control") {
+    SourceModel model = arm();
+    add_clip(model, turn("bend", 1, quarter_turn));
+    model.bones.push_back({"helper", 0});
+    auto& procedure = model.bones.back().procedure;
+    const auto helper_at = [&](float seconds) { return Studio{model}.pose("bend", seconds)[3]; };
+
+    SECTION("quaternion interpolation") {
+        procedure = authoring::QuatInterpDesc{
+            1, {{yawed(0), quarter_turn, {{2, 0, 0}}}, {yawed(quarter_turn), quarter_turn, {{0, 4, 0}, yawed(1)}}}};
+        CHECK(helper_at(0).position == Near(2, 0, 0));
+        CHECK(helper_at(0.5F).position == Near(1, 2, 0));
+        CHECK(yaw_of(helper_at(0.5F)) == about(28.648F));
+        CHECK(helper_at(1).position == Near(0, 4, 0));
+    }
+    SECTION("with no trigger in reach, the first holds") {
+        procedure = authoring::QuatInterpDesc{1, {{yawed(3), 0.1F, {{2, 0, 0}}}, {yawed(-3), 0.1F, {{0, 4, 0}}}}};
+        CHECK(helper_at(0).position == Near(2, 0, 0));
+    }
+    SECTION("axis interpolation") {
+        authoring::AxisInterpDesc axes{1, 0};
+        axes.results[0] = {{2, 0, 0}};
+        axes.results[2] = {{0, 4, 0}, yawed(quarter_turn)};
+        procedure = axes;
+        CHECK(helper_at(0).position == Near(2, 0, 0));
+        CHECK(helper_at(0.5F).position == Near(1, 2, 0));
+        CHECK(yaw_of(helper_at(0.5F)) == about(45));
+    }
+    SECTION("aim at a bone") {
+        procedure = authoring::AimAtDesc{.parent = 0, .target = 2};
+        CHECK(yaw_of(helper_at(1)) == about(45));
+        CHECK(helper_at(1).orientation * z_axis == Near(z_axis));
+    }
+    SECTION("aim at an attachment, keeping upright") {
+        model.attachments = {{"tip", 2, {{0, 0, 10}}}};
+        procedure = authoring::AimAtDesc{.parent = 0, .target = 0, .at_attachment = true, .base_position = {10, 0, 0}};
+        const Transform helper = helper_at(1);
+        CHECK(helper.position == Near(10, 0, 0));
+        CHECK(helper.orientation * x_axis == Near(glm::normalize(glm::vec3{0, 1, 1})));
+        CHECK(helper.orientation * y_axis == Near(-1, 0, 0));
+    }
+}
