@@ -103,11 +103,11 @@ void add_normals(Pen& pen, const DrawList& list, std::size_t item_count) {
     }
 }
 
-/// On the ground plane, in squares of a power of ten of the model's units.
+/// On the ground plane, in squares of a power of two of the model's units.
 void add_grid(Pen& pen, const Bounds& model) {
     const float radius = std::clamp(model.radius(), 0.5F, 1e6F);
-    const float step = std::pow(10.0F, std::round(std::log10(0.25F * radius)));
-    const int count = static_cast<int>(std::ceil(1.2F * radius / step));
+    const float step = std::exp2(std::round(std::log2(0.2F * radius)));
+    const int count = static_cast<int>(std::ceil(radius / step));
     const glm::vec3 centre = step * glm::round(glm::vec3{glm::vec2{model.centre()}, 0.0F} / step);
     const float reach = step * static_cast<float>(count);
     for (int line = -count; line <= count; ++line) {

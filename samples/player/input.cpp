@@ -43,6 +43,16 @@ void fly(View& view, float seconds) {
     view.move(way * std::min(seconds, 0.25F) * ((SDL_GetModState() & KMOD_SHIFT) != 0 ? 5.0F : 1.0F));
 }
 
+/// The panels see only the state at each frame. On a slow one they would miss a key that went down and up again, or
+/// the hovering before a click.
+bool needs_own_frame(const SDL_Event& event) {
+    if (event.type != SDL_MOUSEMOTION)
+        return (event.type == SDL_KEYDOWN && event.key.repeat == 0) || event.type == SDL_MOUSEBUTTONDOWN ||
+               event.type == SDL_MOUSEBUTTONUP;
+    SDL_Event next;
+    return SDL_PeepEvents(&next, 1, SDL_PEEKEVENT, SDL_FIRSTEVENT, SDL_LASTEVENT) == 1 && next.type != SDL_MOUSEMOTION;
+}
+
 void update_title(const Viewer& viewer, const Window& window) {
     const Setup& setup = viewer.options.setup;
     const std::string name = path_to_utf8(path_from_utf8(setup.model).filename());
@@ -56,7 +66,9 @@ void update_title(const Viewer& viewer, const Window& window) {
 
 Request read_input(Viewer& viewer, Panels& panels, const Window& window, float seconds) {
     Request request = Request::none;
-    for (SDL_Event event; request == Request::none && SDL_PollEvent(&event) != 0;) {
+    SDL_PumpEvents();
+    for (SDL_Event event{}; request == Request::none && !needs_own_frame(event);) {
+        if (SDL_PeepEvents(&event, 1, SDL_GETEVENT, SDL_FIRSTEVENT, SDL_LASTEVENT) != 1) break;
         if (panels.take(event)) continue;
         switch (event.type) {
         case SDL_QUIT: request = Request::quit; break;

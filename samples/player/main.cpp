@@ -57,6 +57,17 @@ Scene load_scene(Session& session, const Setup& setup) {
     return scene;
 }
 
+/// Models bring their own point lights. The ambient light, the sun and the fog are the host's.
+void set_lighting(const Viewer& viewer, const Camera& camera, DrawList& list) {
+    // Source sums light linearly, and needs more of it for the same look.
+    const Instance* const actor = viewer.scene.actor();
+    const float level =
+        viewer.brightness * (actor != nullptr && actor->model()->format() == Format::source ? 1.35F : 1.0F);
+    list.ambient = glm::vec3{0.42F * level};
+    list.sun_colour = glm::vec3{0.8F * level};
+    list.to_sun = camera.orientation * glm::vec3{-0.36F, 0.48F, 0.8F};  // From over the left shoulder.
+}
+
 /// One frame, into whatever framebuffer is bound. The list is reused, so that a warm frame allocates nothing.
 void run_frame(Viewer& viewer, float seconds, glm::ivec2 pixels, DrawList& list, Renderer& renderer) {
     Stopwatch stopwatch;
@@ -68,7 +79,7 @@ void run_frame(Viewer& viewer, float seconds, glm::ivec2 pixels, DrawList& list,
 
     const Camera camera = viewer.camera(pixels);
     list.clear();
-    list.to_sun = camera.orientation * glm::vec3{-0.36F, 0.48F, 0.8F};  // From over the left shoulder.
+    set_lighting(viewer, camera, list);
     if (scene.area) scene.area->collect(camera, list);
     for (Instance& actor : scene.actors)
         actor.collect(camera, list);
@@ -128,7 +139,7 @@ public:
 private:
     void draw(float seconds, glm::ivec2 pixels, Panels* panels) {
         const Rectangle viewport = panels != nullptr ? panels->lay_out(viewer_) : Rectangle{.size = pixels};
-        canvas_.begin(pixels, viewport, {0.19F, 0.21F, 0.25F});
+        canvas_.begin(pixels, viewport, viewer_.background);
         run_frame(viewer_, seconds, viewport.size, list_, renderer_);
         canvas_.resolve();
         if (panels != nullptr) panels->draw();
@@ -148,7 +159,7 @@ private:
     Window window_;
     Canvas canvas_;
     Renderer renderer_;
-    DrawList list_{.ambient = glm::vec3{0.55F}, .sun_colour = glm::vec3{0.9F}};
+    DrawList list_;
 };
 
 void run(Options options) {

@@ -25,6 +25,14 @@ glm::vec3 find_point(const Scene& scene, const std::string& text) {
     return point ? *point : require_hook(scene, text).position;
 }
 
+glm::vec3 front_of(const Instance& actor) {
+    const auto* const model = actor.model()->as<source::Model>();
+    // Source's compiler gives a quarter turn to sequences and static props, but not to the rest pose.
+    const bool as_modelled = model != nullptr && !actor.playback() &&
+                             (model->image().header().flags & source::header_flag::static_prop) == 0;
+    return as_modelled ? glm::vec3{0, -1, 0} : actor.model()->forward();
+}
+
 /// How far from its centre `camera` must stand to see every corner of `bounds`.
 float fitting_distance(const Camera& camera, const Bounds& bounds, float aspect) {
     const float slope = 0.92F * std::tan(0.5F * camera.vertical_fov);
@@ -79,7 +87,7 @@ void View::frame(Scene& scene, const Framing& framing, glm::ivec2 pixels) {
     if (!(scene_bounds_.radius() < 1e9F)) scene_bounds_ = {};
     if (scene_bounds_.radius() < 1e-4F) scene_bounds_ = {scene_bounds_.centre() - 1.0F, scene_bounds_.centre() + 1.0F};
 
-    const glm::vec3 front = scene.actor() != nullptr ? scene.actor()->model()->forward() : glm::vec3{0, -1, 0};
+    const glm::vec3 front = scene.actor() != nullptr ? front_of(*scene.actor()) : glm::vec3{0, -1, 0};
     heading_ = std::atan2(front.y, front.x) + glm::radians(framing.yaw);
     pitch_ = std::clamp(glm::radians(framing.pitch), -steepest, steepest);
     target_ = framing.look_at.empty() ? scene_bounds_.centre() : find_point(scene, framing.look_at);

@@ -50,14 +50,23 @@ std::shared_ptr<samples::Session> Viewer::start_session(const samples::GameOptio
     }));
 }
 
+/// An attachment that is given by its path has its textures there too.
+void Viewer::mount_beside(const std::string& model) {
+    if (!samples::is_file(model)) return;
+    for (const std::filesystem::path& folder : samples::home_folders(path_from_utf8(model))) {
+        if (attachment_folders_.insert(folder).second) or_throw(session->files().mount(folder, {.loose_only = true}));
+    }
+}
+
 void Viewer::show(Setup setup) {
+    for (const Attachment& attachment : setup.attachments)
+        mount_beside(attachment.model);
     Stopwatch stopwatch;
     Scene loaded = load_(*session, setup);
     load_seconds = stopwatch.lap();
     loaded.fast_forward(setup.time.value_or(0.0F));
 
     if (setup.model != options.setup.model) {
-        options.framing = {};
         selected_node.reset();
         reframe();
     }
@@ -112,6 +121,7 @@ void Viewer::drop(const std::string& path) {
     if (!model) game.games.insert(game.games.begin(), path);
     if (!attempt([&] { session = start_session(game, model ? path : home_); })) return;
     options.game = std::move(game);
+    attachment_folders_.clear();
     if (!model) return reload();
     home_ = path;
     open(path);
@@ -229,6 +239,11 @@ void Viewer::step_lod() {
     if (scene.actor() == nullptr) return;
     const int next = options.setup.lod.value_or(-1) + 1;
     force_lod(next < scene.actor()->model().lod_count() ? std::optional{next} : std::nullopt);
+}
+
+void Viewer::reframe() {
+    options.framing = {.gaze = view.gaze == "camera" ? "camera" : ""};
+    framed_ = false;
 }
 
 float Viewer::tick(float seconds) {

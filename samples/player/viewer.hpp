@@ -43,7 +43,7 @@ public:
     /// Through each level, and then back to automatic.
     void step_lod();
     /// Fits the view to the scene at the next `camera`.
-    void reframe() { framed_ = false; }
+    void reframe();
 
     /// Call each frame, with the time on the wall: reloads if a file has changed. Returns the time for the scene.
     float tick(float seconds);
@@ -55,6 +55,8 @@ public:
     View view;
     bool paused = false;
     float speed = 1.0F;
+    float brightness = 1.0F;
+    glm::vec3 background{0.25F, 0.275F, 0.32F};
     std::optional<std::size_t> selected_node;
 
     std::optional<Error> error;
@@ -66,6 +68,7 @@ public:
 
 private:
     std::shared_ptr<samples::Session> start_session(const samples::GameOptions& game, const std::string& model);
+    void mount_beside(const std::string& model);
     void show(Setup setup);
     void watch_sources(const std::string& model);
     template <class Work>
@@ -74,6 +77,7 @@ private:
     Loader load_;
     std::string home_;                 ///< The file whose folder the session mounts.
     std::optional<Setup> unfinished_;  ///< What failed to load, and is tried again when its files change.
+    std::set<std::filesystem::path> attachment_folders_;
     Watcher watcher_;
     float since_look_ = 0.0F;
     bool framed_ = false;

@@ -145,7 +145,9 @@ bool Panels::take(const SDL_Event& event) {
             at.x >= picture_.corner.x && at.x < picture_.corner.x + picture_.size.x && at.y < picture_.size.y;
         return !dragging_picture_;
     }
-    case SDL_MOUSEMOTION: return !dragging_picture_ || ImGui::IsAnyItemActive();
+    case SDL_MOUSEMOTION:
+        pointer_ = {event.motion.x, event.motion.y};
+        return !dragging_picture_ || ImGui::IsAnyItemActive();
     case SDL_MOUSEWHEEL: return ImGui::GetIO().WantCaptureMouse;
     default: return false;
     }
@@ -180,6 +182,9 @@ Rectangle Panels::lay_out(Viewer& viewer) {
     follow_scale();
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplSDL2_NewFrame();
+    // The back end asks for the desktop's pointer, which SDL does not update when a remote desktop or a script moves
+    // it.
+    if (SDL_GetMouseFocus() == window_.handle()) ImGui::GetIO().MousePos = {pointer_.x, pointer_.y};
     ImGui::NewFrame();
 
     const ImVec2 whole = ImGui::GetIO().DisplaySize;

@@ -35,6 +35,7 @@ private:
     int chosen_scale_;
     int scale_ = 0;
     float density_ = 0.0F;  ///< Pixels to one of the window's units.
+    glm::vec2 pointer_{-1.0F};
     bool dragging_picture_ = false;
     Rectangle picture_;
     std::unique_ptr<Tabs> tabs_;

@@ -30,7 +30,7 @@ std::string describe(const Vec3& value) {
     return fmt::format("{:.4g} {:.4g} {:.4g}", value.get().x, value.get().y, value.get().z);
 }
 std::string describe(const glm::quat& value) {
-    return fmt::format("{:.3f} {:.3f} {:.3f} w {:.3f}", value.x, value.y, value.z, value.w);
+    return fmt::format("x {:.4g} y {:.4g} z {:.4g} w {:.4g}", value.x, value.y, value.z, value.w);
 }
 template <std::size_t Size>
 std::string describe(const Chars<Size>& value) {

@@ -121,6 +121,12 @@ void show_view_settings(Viewer& viewer) {
             viewer.view.node = node == orbit ? "" : node;
         }
     }
+    if (ui::section("Light")) {
+        ui::caption("Brightness");
+        ImGui::SliderFloat("##brightness", &viewer.brightness, 0.0F, 3.0F, "%.2f", ImGuiSliderFlags_AlwaysClamp);
+        ui::caption("Background");
+        ImGui::ColorEdit3("##background", &viewer.background.r, ImGuiColorEditFlags_DisplayHex);
+    }
     if (ui::section("Keys")) {
         for (const auto& key : key_help) {
             ui::text(key.first, ui::faint);

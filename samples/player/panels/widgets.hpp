@@ -11,7 +11,7 @@ namespace mdlrt::player::ui {
 inline const ImVec4 accent{0.98F, 0.74F, 0.33F, 1.0F};
 inline const ImVec4 alarm{1.0F, 0.48F, 0.44F, 1.0F};
 inline const ImVec4 plain{0.9F, 0.91F, 0.93F, 1.0F};
-inline const ImVec4 faint{0.6F, 0.63F, 0.69F, 1.0F};
+inline const ImVec4 faint{0.66F, 0.69F, 0.75F, 1.0F};
 
 /// Sizes are in font heights, so that they follow the scale.
 inline float em(float count) {
