@@ -72,6 +72,21 @@ TEST_CASE("Each render mode lays its quad in its own plane") {
     if (each.across != glm::vec3{}) CHECK(apart(quad.across(), each.across) < tolerance);
 }
 
+TEST_CASE("An instance's bounds hold its particles' corners") {
+    Stage stage{jet({.render = GENERATE("Normal", "Motion_Blur", "Linked")}, {{"velocity", {3}},
+                                                                              {"spread", {6}},
+                                                                              {"particleRot", {2}},
+                                                                              {"sizeEnd", {4}},
+                                                                              {"lifeExp", {0.5F}},
+                                                                              {"blurlength", {0.2F}}})};
+    stage.run(77, 144);
+    REQUIRE(stage.quads().size() > 20);
+    Bounds with_corners = stage.instance.bounds();
+    for (const StreamVertex& corner : stage.list.stream)
+        with_corners.add(corner.position);
+    CHECK(with_corners.radius() == stage.instance.bounds().radius());
+}
+
 TEST_CASE("A particle spins about the view axis") {
     Stage stage{jet({.update = "Single"}, {{"particleRot", {3.14159265F}}})};
     stage.run(31);

@@ -77,7 +77,8 @@ TEST_CASE("A particle dies at its life expectancy, unless that is negative") {
 }
 
 TEST_CASE("Births fill a rectangle in centimetres and a cone of half the spread") {
-    Stage area{jet({}, {{"birthrate", {60000}}, {"xsize", {200}}, {"ysize", {50}}})};
+    Stage area{
+        jet({}, {{"birthrate", {60000}}, {"xsize", {200}}, {"ysize", {50}}, {"sizeStart", {0}}, {"sizeEnd", {0}}})};
     area.run(1);
     CHECK(apart(area.instance.bounds().max, {1, 0.25F, 0}) < 0.02F);
     CHECK(apart(area.instance.bounds().min, {-1, -0.25F, 0}) < 0.02F);

@@ -65,6 +65,14 @@ Look Appearance::look(const Particle& particle) const noexcept {
     return look;
 }
 
+float Appearance::reach() const noexcept {
+    float farthest = 0;
+    for (const Look& each : stops_)
+        farthest = std::max(farthest, glm::length(each.half_size));
+    const bool doubled = style_.has(emitter_flag::splat) || style_.render == Render::linked;
+    return farthest * (style_.render == Render::motion_blur ? 4.0F : doubled ? 2.0F : 1.0F);
+}
+
 Cell Appearance::cell(const Particle& particle, int ahead) const noexcept {
     int frame = first_frame_;
     if (const int count = std::abs(last_frame_ - first_frame_) + 1; count > 1) {

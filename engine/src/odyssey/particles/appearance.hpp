@@ -24,6 +24,8 @@ public:
     Appearance(const Style& style, const Parameters& values) noexcept;
 
     Look look(const Particle& particle) const noexcept;
+    /// The farthest that a corner lies from its particle, at any age.
+    float reach() const noexcept;
     /// The frame that the particle shows, or the one `ahead` of it in its sequence.
     Cell cell(const Particle& particle, int ahead) const noexcept;
 

@@ -135,6 +135,20 @@ Particle between_ticks(Particle particle, const Carry& carry, float seconds) noe
     return particle;
 }
 
+Bounds bounds_of(const Emitter& emitter, float seconds_since_tick) noexcept {
+    if (!emitter.active() || emitter.particles().empty()) return {};
+    const Carry carry = emitter.carry_since_tick();
+    const bool streaks = emitter.style().render == Render::motion_blur;
+    Bounds bounds;
+    for (const Particle& stored : emitter.particles()) {
+        const Particle particle = between_ticks(stored, carry, seconds_since_tick);
+        bounds.min = glm::min(bounds.min, streaks ? glm::min(particle.position, particle.tail) : particle.position);
+        bounds.max = glm::max(bounds.max, streaks ? glm::max(particle.position, particle.tail) : particle.position);
+    }
+    const float reach = Appearance{emitter.style(), emitter.now().values}.reach();
+    return {bounds.min - reach, bounds.max + reach};
+}
+
 Range append_quads(const Emitter& emitter, float seconds_since_tick, Layer layer, const Camera& camera,
                    std::vector<StreamVertex>& stream) {
     const std::size_t first = stream.size();

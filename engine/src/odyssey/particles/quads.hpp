@@ -17,6 +17,9 @@ enum class Layer {
 /// The particle as it is `seconds` after the emitter's last tick.
 Particle between_ticks(Particle particle, const Carry& carry, float seconds) noexcept;
 
+/// A box that holds all the quads, however they face.
+Bounds bounds_of(const Emitter& emitter, float seconds_since_tick) noexcept;
+
 /// Appends six vertices for each quad, and returns where they are.
 Range append_quads(const Emitter& emitter, float seconds_since_tick, Layer layer, const Camera& camera,
                    std::vector<StreamVertex>& stream);

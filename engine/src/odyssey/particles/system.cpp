@@ -169,11 +169,8 @@ void ParticleSystem::collect(const detail::InstanceState& instance, const Camera
 
 Bounds ParticleSystem::bounds() const noexcept {
     Bounds bounds;
-    for (const Source& source : sources_) {
-        if (!source.emitter.active()) continue;
-        for (const Particle& particle : source.emitter.particles())
-            bounds.add(particle.position);
-    }
+    for (const Source& source : sources_)
+        bounds.add(bounds_of(source.emitter, seconds_since_tick_));
     return bounds;
 }
 

@@ -20,7 +20,7 @@ public:
     /// Follows the frame's ticks, with the figure posed as of the frame's end.
     void end_frame(const Transform& world, float seconds, float seconds_since_tick, const Environment& environment);
     void collect(const detail::InstanceState& instance, const Camera& camera, DrawList& list);
-    /// Of the particles' centres, in world space.
+    /// In world space.
     Bounds bounds() const noexcept;
 
 private:
