@@ -18,7 +18,7 @@ mdlrt_test_options(test_support)
 set_source_files_properties(support/main.cpp support/allocations.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(test_support PUBLIC .)
 if(MDLRT_SANITIZE)
-    target_compile_definitions(test_support PRIVATE MDLRT_SANITIZED)
+    target_compile_definitions(test_support PUBLIC MDLRT_SANITIZED)
 endif()
 target_link_libraries(test_support PUBLIC mdlrt::loader fmt::fmt Threads::Threads Catch2::Catch2
     $<TARGET_NAME_IF_EXISTS:mdlrt::engine> $<TARGET_NAME_IF_EXISTS:mdlrt_authoring> $<TARGET_NAME_IF_EXISTS:mdlrt_reference>)

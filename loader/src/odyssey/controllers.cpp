@@ -5,20 +5,20 @@
 namespace mdlrt::odyssey {
 namespace {
 
-constexpr ControllerInfo common[] = {{controller::position, "position", 3},
-                                     {controller::orientation, "orientation", 4},
-                                     {controller::scale, "scale", 1}};
+constexpr ControllerInfo common_controllers[] = {{controller::position, "position", 3},
+                                                 {controller::orientation, "orientation", 4},
+                                                 {controller::scale, "scale", 1}};
 
-constexpr ControllerInfo mesh[] = {{controller::self_illumination, "selfillumcolor", 3},
-                                   {controller::alpha, "alpha", 1}};
+constexpr ControllerInfo mesh_controllers[] = {{controller::self_illumination, "selfillumcolor", 3},
+                                               {controller::alpha, "alpha", 1}};
 
-constexpr ControllerInfo light[] = {
+constexpr ControllerInfo light_controllers[] = {
     {controller::light_colour, "color", 3},          {controller::light_radius, "radius", 1},
     {controller::shadow_radius, "shadowradius", 1},  {controller::vertical_displacement, "verticaldisplacement", 1},
     {controller::light_multiplier, "multiplier", 1},
 };
 
-constexpr ControllerInfo emitter[] = {
+constexpr ControllerInfo emitter_controllers[] = {
     {80, "alphaEnd", 1},
     {84, "alphaStart", 1},
     {88, "birthrate", 1},
@@ -72,7 +72,7 @@ constexpr ControllerInfo emitter[] = {
 template <class Matches>
 const ControllerInfo* find_if(NodeType type, Matches matches) {
     for (const std::span<const ControllerInfo> table :
-         {std::span<const ControllerInfo>{common}, controllers_of(type)}) {
+         {std::span<const ControllerInfo>{common_controllers}, controllers_of(type)}) {
         for (const ControllerInfo& info : table) {
             if (matches(info)) return &info;
         }
@@ -83,9 +83,9 @@ const ControllerInfo* find_if(NodeType type, Matches matches) {
 }  // namespace
 
 std::span<const ControllerInfo> controllers_of(NodeType type) noexcept {
-    if (is_mesh(type)) return mesh;
-    if (type == NodeType::light) return light;
-    if (type == NodeType::emitter) return emitter;
+    if (is_mesh(type)) return mesh_controllers;
+    if (type == NodeType::light) return light_controllers;
+    if (type == NodeType::emitter) return emitter_controllers;
     return {};
 }
 
