@@ -3,6 +3,7 @@
 #include "cli/json.hpp"
 
 #include <mdlrt/loader/names.hpp>
+#include <mdlrt/loader/odyssey/texture.hpp>
 
 #include <fmt/core.h>
 
@@ -16,13 +17,27 @@ const ResourceCopy* winner_of(const ListedResource& resource) {
     return winner == resource.copies.end() ? nullptr : &*winner;
 }
 
-Json json_of(const ListedResource& resource) {
+/// KotOR also chooses between a texture's types. Returns the file that it uses instead of this one, or nothing.
+std::string preferred_texture(const Resources& files, const ListedResource& resource) {
+    constexpr std::string_view types[] = {".tpc", ".dds", ".tga"};
+    const std::string stem = resource.name.substr(0, resource.name.rfind('.'));
+    const auto is_this = [&](std::string_view type) { return resource.name.ends_with(type); };
+    const auto is_rival = [&](std::string_view type) { return !is_this(type) && files.open(stem + std::string{type}); };
+    if (std::ranges::none_of(types, is_this) || std::ranges::none_of(types, is_rival)) return {};
+    const auto found = odyssey::find_texture(files, stem);
+    const ResourceCopy* winner = winner_of(resource);
+    return found && winner != nullptr && found->texture->origin != winner->origin ? found->texture->origin : "";
+}
+
+Json json_of(const Resources& files, const ListedResource& resource) {
     Json copies = Json::array();
     for (const ResourceCopy& copy : resource.copies) {
         copies.push_back({{"origin", copy.origin}, {"size", copy.size}, {"wins", &copy == winner_of(resource)}});
         if (!copy.fault.empty()) copies.back()["fault"] = copy.fault;
     }
-    return {{"name", resource.name}, {"copies", std::move(copies)}};
+    Json listed{{"name", resource.name}, {"copies", std::move(copies)}};
+    if (const std::string other = preferred_texture(files, resource); !other.empty()) listed["outranked_by"] = other;
+    return listed;
 }
 
 void print_copies(const ListedResource& resource, std::size_t width) {
@@ -40,13 +55,16 @@ void print_copies(const ListedResource& resource, std::size_t width) {
     }
 }
 
-void print_table(const std::vector<ListedResource>& resources) {
+void print_table(const Resources& files, const std::vector<ListedResource>& resources) {
     constexpr std::size_t narrowest = 13, widest = 60;
     std::size_t width = narrowest;
     for (const ListedResource& resource : resources)
         width = std::clamp(resource.name.size(), width, widest);
-    for (const ListedResource& resource : resources)
+    for (const ListedResource& resource : resources) {
         print_copies(resource, width);
+        if (const std::string other = preferred_texture(files, resource); !other.empty())
+            fmt::print("  (unused: the game prefers {})\n", printable(other));
+    }
 }
 
 }  // namespace
@@ -63,10 +81,10 @@ int run_list(const ListArguments& arguments) {
     if (arguments.json) {
         Json listed = Json::array();
         for (const ListedResource& resource : resources)
-            listed.push_back(json_of(resource));
+            listed.push_back(json_of(session->files(), resource));
         print_json({{"resources", std::move(listed)}});
     } else {
-        print_table(resources);
+        print_table(session->files(), resources);
     }
     return 0;
 }

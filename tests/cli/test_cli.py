@@ -1,4 +1,5 @@
 """Runs the mdlrt command on the sample models, as a user would."""
+import csv
 import json
 import os
 import shutil
@@ -129,6 +130,20 @@ class Command(unittest.TestCase):
         self.copy_warden("Warden.mdl")
         text = self.run_mdlrt("list", "warde?.mdl", "--game", self.folder, "--game", SAMPLES).stdout
         self.assertLess(text.index(str(self.folder)), text.index(str(SAMPLES)))
+
+    def test_list_says_when_another_type_of_a_texture_wins(self):
+        (self.folder / "t.tga").write_bytes(struct.pack("<2xB9xHHBx", 2, 1, 1, 24) + bytes(3))
+        (self.folder / "t.tpc").write_bytes(struct.pack("<IfHHBB114x", 0, 1, 1, 1, 4, 1) + bytes(4))
+        tga, tpc = self.json_of("list", "--json", "--game", self.folder)["resources"]
+        self.assertEqual(tga["outranked_by"], tpc["copies"][0]["origin"])
+        self.assertNotIn("outranked_by", tpc)
+
+    def test_bench_gives_each_model_of_a_game_a_row(self):
+        self.copy_warden('=a,"b.mdl')
+        (row,) = csv.DictReader(self.run_mdlrt("bench", "--game", self.folder, "--csv", "--load-only").stdout.splitlines())
+        self.assertEqual(row["model"], "'=a,\"b.mdl")
+        self.assertIn(str(self.folder), row["origins"])
+        self.assertAlmostEqual(float(row["ratio"]), float(row["load_ms"]) / float(row["memcpy_ms"]), delta=0.01 * float(row["ratio"]))
 
     def test_a_texture_is_decoded_top_row_first(self):
         bottom_then_top = bytes([255, 0, 0] * 2 + [0, 0, 255] * 2)

@@ -1,11 +1,20 @@
 #include "resources/name_index.hpp"
 
+#include "resources/archive_file.hpp"
+
 #include <mdlrt/loader/names.hpp>
 
 #include <bit>
 
 namespace mdlrt {
 namespace {
+
+// The rest of a slot is part of the hash, so that passing another name seldom costs a trip to its text.
+constexpr std::uint32_t number_bits = 2 * max_archive_entries - 1;
+
+std::uint32_t hash_of(std::string_view name) noexcept {
+    return static_cast<std::uint32_t>(std::hash<std::string_view>{}(name));
+}
 
 /// True of nearly every name, and far cheaper to test than to normalise.
 bool is_plainly_normal(std::string_view name) {
@@ -19,6 +28,11 @@ bool is_plainly_normal(std::string_view name) {
 
 }  // namespace
 
+void NameIndex::reserve(std::uint64_t bytes) {
+    constexpr std::uint64_t most_on_trust = 32 << 20;
+    text_.reserve(static_cast<std::size_t>(std::min(bytes, most_on_trust)));
+}
+
 void NameIndex::add(std::string_view name) {
     if (is_plainly_normal(name))
         text_ += name;
@@ -31,8 +45,9 @@ void NameIndex::seal() {
     slots_.assign(std::bit_ceil(2 * ends_.size()), 0);
     for (std::uint32_t number = 0; number + 1 < ends_.size(); ++number) {
         if (name(number).empty()) continue;
-        std::uint32_t& slot = slots_[slot_of(name(number))];
-        if (slot == 0) slot = number + 1;
+        const std::uint32_t hash = hash_of(name(number));
+        std::uint32_t& slot = slots_[slot_of(name(number), hash)];
+        if (slot == 0) slot = (hash & ~number_bits) | (number + 1);
     }
 }
 
@@ -40,7 +55,7 @@ std::string_view NameIndex::name(std::size_t number) const noexcept {
     return {text_.data() + ends_[number], ends_[number + 1] - ends_[number]};
 }
 
-std::size_t NameIndex::slot_of(std::string_view wanted) const noexcept {
+std::size_t NameIndex::slot_of(std::string_view wanted, std::uint32_t hash) const noexcept {
     const std::size_t mask = slots_.size() - 1;
     std::size_t slot = std::hash<std::string_view>{}(wanted)&mask;
     while (slots_[slot] != 0 && name(slots_[slot] - 1) != wanted)

@@ -58,6 +58,11 @@ Result<MountId> Resources::mount(const std::filesystem::path& path, const MountO
     return detail::guarded(path_to_utf8(path), [&]() -> Result<MountId> {
         Mount mount = open_mount(path.empty() ? "." : path, options);
         const std::lock_guard lock{state_->mutex};
+        const auto has_module = [&](const auto& each) {
+            return each.second.has_module && each.second.module == mount.module;
+        };
+        if (mount.module_error && std::none_of(state_->mounts.begin(), state_->mounts.end(), has_module))
+            return tl::unexpected{*mount.module_error};
         return state_->mounts.emplace(MountId{++state_->last_id}, std::move(mount)).first->first;
     });
 }

@@ -30,6 +30,9 @@ using StorePtr = std::unique_ptr<Store>;
 struct Mount {
     std::vector<StorePtr> stores;  ///< In search order.
     int kotor_version = 0;
+    std::string module;  ///< The one that was asked for, in lower case, whether or not it is here.
+    bool has_module = false;
+    std::optional<Error> module_error;  ///< Refuses the mount, unless an earlier one has the module.
 };
 
 /// Works out what `path` is. See formats.cpp, where the formats are registered.

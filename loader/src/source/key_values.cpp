@@ -14,13 +14,14 @@ constexpr int max_warnings = 8;  // Some real materials are binary rubbish.
 constexpr std::string_view blanks = " \t\r\n\v\f";
 constexpr auto npos = std::string_view::npos;
 
-std::string from_utf16(std::string_view bytes) {
+std::string from_utf16(std::string_view bytes, std::string_view file, const WarningHandler& on_warning) {
     std::u16string units;
     for (std::size_t at = 0; at + 1 < bytes.size(); at += 2)
         units += static_cast<char16_t>(std::uint8_t(bytes[at]) | std::uint8_t(bytes[at + 1]) << 8);
     try {
         return path_to_utf8(units);  // The standard library's one conversion that is not deprecated.
     } catch (const std::filesystem::filesystem_error&) {
+        if (on_warning) on_warning({"keyvalues-syntax", std::string{file}, "is marked as UTF-16, but is not"});
         return {};
     }
 }
@@ -177,7 +178,7 @@ std::string_view KeyValues::text(std::string_view child_key, std::string_view fa
 Result<KeyValues> parse_key_values(std::string_view text, std::string_view file, const WarningHandler& on_warning) {
     return detail::guarded(file, [&]() -> Result<KeyValues> {
         std::string converted;
-        if (text.starts_with("\xFF\xFE")) text = converted = from_utf16(text.substr(2));
+        if (text.starts_with("\xFF\xFE")) text = converted = from_utf16(text.substr(2), file, on_warning);
         if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
         KeyValues roots;
         Parser{text.substr(0, text.find('\0')), file, on_warning}.read_block(roots, 0);

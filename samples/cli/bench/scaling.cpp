@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include <ctime>
 #include <fstream>
 #include <random>
 
@@ -80,6 +81,14 @@ std::string text_fountain(std::size_t particles) {
                     particles));
 }
 
+/// Processor time, since on a busy machine the longer run is the likelier to be interrupted.
+template <class Work>
+double processor_ms(Work& work) {
+    const std::clock_t start = std::clock();
+    work();
+    return 1000.0 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+}
+
 /// `prepare` takes a size, and returns the work to time at that size.
 template <class Prepare>
 Scaling compare(std::string name, std::string unit, std::size_t small_size, Prepare prepare) {
@@ -87,8 +96,8 @@ Scaling compare(std::string name, std::string unit, std::size_t small_size, Prep
     auto small_work = prepare(scaling.small_size);
     auto large_work = prepare(scaling.large_size);
     repeat(5, 30, 600.0, [&] {
-        keep_best(scaling.small_ms, small_work);
-        keep_best(scaling.large_ms, large_work);
+        scaling.small_ms = std::min(scaling.small_ms, processor_ms(small_work));
+        scaling.large_ms = std::min(scaling.large_ms, processor_ms(large_work));
     });
     return scaling;
 }

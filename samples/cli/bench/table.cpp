@@ -91,7 +91,7 @@ void print_table(const Report& report) {
     if (report.skipped.text + report.skipped.refused != 0)
         fmt::print("skipped: {} text, {} refused\n", report.skipped.text, report.skipped.refused);
 
-    if (!report.scalings.empty()) fmt::print("scaling, on synthetic input:\n");
+    if (!report.scalings.empty()) fmt::print("scaling, on synthetic input, in processor time:\n");
     for (const Scaling& each : report.scalings) {
         row(each.name, each.large_ms, "ms",
             fmt::format("for {} {}: {:.2f} x the {:.3f} ms for {}", each.large_size, each.unit,

@@ -104,6 +104,15 @@ TEST_CASE_METHOD(Install, "only the module asked for is mounted, and its MOD rep
     CHECK(refusal(mount("", "../modules/danm13")).code == ErrorCode::not_found);
 }
 
+TEST_CASE_METHOD(Install, "a module may come from a mod mounted ahead of the game") {
+    write_key("game/");
+    folder.write("mod/modules/new01.mod", make_erf(probe, "MOD V1.0"));
+    CHECK(refusal(mount("game", "new01")).code == ErrorCode::not_found);
+    must(mount("mod", "new01"));
+    must(mount("game", "new01"));
+    CHECK(order() == Names{"mod/modules/new01.mod", "game/data/models.bif"});
+}
+
 TEST_CASE_METHOD(Install, "each edition's layout is found") {
     const auto [root, given, version] = GENERATE(table<std::string, std::string, int>({
         {"", "", 0},

@@ -48,6 +48,7 @@ TEST_CASE("what was read before a mistake is kept, and the mistake is placed") {
         {"a {\n b { c d", "a{b{c=d;}}", "line 2, column 9"},
         {"a { b c\n  d } e f", "a{b=c;}e=f;", "line 2, column 3"},
         {"a { b c \"\" d e", "a{b=c;}d=e;", "line 1, column 9"},
+        {"\xFF\xFE\x01\xDC\x01\xDC", "", "is marked as UTF-16"},
         {"a { } } rubbish", "a{}", "line 1, column 7"},
         {"a \"never closed", "a=never closed;", "line 1, column 3"},
     }));

@@ -28,8 +28,7 @@ std::string module_name(const MountOptions& options) {
     return name;
 }
 
-void require_module(const Folder& root, const std::string& name) {
-    if (root.locate("modules/" + name + ".mod") || root.locate("modules/" + name + ".rim")) return;
+Error unknown_module(const Folder& root, const std::string& name) {
     NearNames near_names{name + ".mod"};
     for (const FolderEntry& entry : root.entries("modules")) {
         const std::string stem = entry.name.substr(0, entry.name.rfind('.'));
@@ -38,7 +37,7 @@ void require_module(const Folder& root, const std::string& name) {
     std::string similar;
     for (const std::string& each : near_names.best())
         similar += (similar.empty() ? "; similar: " : ", ") + each.substr(0, each.rfind('.'));
-    throw Error{ErrorCode::not_found, root.label(), "has no module " + name + similar};
+    return {ErrorCode::not_found, root.label(), "has no module " + name + similar};
 }
 
 /// An install that does not show which game it is (`version` 0) gets what either would mount.
@@ -56,6 +55,8 @@ Mount in_search_order(const Folder& root, int version, const MountOptions& optio
     const std::string module_stem = "modules/" + name;
     const bool in_one_file = !name.empty() && root.locate(module_stem + ".mod");
     const bool in_rims = !name.empty() && !in_one_file;
+    mount.module = name;
+    mount.has_module = in_one_file || (in_rims && root.locate(module_stem + ".rim"));
 
     const fs::path override_path = find_path(root.path(), "Override").value_or(root.path() / "Override");
     mount.stores.push_back(open_override(root.path(), path_to_utf8(override_path), version != 1));
@@ -91,8 +92,9 @@ std::optional<Mount> open_install(const Folder& folder, const MountOptions& opti
             const std::optional<fs::path> key = folder.locate(bundle + std::string{layout.root} + "chitin.key");
             if (!key) continue;
             const Folder root{key->parent_path()};
-            if (!options.module.empty()) require_module(root, module_name(options));
-            return in_search_order(root, version_of(root, layout.version), options);
+            Mount game = in_search_order(root, version_of(root, layout.version), options);
+            if (!game.module.empty() && !game.has_module) game.module_error = unknown_module(root, game.module);
+            return game;
         }
     }
 
