@@ -80,7 +80,7 @@ Pose standing(float phase) {
     const float breath = wave(2 * phase), sway = wave(phase);
     const float glance = std::tanh(2.5f * wave(phase + 0.03f));  // Looks one way, rests, and looks the other.
     Pose pose;
-    pose.shift = {0.018f * sway, 0, -0.009f + 0.002f * breath};
+    pose.shift = {0.018f * sway, 0, -0.006f + 0.002f * breath};
     pose.turns[pelvis] = turned(0, -2 * sway, 2 * glance);
     pose.turns[torso] = turned(0.6f * breath, 1.6f * sway);
     pose.turns[chest] = turned(1.4f * breath, 1.2f * sway, 3 * glance);
@@ -95,8 +95,8 @@ Pose standing(float phase) {
     return pose;
 }
 
-constexpr float stance = 0.6f;  // The part of a cycle that a foot spends on the ground.
-constexpr float stride = 1.2f;  // Metres that the ground moves in a cycle.
+constexpr float stance = 0.6f;   // The part of a cycle that a foot spends on the ground.
+constexpr float stride = 1.26f;  // Metres that the ground moves in a cycle.
 
 struct Footing {
     vec3 ankle;
@@ -107,7 +107,7 @@ struct Footing {
 Footing planted(float phase) {
     const float pitch = 18 * ramp(0.12f, -0.04f, phase) - 48 * std::pow(std::max(phase - 0.32f, 0.0f) / 0.28f, 2.0f);
     const vec3 pivot{0, pitch > 0 ? -0.05f : 0.17f, -0.09f};  // From the ankle.
-    return {vec3{0, 0.25f - stride * phase, 0.09f} + pivot - turned(pitch) * pivot, pitch};
+    return {vec3{0, 0.31f - stride * phase, 0.09f} + pivot - turned(pitch) * pivot, pitch};
 }
 
 /// `phase` is 0 as the heel strikes. The swing is a Hermite curve that leaves and meets the ground at its speed.
@@ -118,14 +118,15 @@ Footing stepping(float phase) {
     const vec3 leaving = (off.ankle - planted(stance - step).ankle) / step * (1 - stance);
     const vec3 landing = (planted(step).ankle - on.ankle) / step * (1 - stance);
     const vec3 curve = glm::mix(off.ankle, on.ankle, eased) + t * (1 - t) * ((1 - t) * leaving - t * landing);
-    return {curve, glm::mix(off.pitch, on.pitch, eased) - 60 * t * std::pow(1 - t, 3.0f)};
+    const vec3 lift{0, 0, 0.012f * (1 - std::cos(tau * t))};
+    return {curve + lift, glm::mix(off.pitch, on.pitch, eased) - 60 * t * std::pow(1 - t, 3.0f)};
 }
 
 /// The right heel strikes at 0 and the left at 0.5.
 Pose walking(float phase) {
     const float right_ahead = wave(phase + 0.25f), on_right = wave(phase - 0.03f), bob = wave(2 * phase - 0.3f);
     Pose pose;
-    pose.shift = {0.02f * on_right, 0, -0.024f + 0.017f * bob};
+    pose.shift = {0.02f * on_right, 0, -0.017f + 0.016f * bob};
     pose.turns[pelvis] = turned(-2, -3 * wave(phase + 0.08f), 6 * right_ahead);
     pose.turns[torso] = turned(-1.5f, 2.5f * wave(phase + 0.08f), -5 * right_ahead);
     pose.turns[chest] = turned(bob, on_right, -7 * right_ahead);

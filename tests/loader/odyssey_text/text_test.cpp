@@ -77,6 +77,8 @@ TEST_CASE("A fault is refused with its line and column") {
         {text_of(node("danglymesh a", fold(1, 1))), 6, 1, "constraints has 0 rows, but verts has 4"},
         {text_of(node("skin a", fold(1, 1) + "weights 4\nm 1\nm 1\nm 1\nleg 1\n")), 6, 1, "'leg' is not a node"},
         {"newmodel m\nbeginmodelgeom m\nnode dummy m\n", 3, 13, "cut short"},
+        {text_of(node("dummy a", "  scale\xC2\xA0.5\n")), 8, 3, "no-break space"},
+        {std::string{"newmodel m\nno\0de", 16}, 2, 3, "NUL"},
         {node("trimesh a"), 1, 1, "walkmesh"},
     }));
     const Error error = refusal(compile_text("m.mdl", text));

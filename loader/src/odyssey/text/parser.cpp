@@ -42,14 +42,6 @@ bool is_one_of(const Reader& in, std::span<const std::string_view> keywords) {
     return std::find(keywords.begin(), keywords.end(), in.keyword()) != keywords.end();
 }
 
-/// Tools name themselves in the first line, but people write notes above that.
-Dialect dialect_of(std::string_view opening_comments) {
-    const std::string comments = fold_case(opening_comments);
-    const auto mention = [&](std::string_view word) { return comments.find(word) != std::string::npos; };
-    return {std::any_of(std::begin(tool_names), std::end(tool_names), mention), mention("mdlops"),
-            mention("mdlops ver: 0.5")};
-}
-
 NodeType kind_named(std::string_view word) {
     for (const NodeType type :
          {NodeType::light, NodeType::emitter, NodeType::camera, NodeType::reference, NodeType::trimesh, NodeType::skin,
@@ -76,13 +68,11 @@ public:
     Parser(Reader& in, int depth_limit) : in_(in), geometry_(depth_limit), depth_limit_(depth_limit) {}
 
     Document parse(std::string_view text) {
-        if (in_.next()) {
-            document_.dialect = dialect_of(text.substr(0, static_cast<std::size_t>(in_.word(0).data() - text.data())));
-            in_.put_back();
-        }
         bool in_geometry = false;
         while (next() && !in_.is("donemodel")) {
-            if (in_.is("node"))
+            if (in_.is("newmodel") && model().name.empty())
+                read_opening(text.substr(0, static_cast<std::size_t>(in_.word(0).data() - text.data())));
+            else if (in_.is("node"))
                 read_node();
             else if (in_.is("newanim"))
                 read_animation();
@@ -119,8 +109,18 @@ private:
         return false;
     }
 
+    /// `above` is the text before `newmodel`. Tools name themselves in its first line, but people add notes over that.
+    void read_opening(std::string_view above) {
+        model().name = in_.name(1, "the model's name");
+        std::string letters = fold_case(above);
+        std::erase_if(letters, [](unsigned char letter) { return letter <= ' ' || letter > '~'; });
+        const auto mention = [&](std::string_view word) { return letters.find(word) != std::string::npos; };
+        document_.dialect.tools |= std::any_of(std::begin(tool_names), std::end(tool_names), mention);
+        document_.dialect.mdlops = mention("mdlops");
+        document_.dialect.offset_keys = mention("mdlopsver:0.5");
+    }
+
     void read_model_field() {
-        if (in_.is("newmodel")) model().name = in_.name(1, "the model's name");
         if (in_.is("setsupermodel"))
             model().supermodel =
                 same_name(in_.word(2), "null") ? "" : in_.name(2, "the model's name and then the supermodel's");

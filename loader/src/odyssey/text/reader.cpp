@@ -10,6 +10,8 @@
 namespace mdlrt::odyssey::text {
 namespace {
 
+constexpr std::string_view no_break_space = "\xC2\xA0";
+
 /// How C libraries print what is not a number. Exporters write these for the UVs of collapsed faces.
 bool spells_non_finite(std::string_view word) {
     if (word.starts_with('-') || word.starts_with('+')) word.remove_prefix(1);
@@ -24,7 +26,16 @@ std::string in_quotes(std::string_view word) {
 }
 
 Reader::Reader(std::string_view file, std::string_view text, const LoadOptions& options)
-    : file_(file), options_(options), lines_(text) {}
+    : file_(file), options_(options), lines_(text),
+      has_no_break_space_(text.find(no_break_space) != std::string_view::npos) {
+    // NULs may pad the end, but the lines stop at the first.
+    const std::string_view read = text.substr(0, text.find('\0'));
+    if (text.find_first_not_of('\0', read.size()) == std::string_view::npos) return;
+    throw Error{.code = ErrorCode::syntax,
+                .message = "a NUL byte: this is neither a text model nor a binary one, which would begin with a 0",
+                .line = static_cast<int>(std::count(read.begin(), read.end(), '\n') + 1),
+                .column = static_cast<int>(read.size() - read.rfind('\n'))};
+}
 
 bool Reader::next() {
     if (std::exchange(repeat_, false)) return true;
@@ -33,6 +44,10 @@ bool Reader::next() {
     if (!lines_.next()) return false;
     while (!lines_.word(word_count_).empty() && !lines_.word(word_count_).starts_with('#'))
         ++word_count_;
+    for (std::size_t index = 0; has_no_break_space_ && index < word_count_; ++index) {
+        if (word(index).find(no_break_space) != std::string_view::npos)
+            fail(index, "a no-break space does not separate words; replace it with a plain one");
+    }
     for (const char letter : word(0))
         keyword_.push_back(fold_case(letter));
     return true;

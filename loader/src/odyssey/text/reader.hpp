@@ -75,6 +75,7 @@ private:
     std::string_view file_;
     const LoadOptions& options_;
     mdlrt::text::Lines lines_;
+    bool has_no_break_space_;
     std::string keyword_;
     std::size_t word_count_ = 0;
     bool repeat_ = false;
