@@ -42,25 +42,29 @@ private:
         if (!fault) fault = RuleFault{kind, static_cast<std::size_t>(rule_->weight)};
     }
 
-    void push(float value) noexcept {
+    void push(float value, bool constant = false) noexcept {
         if (depth_ == stack_size) return report(RuleFault::Kind::stack_overflow);
+        constant_[depth_] = constant;
         stack_[depth_++] = value;
     }
 
     /// Replaces the top `count` values by what `compute` makes of them, unless it makes nothing.
+    /// It is `pure` if it reads no controller.
     template <class Compute>
-    void reduce(std::uint64_t count, Compute compute) noexcept {
+    void reduce(std::uint64_t count, Compute compute, bool pure = true) noexcept {
         if (count == 0 || count > depth_) return;
         const std::size_t first = depth_ - static_cast<std::size_t>(count);
         const std::optional<float> result = compute(std::span<const float>{&stack_[first], depth_ - first});
         if (!result) return;
+        const bool constant =
+            pure && std::ranges::all_of(std::span{&constant_[first], depth_ - first}, std::identity{});
         depth_ = first;
-        push(*result);
+        push(*result, constant);
     }
 
     void step(FlexOpcode code, std::uint32_t operand) noexcept {
         switch (code) {
-        case FlexOpcode::constant: return push(std::bit_cast<float>(operand));
+        case FlexOpcode::constant: return push(std::bit_cast<float>(operand), true);
         case FlexOpcode::weight: return operand < weights_.size() ? push(weights_[operand]) : void();
         case FlexOpcode::add: return reduce(2, [](auto in) { return in[0] + in[1]; });
         case FlexOpcode::subtract: return reduce(2, [](auto in) { return in[0] - in[1]; });
@@ -82,9 +86,15 @@ private:
         case FlexOpcode::controller: return push(value);
         case FlexOpcode::two_way_low: return push(bounded(-value, 0.0F, 1.0F));
         case FlexOpcode::two_way_high: return push(bounded(value, 0.0F, 1.0F));
-        case FlexOpcode::n_way: return reduce(5, [&](auto in) { return n_way(value, in); });
-        case FlexOpcode::lower_lid: return reduce(3, [&](auto in) { return lid(false, controller, in[0], in[2]); });
-        case FlexOpcode::upper_lid: return reduce(3, [&](auto in) { return lid(true, controller, in[0], in[2]); });
+        case FlexOpcode::n_way:
+            return reduce(
+                5, [&](auto in) { return n_way(value, in); }, false);
+        case FlexOpcode::lower_lid:
+            return reduce(
+                3, [&](auto in) { return lid(false, controller, in[0], in[2]); }, false);
+        case FlexOpcode::upper_lid:
+            return reduce(
+                3, [&](auto in) { return lid(true, controller, in[0], in[2]); }, false);
         default: return;
         }
     }
@@ -98,8 +108,8 @@ private:
 
     float divide(float top, float bottom) noexcept {
         if (bottom > 0.0001F) return top / bottom;
-        // Sound rules share out a sum of controllers, which makes 0 / 0 on a neutral face.
-        if (bottom == 0.0F && top != 0.0F) report(RuleFault::Kind::division_by_zero);
+        // Valve's own rules divide by a sum of controllers, which is 0 on a neutral face. Only a constant is a mistake.
+        if (bottom == 0.0F && constant_[depth_ - 1]) report(RuleFault::Kind::division_by_zero);
         return 0.0F;
     }
 
@@ -133,6 +143,7 @@ private:
     std::span<const float> controllers_, weights_;
     const FlexRule* rule_ = nullptr;
     std::array<float, stack_size> stack_{};
+    std::array<bool, stack_size> constant_{};  ///< Whether each value was made from literals alone.
     std::size_t depth_ = 0;
 };
 
