@@ -57,21 +57,24 @@ std::string_view NameIndex::name(std::size_t number) const noexcept {
 
 std::size_t NameIndex::slot_of(std::string_view wanted, std::uint32_t hash) const noexcept {
     const std::size_t mask = slots_.size() - 1;
-    std::size_t slot = std::hash<std::string_view>{}(wanted)&mask;
-    while (slots_[slot] != 0 && name(slots_[slot] - 1) != wanted)
+    std::size_t slot = hash & mask;
+    const auto holds_wanted = [&](std::uint32_t entry) {
+        return ((entry ^ hash) & ~number_bits) == 0 && name((entry & number_bits) - 1) == wanted;
+    };
+    while (slots_[slot] != 0 && !holds_wanted(slots_[slot]))
         slot = (slot + 1) & mask;
     return slot;
 }
 
 std::optional<std::size_t> NameIndex::find(std::string_view name) const noexcept {
-    const std::uint32_t slot = slots_[slot_of(name)];
+    const std::uint32_t slot = slots_[slot_of(name, hash_of(name))];
     if (slot == 0) return std::nullopt;
-    return slot - 1;
+    return (slot & number_bits) - 1;
 }
 
 void NameIndex::visit(const NameVisitor& visit) const {
     for (const std::uint32_t slot : slots_)
-        if (slot != 0) visit(name(slot - 1));
+        if (slot != 0) visit(name((slot & number_bits) - 1));
 }
 
 }  // namespace mdlrt
