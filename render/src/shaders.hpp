@@ -171,7 +171,8 @@ void main() {
 
     vec3 albedo = decode(base.rgb) * mix(vec3(1.0), item.colour.rgb, strength(item.tint)) * surface.colour.rgb;
 #if IRIS
-    vec4 iris = texture(iris_map, clamp(vec4(surface.position, 1.0) * item.iris_projection, 0.0, 1.0));
+    vec2 iris_uv = vec4(surface.position, 1.0) * item.iris_projection;
+    vec4 iris = texture(iris_map, item.opaque_iris ? iris_uv : clamp(iris_uv, 0.0, 1.0));
     albedo = mix(albedo, decode(iris.rgb), item.opaque_iris ? 1.0 : iris.a);
 #endif
     vec3 rgb = albedo;

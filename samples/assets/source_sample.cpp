@@ -91,6 +91,7 @@ Posture bow(float time) {
 AnimationDesc record(const std::string& name, float seconds, Posture (*posture_at)(float)) {
     AnimationDesc animation{name, static_cast<int>(std::lround(seconds * fps)) + 1, fps};
     std::map<int, TrackDesc> tracks;
+    tracks[root].angles = {glm::vec3{0}};
     for (int frame = 0; frame < animation.frames; ++frame) {
         const Posture posture = posture_at(static_cast<float>(frame) / fps);
         tracks[body].positions.push_back(to_source(hips) + glm::vec3{0, 0, posture.lift});
@@ -145,6 +146,21 @@ void add_face(SourceModel& model) {
     model.flex_rules = {{0, {{FlexOpcode::controller, 0}, {FlexOpcode::controller, 1}, {FlexOpcode::max}}}};
 }
 
+/// By Source's custom the bind pose faces -Y, and every clip turns the root back to +X.
+void turn_bind_pose(SourceModel& model) {
+    model.bones[root].angles.z = -tau / 4;
+    const auto turn = [](auto& point) {
+        point.position = to_source(point.position), point.normal = to_source(point.normal);
+    };
+    for (BodyPartDesc& part : model.body_parts) {
+        for (MeshDesc& mesh : part.models.front().meshes) {
+            std::ranges::for_each(mesh.vertices, turn);
+            for (FlexDesc& flex : mesh.flexes)
+                std::ranges::for_each(flex.deltas, turn);
+        }
+    }
+}
+
 }  // namespace
 
 void write_owl(const Folder& folder) {
@@ -156,6 +172,7 @@ void write_owl(const Folder& folder) {
         {"default", {{head, 1, {-4, -4.8f, -1.8f}, {4.4f, 4.8f, 5.8f}}, {body, 2, {-4, -5, -1}, {4.4f, 5, 8}}}}};
     add_clips(model);
     add_face(model);
+    turn_bind_pose(model);
     write_materials(folder, model);
     write_source(model).for_each("models/owl",
                                  [&](const std::string& name, const Bytes& bytes) { folder.write(name, bytes); });

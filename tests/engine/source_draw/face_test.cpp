@@ -171,6 +171,13 @@ TEST_CASE_METHOD(Eye, "The iris is upright to someone who faces the model") {
     CHECK(close(iris_uv({102, 2, 22}), {1, 0, 0}));
 }
 
+TEST_CASE_METHOD(Eye, "EyeRefract's picture of the whole eye is twice as wide") {
+    add_material("skin", "EyeRefract { $iris iris }");
+    show();
+    CHECK(close(iris_uv({1, 1, 11}), {0.75F, 0.25F, 0}));
+    CHECK(list.items[0].material.opaque_iris);
+}
+
 TEST_CASE_METHOD(Eye, "Eyes follow a target, within their reach") {
     source::Controls& controls = show();
     controls.set_eye_target(glm::vec3{96, 28, 10});

@@ -133,7 +133,7 @@ private:
         }
         const Eyeball& eyeball = model.eyeballs()[mesh.eyeball];
         const Transform& bone = pose_[eyeball.bone];
-        // A picture of the whole eye has the iris in its middle half.
+        // A picture of the whole eye has the iris in its middle half, and may repeat.
         const float scale = eyeball.iris_scale * (material.opaque_iris ? 0.5F : 1.0F) / bone.scale;
         std::ranges::copy(iris_planes({eyeball, bone, target_}, scale, instance_.world), material.iris_projection);
     }

@@ -29,7 +29,8 @@ public:
 
     /// The number of the material's finish.
     std::size_t material(std::string_view name) {
-        const auto [known, fresh] = materials_.try_emplace(fold_case(name), surfaces_.finishes.size());
+        const std::string key = normalise_name(name).value_or(fold_case(name));
+        const auto [known, fresh] = materials_.try_emplace(key, surfaces_.finishes.size());
         if (!fresh) return known->second;
         const Result<Vmt> vmt = find_vmt(context_.files(), folders_, name, options_);
         record("material", name, {}, vmt.map([](const Vmt& found) { return found.origin; }));
@@ -79,14 +80,8 @@ private:
     std::map<std::string, const Texture*> textures_;
 };
 
-}  // namespace
-
-Surfaces::Surfaces(detail::Context& context, const Image& image, const std::string& file, const LoadOptions& options) {
-    if (!image.has_geometry()) return;
-    const Header& header = image.header();
-    SurfaceLoader loader{*this, context, header, file, options};
-
-    // Compilers also list materials that only a replacement or nothing at all uses. Those are never looked up.
+/// Compilers also list materials that no mesh wears in any skin. Their absence is not worth a warning.
+std::vector<bool> materials_in_use(const Header& header) {
     std::vector<bool> columns(header.skin_count > 0 ? header.skin_columns.get() : 0);
     for (const BodyPart& part : header.body_parts()) {
         for (const Submodel& model : part.models()) {
@@ -94,12 +89,25 @@ Surfaces::Surfaces(detail::Context& context, const Image& image, const std::stri
                 columns[mesh.skin_column] = true;
         }
     }
-    std::vector<std::size_t> own(header.materials.size());
+    std::vector<bool> used(header.materials.size());
     for (std::size_t column = 0; column < columns.size(); ++column) {
-        for (int family = 0; columns[column] && family < header.skin_count; ++family) {
-            const std::int16_t number = header.skin(family)[column];
-            own[number] = loader.material(header.materials()[number].name());
-        }
+        for (int family = 0; columns[column] && family < header.skin_count; ++family)
+            used[header.skin(family)[column]] = true;
+    }
+    return used;
+}
+
+}  // namespace
+
+Surfaces::Surfaces(detail::Context& context, const Image& image, const std::string& file, const LoadOptions& options) {
+    if (!image.has_geometry()) return;
+    const Header& header = image.header();
+    SurfaceLoader loader{*this, context, header, file, options};
+
+    const std::vector<bool> used = materials_in_use(header);
+    std::vector<std::size_t> own(used.size());
+    for (std::size_t number = 0; number < used.size(); ++number) {
+        if (used[number]) own[number] = loader.material(header.materials()[number].name());
     }
 
     by_lod.assign(image.lod_count(), own);
