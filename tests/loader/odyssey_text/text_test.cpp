@@ -79,6 +79,7 @@ TEST_CASE("A fault is refused with its line and column") {
         {"newmodel m\nbeginmodelgeom m\nnode dummy m\n", 3, 13, "cut short"},
         {text_of(node("dummy a", "  scale\xC2\xA0.5\n")), 8, 3, "no-break space"},
         {std::string{"newmodel m\nno\0de", 16}, 2, 3, "NUL"},
+        {text_of(node("dummy " + std::string(256, 'a'))), 6, 12, "at most 255"},
         {node("trimesh a"), 1, 1, "walkmesh"},
     }));
     const Error error = refusal(compile_text("m.mdl", text));

@@ -75,8 +75,8 @@ ModelDesc describe(std::string_view file, std::string_view text, const TextOptio
 
 void list_nodes(const Image& image, const Node& node, int parent, Numbering& numbering) {
     const int place = static_cast<int>(numbering.nodes.size());
-    // Many nodes can share one long name, so no more of it is copied than a text model is likely to match.
-    numbering.nodes.push_back({std::string{image.name(node).substr(0, 256)}, parent, node.number});
+    // Many nodes can share one long name, so no more of it is copied than text could match.
+    numbering.nodes.push_back({std::string{image.name(node).substr(0, longest_name + 1)}, parent, node.number});
     for (const Ptr32<Node>& child : node.children)
         list_nodes(image, *child, place, numbering);
 }

@@ -112,7 +112,7 @@ TextFace read_face(const Reader& in, TextMesh& lists) {
 TextWeights read_weights(Reader& in) {
     TextWeights row;
     for (std::size_t i = 0; i < 4 && 2 * i < in.word_count(); ++i) {
-        row.bones[i] = in.word(2 * i);
+        row.bones[i] = in.name(2 * i, "a bone's name");
         row.weights[i] = in.number(2 * i + 1);
     }
     if (in.word_count() >= 10) in.warn("text-extra-weights", "a vertex has four bones at most; the rest are ignored");

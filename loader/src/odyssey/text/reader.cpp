@@ -60,6 +60,7 @@ bool Reader::is_number(std::size_t index) const {
 
 std::string_view Reader::name(std::size_t index, std::string_view what) const {
     if (word(index).empty()) expected(index, what);
+    if (word(index).size() > longest_name) fail(index, fmt::format("a name has at most {} characters", longest_name));
     return word(index);
 }
 

@@ -10,6 +10,9 @@
 
 namespace mdlrt::odyssey::text {
 
+/// A name is compared and copied once for each use, so this keeps the work linear.
+inline constexpr std::size_t longest_name = 255;
+
 class Reader {
 public:
     Reader(std::string_view file, std::string_view text, const LoadOptions& options);
