@@ -13,6 +13,7 @@ struct Lineage {
         std::size_t instances = 1024;
         std::size_t bytes = std::size_t{64} << 20;  ///< Of their models, counted once for each instance.
         bool spent = false;
+        std::shared_ptr<std::size_t> particles;  ///< How many they have alive; made by the first that has an emitter.
     };
 
     const LinkedModel& model;

@@ -265,10 +265,13 @@ TEST_CASE("A warm frame allocates nothing") {
     CHECK(stage.files.opens() == opens);
 }
 
-TEST_CASE("Emitters share the instance's limit") {
+TEST_CASE("Emitters share the instance's limit, with those of the models that it refers to") {
     NodeDesc second = jet({}, {{"birthrate", {1e30F}}});
     second.name = "second";
-    Stage stage{model_of("effect", {jet({}, {{"birthrate", {6000}}}), second}), {.particles = 500}};
+    const NodeDesc reference{.name = "more", .type = NodeType::reference, .reference = {"inner"}};
+    Stage stage{model_of("effect", {jet({}, {{"birthrate", {6000}}}), second, reference}),
+                {.particles = 500},
+                {model_of("inner", {second})}};
     stage.run(10);
     CHECK(stage.quads().size() == 500);
 }

@@ -29,8 +29,15 @@ void Emitter::reach(const Moment& now) {
 void Emitter::make_room_ahead(const Parameters& values) {
     float expected = values[Param::birthrate] + std::abs(values[Param::random_birthrate]);
     if (style_.update == Update::fountain) expected *= std::max(values[Param::life], 0.0F);
+    if (style_.update == Update::lightning) expected *= static_cast<float>(1 + style_.branches);
     const std::size_t wanted = detail::index_from(expected + 2, comfortable_ + 1);
     if (wanted > particles_.capacity()) particles_.reserve(std::min(2 * wanted, comfortable_));
+}
+
+/// Or each of many emitters, taking the whole limit in turn, would keep the memory for it.
+void Emitter::trim() {
+    constexpr std::size_t always_kept = 64;
+    if (spare_memory() > always_kept + comfortable_ + 3 * particles_.size()) particles_.shrink_to_fit();
 }
 
 void Emitter::tick(const Moment& now, const Surroundings& surroundings, std::size_t room) {
@@ -46,6 +53,7 @@ void Emitter::tick(const Moment& now, const Surroundings& surroundings, std::siz
         }
         particles_.erase(kept, particles_.end());
         give_birth(now, room);
+        trim();
     }
     burst_last_tick_ = std::exchange(detonated_, false);
     last_tick_ = now;
@@ -56,6 +64,7 @@ void Emitter::end_frame(const Moment& now, std::size_t room) {
     if (style_.update != Update::lightning) return;
     particles_.clear();
     if (active()) lightning_.lay_out(style_, frame_end_, room, particles_);
+    trim();
 }
 
 bool Emitter::detonate() noexcept {

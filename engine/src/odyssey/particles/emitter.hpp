@@ -27,10 +27,10 @@ public:
     Carry carry_since_tick() const noexcept;
 
     std::size_t spare_memory() const noexcept { return particles_.capacity() - particles_.size(); }
-    void trim() { particles_.shrink_to_fit(); }
 
 private:
     void reach(const Moment& now);
+    void trim();
     void make_room_ahead(const Parameters& values);
     void give_birth(const Moment& now, std::size_t room);
     void fountain(const Moment& now, std::size_t room);

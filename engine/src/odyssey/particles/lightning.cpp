@@ -143,8 +143,6 @@ void Lightning::lay_out(const Style& style, const Moment& moment, std::size_t ro
     const Parameters& values = moment.values;
     const std::size_t count = detail::index_from(values[Param::birthrate], room + 1);
     if (count < 2) return;
-    // Room for every branch at once, so that a frame with more of them than before does not allocate.
-    links.reserve(std::min({room, count * (1 + style.branches), count + largest_reserve}));
 
     const float newness =
         style.smooth_knots ? detail::bounded(knot_ticks_ * FixedStep::tick / values[Param::knot_delay], 0, 1) : 1;

@@ -25,9 +25,6 @@ struct Particle {
     bool starts_ribbon = false;
 };
 
-/// The most particles that an emitter makes room for before they are born.
-constexpr std::size_t largest_reserve = 4096;
-
 constexpr float full_turn = 6.2831853F;
 constexpr glm::vec3 x_axis{1, 0, 0}, y_axis{0, 1, 0}, z_axis{0, 0, 1};
 

@@ -15,6 +15,9 @@
 namespace mdlrt::odyssey::particles {
 namespace {
 
+/// The most particles that an emitter makes room for before they are born.
+constexpr std::size_t largest_reserve = 4096;
+
 /// Particles ignore scale, and need a place and an orientation whatever the host or the file gave.
 Transform rigid(const Transform& transform) {
     constexpr float farthest = 1e9F;
@@ -27,6 +30,11 @@ Transform rigid(const Transform& transform) {
 ParticleSystem::ParticleSystem(const runtime::Lineage& lineage, runtime::Figure& figure, std::uint64_t seed)
     : model_(lineage.model), figure_(figure),
       limit_(static_cast<std::size_t>(std::max(model_.context().options().limits.particles, 0))) {
+    if (!lineage.allowance.particles) lineage.allowance.particles = std::make_shared<std::size_t>(0);
+    alive_ = lineage.allowance.particles;
+    // There may be a great many nested instances, so each takes less in advance.
+    const std::size_t reserve = lineage.outer == nullptr ? limit_ : limit_ / 64;
+
     std::vector<std::size_t> nodes;
     for (std::size_t node = 0; node < model_.nodes().size(); ++node) {
         if (as_emitter(model_.node(node)) != nullptr) nodes.push_back(node);
@@ -34,7 +42,7 @@ ParticleSystem::ParticleSystem(const runtime::Lineage& lineage, runtime::Figure&
     detail::Random seeds{seed};
     runtime::TextureFinder textures{model_};
     for (const std::size_t node : nodes)
-        add_source(lineage, node, seeds, std::min(limit_ / nodes.size(), largest_reserve), textures);
+        add_source(lineage, node, seeds, std::min(reserve / nodes.size(), largest_reserve), textures);
 
     for (std::size_t node = model_.nodes().size(); node-- > 1;) {
         if (as_reference(model_.node(node)) == nullptr) continue;
@@ -112,11 +120,9 @@ void ParticleSystem::burst(Source& source, const glm::vec3& position) noexcept {
 /// Gives `work` the number of particles that the source may have, and counts those that it has afterwards.
 template <class Work>
 void ParticleSystem::within_limit(Source& source, Work work) {
-    const std::size_t others = alive_ - source.emitter.particles().size();
+    const std::size_t others = *alive_ - source.emitter.particles().size();
     work(source.chunks.capacity() > 0 ? std::min(limit_ - others, source.chunks.capacity()) : limit_ - others);
-    alive_ = others + source.emitter.particles().size();
-    // Or each of many emitters, taking the whole limit in turn, would keep the memory for it.
-    if (source.emitter.spare_memory() > largest_reserve + 3 * source.emitter.particles().size()) source.emitter.trim();
+    *alive_ = others + source.emitter.particles().size();
 }
 
 void ParticleSystem::tick(const Transform& world, const Environment& environment) {

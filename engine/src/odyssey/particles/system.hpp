@@ -48,7 +48,7 @@ private:
     runtime::Figure& figure_;
     std::vector<Source> sources_;  ///< In drawing order.
     std::size_t limit_;
-    std::size_t alive_ = 0;
+    std::shared_ptr<std::size_t> alive_;  ///< Counts those of references and chunks too.
     float seconds_since_tick_ = 0;
     double seconds_ = 0;
     std::optional<Transform> target_;
