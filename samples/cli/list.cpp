@@ -29,7 +29,7 @@ std::string preferred_texture(const Resources& files, const ListedResource& reso
     return found && winner != nullptr && found->texture->origin != winner->origin ? found->texture->origin : "";
 }
 
-Json json_of(const Resources& files, const ListedResource& resource) {
+Json listing_json(const Resources& files, const ListedResource& resource) {
     Json copies = Json::array();
     for (const ResourceCopy& copy : resource.copies) {
         copies.push_back({{"origin", copy.origin}, {"size", copy.size}, {"wins", &copy == winner_of(resource)}});
@@ -81,7 +81,7 @@ int run_list(const ListArguments& arguments) {
     if (arguments.json) {
         Json listed = Json::array();
         for (const ListedResource& resource : resources)
-            listed.push_back(json_of(session->files(), resource));
+            listed.push_back(listing_json(session->files(), resource));
         print_json({{"resources", std::move(listed)}});
     } else {
         print_table(session->files(), resources);

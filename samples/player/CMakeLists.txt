@@ -26,6 +26,7 @@ target_link_libraries(mdlrt_viewer
     PRIVATE CLI11::CLI11 PkgConfig::imgui Threads::Threads ${CMAKE_DL_LIBS})
 # Parsing arguments takes no time, and optimising the parser takes long.
 set_source_files_properties(options.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+set_source_files_properties(panels/records.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_executable(mdlrt-player main.cpp)
 mdlrt_compile_options(mdlrt-player)

@@ -1,4 +1,3 @@
-#define CATCH_CONFIG_EXTERNAL_INTERFACES
 #include "render/studio.hpp"
 
 #include "player/window.hpp"

@@ -101,9 +101,9 @@ void LightChoice::update(std::span<const Light> own, std::span<const Light> othe
             waiting[rank] = &light;
     }
 
-    for (int tick = 0; tick <= ticks; ++tick) {
+    for (int step = 0; step <= ticks; ++step) {
         for (std::optional<Slot>& slot : slots_) {
-            if (slot && tick > 0)
+            if (slot && step > 0)
                 slot->level = std::clamp(slot->level + (slot->wanted ? fade_per_tick : -fade_per_tick), 0.0F, 1.0F);
             if (slot && !slot->wanted && (!slot->light.fading || slot->level < 1e-4F)) slot.reset();
         }

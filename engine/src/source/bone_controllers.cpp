@@ -7,7 +7,7 @@
 namespace mdlrt::source {
 namespace {
 
-constexpr std::uint32_t turns = motion_flag::x_rotation | motion_flag::y_rotation | motion_flag::z_rotation;
+constexpr std::uint32_t turning_axes = motion_flag::x_rotation | motion_flag::y_rotation | motion_flag::z_rotation;
 
 /// The same angle, as near to the controller's range as whole turns can bring it.
 float angle_for(const BoneController& record, float degrees) noexcept {
@@ -29,7 +29,8 @@ bool BoneControllers::set(int input, float value) noexcept {
         std::find_if(records_.begin(), records_.end(), [&](const BoneController& each) { return each.input == input; });
     if (record == records_.end() || input < 0 || input >= input_count) return false;
     if (!std::isnan(value))
-        inputs_[input] = remap(record->type & turns ? angle_for(*record, value) : value, record->start, record->end);
+        inputs_[input] =
+            remap(record->type & turning_axes ? angle_for(*record, value) : value, record->start, record->end);
     return true;
 }
 
@@ -42,7 +43,7 @@ void BoneControllers::apply(LocalPose& pose) const noexcept {
         const float value = finite_or(record.start + inputs_[record.input] * (record.end - record.start), 0.0F);
         glm::vec3 axis{0.0F};
         axis[std::countr_zero(type) % 3] = 1.0F;
-        if (type & turns)
+        if (type & turning_axes)
             pose.set_rotation(record.bone, turn_about(axis, glm::radians(value)) * pose.rotation(record.bone));
         else
             pose.set_position(record.bone, pose.position(record.bone) + axis * value);

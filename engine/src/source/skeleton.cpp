@@ -31,15 +31,15 @@ Transform interpolate_axes(const AxisInterpBone& record, const glm::quat& contro
     const glm::vec3 weights = size / (size.x + size.y + size.z);
 
     glm::vec3 position{0.0F};
-    glm::quat rotations[3];
+    glm::quat per_axis[3];
     for (int index = 0; index < 3; ++index) {
         const int entry = 2 * index + (direction[index] < 0.0F);
         position += finite(record.positions[entry]) * weights[index];
-        rotations[index] = unit(record.rotations[entry].get());
+        per_axis[index] = unit(record.rotations[entry].get());
     }
     const float level = weights.x + weights.y;
-    if (level <= 0.0F) return rigid(position, rotations[2]);
-    return rigid(position, slerp(slerp(rotations[1], rotations[0], weights.x / level), rotations[2], weights.z));
+    if (level <= 0.0F) return rigid(position, per_axis[2]);
+    return rigid(position, slerp(slerp(per_axis[1], per_axis[0], weights.x / level), per_axis[2], weights.z));
 }
 
 Transform interpolate_triggers(std::span<const QuatInterpTrigger> triggers, const glm::quat& control) noexcept {

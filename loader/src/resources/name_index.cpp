@@ -19,10 +19,11 @@ std::uint32_t hash_of(std::string_view name) noexcept {
 /// True of nearly every name, and far cheaper to test than to normalise.
 bool is_plainly_normal(std::string_view name) {
     if (name.empty() || name.front() == '/' || name.front() == '.' || name.back() == '/') return false;
-    const auto is_odd = [](char letter) { return (letter == '\\') | (fold_case(letter) != letter); };
+    const auto is = [](char letter, char wanted) -> int { return letter == wanted; };
+    const auto is_odd = [&](char letter) { return is(letter, '\\') | (1 - is(letter, fold_case(letter))); };
     char odd = static_cast<char>(is_odd(name[0]));
     for (std::size_t at = 1; at < name.size(); ++at)  // No branches, so that it vectorises.
-        odd |= static_cast<char>(is_odd(name[at]) | ((name[at - 1] == '/') & ((name[at] == '/') | (name[at] == '.'))));
+        odd |= static_cast<char>(is_odd(name[at]) | (is(name[at - 1], '/') & (is(name[at], '/') | is(name[at], '.'))));
     return odd == 0;
 }
 

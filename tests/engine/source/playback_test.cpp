@@ -14,9 +14,9 @@ using Names = std::vector<std::string>;
 Names events_in(Instance& instance, float seconds) {
     instance.update(seconds);
     Names names;
-    for (const Event& event : instance.events()) {
+    for (const mdlrt::Event& event : instance.events()) {
         const char* const kinds[] = {"", "started ", "looped ", "finished "};
-        names.push_back(event.kind == Event::Kind::marker
+        names.push_back(event.kind == mdlrt::Event::Kind::marker
                             ? std::string{event.name}
                             : kinds[static_cast<int>(event.kind)] + std::string{event.clip});
     }
