@@ -20,8 +20,8 @@ function(mdlrt_group_by_folder target)
         cmake_path(GET path PARENT_PATH folder)
         file(RELATIVE_PATH group ${PROJECT_SOURCE_DIR} ${folder})
         cmake_path(GET path STEM stem)
-        if(stem MATCHES "odyssey|source")  # The formats share names, so their using-directives must not meet.
-            string(APPEND group _${CMAKE_MATCH_0})
+        if(stem MATCHES "(^|_)(odyssey|source)")  # The formats share names, so their using-directives must not meet.
+            string(APPEND group _${CMAKE_MATCH_2})
         endif()
         string(MAKE_C_IDENTIFIER "${group}" group)
         set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
