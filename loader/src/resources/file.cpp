@@ -1,8 +1,4 @@
 // A file on disk, read by position so that threads can share it.
-#ifndef _FILE_OFFSET_BITS
-#define _FILE_OFFSET_BITS 64  // An archive can pass 2 GiB in a 32-bit build too.
-#endif
-
 #include <mdlrt/loader/names.hpp>
 #include <mdlrt/loader/provider.hpp>
 

@@ -109,6 +109,7 @@ StorePtr open_vpk(const ArchiveFile& file, const MountOptions& options) {
     file.require(begin, header.tree_size, "header.tree_size", offsetof(VpkHeader, tree_size));
 
     auto archive = std::make_unique<Archive>(file, Place::archive);
+    archive->names.reserve(std::uint64_t{header.tree_size} * 2);  // The tree spells each folder once; we repeat it.
     if (header.tree_size != 0) TreeReader{file, begin, begin + header.tree_size, *archive}.read();
     archive->names.seal();
     warn_of_missing(archive->parts, archive->label(), options);
