@@ -11,7 +11,9 @@ namespace mdlrt::pages {
 #ifdef _WIN32
 
 std::byte* reserve(std::uintptr_t address, std::size_t size) noexcept {
-    return static_cast<std::byte*>(VirtualAlloc(reinterpret_cast<void*>(address), size, MEM_RESERVE, PAGE_NOACCESS));
+    // Left to choose, the system would start from the bottom, and spend the low addresses that arenas prefer.
+    const DWORD kind = address == 0 ? MEM_RESERVE | MEM_TOP_DOWN : MEM_RESERVE;
+    return static_cast<std::byte*>(VirtualAlloc(reinterpret_cast<void*>(address), size, kind, PAGE_NOACCESS));
 }
 
 void release(std::byte* start, std::size_t) noexcept {

@@ -107,8 +107,8 @@ private:
     }
 
     const std::optional<fs::path>& steam_app(const Game& game, const std::string& id) {
-        const auto [app, is_new] = steam_apps_.try_emplace(id);
-        if (is_new) app->second = find_steam_app(game.folder, id);
+        const auto [app, unknown] = steam_apps_.try_emplace(id);
+        if (unknown) app->second = find_steam_app(game.folder, id);
         return app->second;
     }
 
@@ -139,10 +139,20 @@ private:
         return any;
     }
 
+    /// Where the file system ignores case, even a canonical path has many spellings.
+    bool is_new(const fs::path& place) {
+        std::vector<fs::path>& alike = seen_[fold_case(path_to_utf8(place))];
+        std::error_code unreadable;
+        const auto same = [&](const fs::path& other) { return fs::equivalent(other, place, unreadable); };
+        if (std::any_of(alike.begin(), alike.end(), same)) return false;
+        alike.push_back(place);
+        return true;
+    }
+
     void add_place(const fs::path& path) {
         std::error_code unreadable;
         const fs::path place = fs::canonical(path, unreadable);
-        if (unreadable || !seen_.insert(place).second) return;
+        if (unreadable || !is_new(place)) return;
         // An archive keeps its own path, since its parts lie beside a link to it and not beside the link's target.
         if (!fs::is_directory(place, unreadable)) return add_optional_archive(mount_, path, options_);
         if (const std::optional<fs::path> pack = find_path(place, "pak01_dir.vpk")) add_place(*pack);
@@ -151,7 +161,7 @@ private:
 
     const MountOptions& options_;
     Mount mount_;
-    std::set<fs::path> seen_;
+    std::map<std::string, std::vector<fs::path>> seen_;
     std::map<std::string, std::optional<fs::path>> steam_apps_;
     std::set<std::string> reported_apps_;
 };
