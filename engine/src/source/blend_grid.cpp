@@ -54,26 +54,20 @@ std::size_t BlendGrid::animation(std::size_t place) const noexcept {
     return found != none ? found : map.front();
 }
 
-Cell BlendGrid::locate(std::span<const float> parameters) const noexcept {
-    Cell cell;
-    for (int axis = 0; axis < 2; ++axis) {
-        if (parameters_[axis] == none) continue;
-        const float value = parameters[parameters_[axis]];
-        const int spans = size_[axis] - 1;
-        int& index = cell.index[axis];
-        if (const auto keys = sequence_->pose_keys(axis); !keys.empty()) {
-            const auto passed = [&](float a, float b) { return b >= a ? value > b : value < b; };
-            while (index + 1 < spans && passed(keys[index], keys[index + 1]))
-                ++index;
-            cell.fraction[axis] = remap(value, keys[index], keys[index + 1]);
-        } else {
-            const float along = static_cast<float>(spans) *
-                                remap(value, sequence_->parameter_start[axis], sequence_->parameter_end[axis]);
-            index = static_cast<int>(detail::index_from(along, spans));
-            cell.fraction[axis] = bounded(along - static_cast<float>(index), 0.0F, 1.0F);
-        }
+void BlendGrid::locate_on(int axis, float value, Cell& cell) const noexcept {
+    const int spans = size_[axis] - 1;
+    int& index = cell.index[axis];
+    if (const auto keys = sequence_->pose_keys(axis); !keys.empty()) {
+        const auto passed = [&](float a, float b) { return b >= a ? value > b : value < b; };
+        while (index + 1 < spans && passed(keys[index], keys[index + 1]))
+            ++index;
+        cell.fraction[axis] = remap(value, keys[index], keys[index + 1]);
+    } else {
+        const float along =
+            static_cast<float>(spans) * remap(value, sequence_->parameter_start[axis], sequence_->parameter_end[axis]);
+        index = static_cast<int>(detail::index_from(along, spans));
+        cell.fraction[axis] = bounded(along - static_cast<float>(index), 0.0F, 1.0F);
     }
-    return cell;
 }
 
 const Animation& BlendGrid::corner_record(const Cell& cell, int corner) const noexcept {

@@ -30,7 +30,13 @@ public:
     [[nodiscard]] std::size_t animation(std::size_t place) const noexcept;
 
     /// `parameters` has a value for each of the model's.
-    [[nodiscard]] Cell locate(std::span<const float> parameters) const noexcept;
+    [[nodiscard]] Cell locate(std::span<const float> parameters) const noexcept {
+        Cell cell;
+        for (int axis = 0; axis < 2; ++axis) {
+            if (parameters_[axis] != none) locate_on(axis, parameters[parameters_[axis]], cell);
+        }
+        return cell;
+    }
     /// The grid is not empty.
     [[nodiscard]] std::size_t place(const Cell& cell, int corner) const noexcept {
         return static_cast<std::size_t>(std::min(cell.index[1] + corner / 2, size_[1] - 1)) * size_[0] +
@@ -43,6 +49,7 @@ public:
     [[nodiscard]] Transform motion(const Cell& cell, float from, float to) const noexcept;
 
 private:
+    void locate_on(int axis, float value, Cell& cell) const noexcept;
     const Animation& corner_record(const Cell& cell, int corner) const noexcept;
 
     const VirtualModel* model_;

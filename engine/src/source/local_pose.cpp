@@ -131,12 +131,13 @@ inline Float4 cross(const Float4& a, const Float4& b) noexcept {
 /// `child = parent * child`, with one transform across the lanes.
 inline void place_under(const Transform& parent, Transform& child) noexcept {
     const Float4 origin = load(floats_of(parent)), a = load(floats_of(parent) + 4);
-    const Float4 offset = load(floats_of(child)) * pick<3, 3, 3, 3>(origin), b = load(floats_of(child) + 4);
+    const Float4 offset = load(floats_of(child)), b = load(floats_of(child) + 4);
     const Float4 w = pick<3, 3, 3, 3>(a);
 
-    const Float4 across = cross(a + a, offset);
-    const Float4 moved = (origin + w * across + cross(a, across)) * Float4{1.0F, 1.0F, 1.0F, 0.0F};
-    (offset + moved).store_unaligned(floats_of(child));
+    // Scaling comes last, so that down a chain of bones little has to wait for the parent's position.
+    const Float4 across = cross(a * Float4{2.0F, 2.0F, 2.0F, 0.0F}, offset);
+    const Float4 turned = offset + w * across + cross(a, across);
+    (turned * pick<3, 3, 3, 3>(origin) + origin * Float4{1.0F, 1.0F, 1.0F, 0.0F}).store_unaligned(floats_of(child));
 
     const Float4 sum = pick<0, 1, 2, 0>(a) * pick<3, 3, 3, 0>(b) + pick<1, 2, 0, 1>(a) * pick<2, 0, 1, 1>(b);
     const Float4 rest = w * b - pick<2, 0, 1, 2>(a) * pick<1, 2, 0, 2>(b);

@@ -62,6 +62,15 @@ void merge_in_model_space(const Skeleton& skeleton, const LocalPose& layer, floa
     }
 }
 
+/// Most sequences are just one animation of the whole skeleton.
+bool is_plain(const BoundSequence& sequence) noexcept {
+    if (!sequence.replaces_all || sequence.animations.size() != 1) return false;
+    const BoundAnimation& animation = *sequence.animations.front();
+    return sequence.layers.empty() && sequence.locks.empty() && animation.reparentings.empty() &&
+           (sequence.flags & (clip_flag::realtime | clip_flag::cycle_pose)) == 0 &&
+           (animation.flags & clip_flag::all_zeros) == 0;
+}
+
 }  // namespace
 
 Stage::Stage(const VirtualModel& merged, const Skeleton& bones) : model(merged), skeleton(bones) {
@@ -84,7 +93,7 @@ void Stage::set_parameter(std::string_view name, float value) {
 }
 
 SequencePlayer::SequencePlayer(const BoundSequence& sequence, Stage& stage)
-    : sequence_(&sequence), locks_(stage.skeleton, stage.model.limbs, sequence.locks) {
+    : sequence_(&sequence), is_plain_(is_plain(sequence)), locks_(stage.skeleton, stage.model.limbs, sequence.locks) {
     stage.prepare(sequence);
     const int across = std::min<int>(sequence.record->grid_size[0], 2);
     const int cursors = sequence.grid.empty() ? 0 : across * std::min<int>(sequence.record->grid_size[1], 2);
@@ -95,10 +104,9 @@ SequencePlayer::SequencePlayer(const BoundSequence& sequence, Stage& stage)
 }
 
 void SequencePlayer::start(Stage& stage, float cycle, LocalPose& pose) noexcept {
-    const BoundSequence& sequence = *sequence_;
-    const bool hides_rest = sequence.replaces_all && sequence.locks.empty() && sequence.animations.size() == 1 &&
-                            (sequence.animations.front()->flags & clip_flag::all_zeros) == 0;
-    if (!hides_rest) pose = stage.skeleton.rest();
+    if (is_plain_ && (stage.ik == nullptr || sequence_->tree_rules == 0))
+        return cursors_.front().sample(*sequence_->animations.front(), bounded(cycle, 0.0F, 1.0F), pose);
+    pose = stage.skeleton.rest();
     accumulate(stage, cycle, 1.0F, pose);
 }
 

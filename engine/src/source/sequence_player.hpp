@@ -54,6 +54,7 @@ private:
     [[nodiscard]] bool is_empty(const Cell& cell, int corner) const noexcept;
 
     const BoundSequence* sequence_;
+    bool is_plain_;
     bool is_layer_ = false;
     std::vector<KeyCursor> cursors_;  ///< Neighbours in the grid have different ones.
     std::vector<SequencePlayer> layers_;
