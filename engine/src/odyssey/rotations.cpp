@@ -42,9 +42,9 @@ inline Float4 sine_over_angle(Float4 squared) noexcept {
 }
 
 inline Quad unpack(Int4 bits) noexcept {
-    const auto field = [](Int4 shifted, int largest) {
-        const float half = static_cast<float>(largest / 2);
-        return (xsimd::to_float(shifted & Int4(largest)) - Float4(half)) * Float4(1.0F / half);
+    const auto field = [](Int4 shifted, int mask) {
+        const float half = static_cast<float>(mask / 2);
+        return (xsimd::to_float(shifted & Int4(mask)) - Float4(half)) * Float4(1.0F / half);
     };
     Quad quad{field(bits, 2047), field(bits >> 11, 2047), field(bits >> 22, 1023), Float4(0.0F)};
     const Float4 squares = quad.x * quad.x + quad.y * quad.y + quad.z * quad.z;
