@@ -71,7 +71,8 @@ void ClipList::show_clip(Viewer& viewer, std::size_t index) {
 
     const std::string length = fmt::format("{:.2f}", clip.duration);
     const float column = ImGui::GetContentRegionMax().x - ImGui::CalcTextSize(length.c_str()).x;
-    if (ImGui::CalcTextSize(printable(clip.name).c_str()).x + ui::em(1) > column) return;
+    if (ImGui::CalcTextSize(printable(clip.name).c_str()).x + ui::em(1) > column)
+        return ui::tooltip(fmt::format("{} ({} s)", clip.name, length));
     ImGui::SameLine(column);
     ui::text(length, ui::faint);
 }
@@ -87,7 +88,8 @@ void ClipList::show(Viewer& viewer) {
     for (std::size_t first = 0, end = 0; first < clips.size(); first = end) {
         while (end < clips.size() && clips[end].owner == clips[first].owner)
             ++end;
-        const std::string heading = fmt::format("{} ({})", clips[first].owner, end - first);
+        const std::string_view owner = clips[first].owner;
+        const std::string heading = fmt::format("{} ({})", owner.substr(owner.rfind('/') + 1), end - first);
         ImGui::PushStyleColor(ImGuiCol_Header, ImGui::GetStyleColorVec4(ImGuiCol_FrameBg));
         const bool open = ui::section(ui::label(heading, clips.size() + first).c_str());
         ImGui::PopStyleColor();

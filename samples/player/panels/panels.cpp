@@ -57,8 +57,7 @@ void tab(const char* name, bool select, Contents&& contents) {
 void show_status(const Viewer& viewer, const FrameTimes& times) {
     const Instance* const actor = viewer.scene.actor();
     if (actor != nullptr) ui::paragraph(fmt::format("{}  LOD {}", actor->model()->name(), actor->lod()));
-    if (viewer.scene.area)
-        ui::paragraph(fmt::format("{} rooms; fly with W A S D Q E", viewer.scene.area->rooms().size()));
+    if (viewer.scene.area) ui::paragraph("Fly with W A S D Q E, and drag to look.");
     ui::paragraph(fmt::format("loaded in {:.1f} ms; {} triangles in {} draws", 1000.0F * viewer.load_seconds,
                               times.drawn.triangles, times.drawn.draw_calls),
                   ui::faint);

@@ -96,6 +96,12 @@ void ModelSettings::show_attachments(Viewer& viewer) {
 }
 
 void ModelSettings::show(Viewer& viewer) {
+    if (viewer.scene.area) {
+        if (!ui::section("Rooms")) return;
+        for (const Instance& room : viewer.scene.area->rooms())
+            ui::text(room.model()->name());
+        return;
+    }
     if (viewer.scene.actor() == nullptr) return ui::text("No model is on show.", ui::faint);
     show_summary(*viewer.scene.actor()->model());
     if (ui::section("Chain")) show_chain(viewer);
