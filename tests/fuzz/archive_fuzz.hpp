@@ -14,6 +14,7 @@ inline const ScratchFolder& fuzz_folder() {
 inline std::filesystem::path write_signed(std::string_view name, std::string_view signature, const std::uint8_t* data,
                                           std::size_t size) {
     std::string bytes(data, data + size);
+    std::filesystem::remove(fuzz_folder().path() / name);  // Overwriting makes some file systems wait for the disk.
     return fuzz_folder().write(name, bytes.replace(0, signature.size(), signature));
 }
 

@@ -17,6 +17,7 @@ struct Archives {
     WarningLog log;
 
     Result<MountId> mount(std::string_view name, const Bytes& bytes) {
+        std::filesystem::remove(folder.path() / name);  // Overwriting makes some file systems wait for the disk.
         return files.mount(folder.write(name, bytes), {.on_warning = log.handler()});
     }
 };
