@@ -83,7 +83,7 @@ void apply_source_settings(Instance& actor, const Setup& setup) {
 }
 
 std::string_view idle_clip(const Model& model) {
-    for (const std::string_view name : {"idle", "pause1", "cpause1", "default"}) {
+    for (const std::string_view name : {"idle", "pause1", "cpause1", "default", "impact"}) {
         if (const auto clip = model.find_clip(name)) return model.clips()[*clip].name;
     }
     return {};

@@ -158,7 +158,7 @@ Camera View::camera(Scene& scene, glm::ivec2 pixels) const {
     return camera;
 }
 
-void View::aim_gaze(Scene& scene) const {
+void View::aim_gaze(Scene& scene, bool at_once) const {
     Instance* const actor = scene.actor();
     if (actor == nullptr) return;
     std::optional<glm::vec3> point = gaze == "camera" ? orbit_camera().position : parse_point(gaze);
@@ -167,7 +167,7 @@ void View::aim_gaze(Scene& scene) const {
     if (auto* const controls = actor->as<source::Controls>()) controls->set_eye_target(point);
     if (auto* const controls = actor->as<odyssey::Controls>()) {
         if (point)
-            controls->look_at({.target = *point});
+            controls->look_at({.target = *point, .seconds = at_once ? 0.0F : odyssey::LookAt{}.seconds});
         else
             controls->look_away();
     }

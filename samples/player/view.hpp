@@ -19,7 +19,7 @@ public:
 
     [[nodiscard]] Camera camera(Scene& scene, glm::ivec2 pixels) const;
     /// Turns the model's head or eyes to `gaze`.
-    void aim_gaze(Scene& scene) const;
+    void aim_gaze(Scene& scene, bool at_once) const;
 
     std::string node;  ///< To look through; empty for none.
     std::string gaze;  ///< As `Framing::gaze`.

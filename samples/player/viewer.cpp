@@ -252,7 +252,7 @@ float Viewer::tick(float seconds) {
         since_look_ = 0.0F;
         if (watcher_.changed()) reload();
     }
-    view.aim_gaze(scene);
+    view.aim_gaze(scene, paused);
     // A stall, as for a load, should not throw the animation forwards.
     return paused ? 0.0F : speed * std::min(seconds, 0.25F);
 }
@@ -260,7 +260,7 @@ float Viewer::tick(float seconds) {
 Camera Viewer::camera(glm::ivec2 pixels) {
     if (loads != 0 && !std::exchange(framed_, true)) {
         view.frame(scene, options.framing, pixels);
-        view.aim_gaze(scene);
+        view.aim_gaze(scene, true);
     }
     return view.camera(scene, pixels);
 }

@@ -74,6 +74,15 @@ TEST_CASE_METHOD(Player, "Each flag changes the picture") {
     }
 }
 
+TEST_CASE_METHOD(Player, "Each of Source's flags changes the picture") {
+    const Picture plain = shoot("models/owl --anim idle");
+    for (const char* const flags :
+         {"--skin 1", "--body 1", "--param head_yaw=45", "--flex blink=1", "--gaze 40,-40,10", "--show hitboxes"}) {
+        CAPTURE(flags);
+        CHECK_FALSE(shoot(fmt::format("models/owl --anim idle {}", flags)) == plain);
+    }
+}
+
 TEST_CASE_METHOD(Player, "Panels are in a picture only if asked for") {
     CHECK(shoot("--size 640x360 --panels").grey.at(350 * 640) != shoot("--size 640x360").grey.at(350 * 640));
 }
@@ -106,6 +115,9 @@ TEST_CASE_METHOD(Player, "A refusal exits with 1, names its cause and writes no 
         {"warden --camera lens", "lens"},
         {"warden --look-at 1,2", "1,2"},
         {"warden --skin 1", "Source"},
+        {"models/owl --skin 9", "no skin 9"},
+        {"models/owl --param wingspan=1", "wingspan"},
+        {"models/owl --flex frown=1", "frown"},
         {"warden --game nowhere", "nowhere"},
         {"missing.lyt", "missing.lyt"},
         {"warden --screenshot no/such/folder.png", "no/such/folder.png"},

@@ -38,7 +38,7 @@ bool show_body_parts(Setup& setup, const source::Header& header, source::Control
         if (choices.size() < 2 || part.base < 1) continue;
         const auto name = [&](std::size_t choice) {
             const std::string_view stored = choices[choice].name.get();
-            return ui::label(stored.empty() ? "(none)" : stored, choice);
+            return ui::label(stored.empty() ? "(none)" : stored.substr(stored.find_last_of("/\\") + 1), choice);
         };
         const std::size_t chosen = static_cast<std::size_t>(controls.body() / part.base) % choices.size();
         ui::caption(part.name());
