@@ -21,7 +21,13 @@ void for_mirrors(InstanceState& state, Call call) {
 /// Makes a head that was just attached join in with what the body plays.
 void join_in(Instance& head, const Playback& body) {
     // A head that lacks the clip just keeps still.
-    if (head.play(body.clip, {.loop = !body.finished, .speed = body.speed, .transition = false})) head.seek(body.time);
+    if (head.play(body.clip, {.loop = body.loops, .speed = body.speed, .transition = false})) head.seek(body.time);
+}
+
+bool carries(Instance& outer, const Instance* inner) {
+    const std::vector<Attachment>& held = InstanceState::of(outer).attachments;
+    return &outer == inner || std::any_of(held.begin(), held.end(),
+                                          [&](const Attachment& each) { return carries(*each.instance, inner); });
 }
 
 }  // namespace
@@ -175,7 +181,9 @@ std::optional<Transform> Instance::hook(std::string_view name) const noexcept {
 
 Result<Instance*> Instance::attach(std::string_view hook, Instance&& child) {
     return detail::guarded(model()->name(), [&]() -> Result<Instance*> {
-        if (&child == this) throw Error{ErrorCode::invalid_argument, {}, "an instance cannot be attached to itself"};
+        if (carries(child, this))
+            throw Error{
+                ErrorCode::invalid_argument, {}, "an instance cannot be attached to itself or to what it carries"};
         const std::optional<detail::Hook> found = state_->actor->find_hook(hook);
         if (!found) throw Error{ErrorCode::not_found, {}, fmt::format("no node or attachment is called '{}'", hook)};
         if (found->merges_bones && !child.state_->actor->merge_onto(state_.get()))

@@ -89,6 +89,7 @@ void Actor::update(float seconds, const Environment& environment) {
     age_ += seconds;
     // Made here and not in `play`, which a host may call while it reads the last update's events.
     instance_.events.reserve(layers_.event_count());
+    layers_.forget_events();
     animate(seconds, ticks, environment);
     if (particles_) particles_->end_frame(world(), seconds, step_.remainder(), environment);
     update_lights(seconds, ticks, environment);

@@ -133,7 +133,7 @@ void LayerStack::speak(Layer talk, const LipTrack& track) {
 }
 
 void LayerStack::insert(Layer layer) {
-    std::erase_if(layers_, [](const Layer& each) { return each.state == State::done && !each.main; });
+    std::erase_if(layers_, [](const Layer& each) { return each.state == State::done && !each.main && !each.quoted; });
     const auto above =
         std::find_if(layers_.begin(), layers_.end(), [&](const Layer& each) { return each.tier > layer.tier; });
     layers_.insert(above, std::move(layer));
@@ -187,8 +187,9 @@ std::optional<Playback> LayerStack::playback() const noexcept {
     for (const Layer& layer : layers_) {
         const Clock& clock = layer.clock;
         if (layer.main)
-            return Playback{layer.name, static_cast<float>(clock.time), static_cast<float>(clock.length), clock.speed,
-                            clock.ended};
+            return Playback{
+                layer.name, static_cast<float>(clock.time), static_cast<float>(clock.length), clock.speed, clock.ended,
+                clock.loop};
     }
     return std::nullopt;
 }
@@ -208,12 +209,18 @@ bool LayerStack::steady_for(double seconds) const noexcept {
     });
 }
 
+void LayerStack::forget_events() noexcept {
+    for (Layer& layer : layers_)
+        layer.quoted = false;
+}
+
 void LayerStack::advance(double seconds, std::vector<mdlrt::Event>& events) {
     // How much of the step a queued layer gets; negative while the layer below it is under way.
     double released = seconds;
     for (std::size_t index = 0; index < layers_.size(); ++index) {
         Layer& layer = layers_[index];
         if (layer.state == State::done || layer.state == State::closing) continue;
+        layer.quoted = true;
         const double step = layer.state == State::queued ? released : seconds;
         released = -1.0;
         if (step < 0.0) continue;

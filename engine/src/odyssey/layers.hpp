@@ -30,6 +30,7 @@ struct Layer {
     bool fresh = true;         ///< It has not moved, so events at its very start are still to fire.
     bool taking_over = false;  ///< The layers below play on until its weight reaches 1.
     bool main = false;
+    bool quoted = false;  ///< The last update's events may point into its animation.
 };
 
 class LayerStack {
@@ -46,6 +47,8 @@ public:
     std::optional<Playback> playback() const noexcept;
     /// The most that one update fires, unless a clip loops within it more than once.
     std::size_t event_count() const noexcept;
+    /// Says that no earlier event is still being read.
+    void forget_events() noexcept;
 
     /// Whether every layer keeps its full weight for that long. The pose then depends on the time alone.
     bool steady_for(double seconds) const noexcept;

@@ -29,11 +29,23 @@ bool allow(const Lineage& lineage, std::size_t bytes, std::string_view node) {
     return true;
 }
 
+/// Roughly what an instance of a model costs. Animated meshes and flares cost far more than their bytes in the file.
+std::size_t weight_of(const LinkedModel& model) {
+    constexpr std::size_t flare_bytes = 2048;
+    std::size_t bytes = model.image().resident_bytes() + 2 * sizeof(float) * model.rig().rest.values.size();
+    for (const auto& flare : model.surfaces().flares)
+        bytes += flare_bytes * flare.second.size();
+    return bytes;
+}
+
 }  // namespace
 
-std::optional<ModelRef> find_referenced(const LinkedModel& holder, std::string_view name, std::string_view node) {
+std::optional<ModelRef> find_referenced(const Lineage& lineage, std::string_view name, std::string_view node) {
+    const auto [entry, fresh] = lineage.allowance.models.try_emplace(fold_case(name));
+    if (!fresh) return entry->second;
+    const LinkedModel& holder = lineage.model;
     Result<ModelRef> found = holder.context().find(name);
-    if (found) return std::move(*found);
+    if (found) return entry->second = std::move(*found);
     if (detail::is_absent(found.error()))
         holder.warn("missing-reference", fmt::format("model '{}' is missing", name), node);
     else
@@ -50,7 +62,7 @@ std::unique_ptr<detail::InstanceState> make_nested(const ModelRef& model, const 
     const LinkedModel* const inner = linked(&*model);
     std::size_t bytes = 0;
     for (int level = 0; level < model.lod_count(); ++level) {
-        if (const LinkedModel* const variant = linked(model.variant(level))) bytes += variant->image().resident_bytes();
+        if (const LinkedModel* const variant = linked(model.variant(level))) bytes += weight_of(*variant);
     }
     if (!allow(lineage, bytes, node)) return nullptr;
     if (inner == nullptr) return refuse("bad-reference", "it is not an Odyssey model");
@@ -70,14 +82,12 @@ std::unique_ptr<detail::InstanceState> make_nested(const ModelRef& model, const 
 
 References::References(const Lineage& lineage, detail::Random& random) {
     const LinkedModel& holder = lineage.model;
-    std::map<std::string, std::optional<ModelRef>> models;
     for (std::size_t node = 0; node < holder.nodes().size() && !lineage.allowance.spent; ++node) {
         const ReferenceNode* const reference = as_reference(holder.node(node));
         if (reference == nullptr || unless_null(reference->model.get()).empty()) continue;
         const std::string_view node_name = holder.nodes()[node].name;
-        const auto [model, fresh] = models.try_emplace(fold_case(reference->model.get()));
-        if (fresh) model->second = find_referenced(holder, reference->model.get(), node_name);
-        auto instance = model->second ? make_nested(*model->second, lineage, random.next(), node_name) : nullptr;
+        const std::optional<ModelRef> model = find_referenced(lineage, reference->model.get(), node_name);
+        auto instance = model ? make_nested(*model, lineage, random.next(), node_name) : nullptr;
         if (!instance) continue;
 
         const PlayOptions options{

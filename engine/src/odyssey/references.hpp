@@ -5,6 +5,8 @@
 #include "odyssey/figure.hpp"
 #include "random.hpp"
 
+#include <map>
+
 namespace mdlrt::odyssey::runtime {
 
 /// The instances that are being made, innermost first, and what they may still take between them.
@@ -14,6 +16,7 @@ struct Lineage {
         std::size_t bytes = std::size_t{64} << 20;  ///< Of their models, counted once for each instance.
         bool spent = false;
         std::shared_ptr<std::size_t> particles;  ///< How many they have alive; made by the first that has an emitter.
+        std::map<std::string, std::optional<ModelRef>> models;  ///< So that each name is loaded, or refused, once.
     };
 
     const LinkedModel& model;
@@ -21,8 +24,8 @@ struct Lineage {
     Allowance& allowance;
 };
 
-/// The model that `holder`'s node names. Empty, with a warning, if it cannot be had.
-std::optional<ModelRef> find_referenced(const LinkedModel& holder, std::string_view name, std::string_view node);
+/// The model that a node of the innermost of `lineage` names. Empty, with a warning, if it cannot be had.
+std::optional<ModelRef> find_referenced(const Lineage& lineage, std::string_view name, std::string_view node);
 
 /// An instance of `model` within the innermost of `lineage`. Null, with a warning about `node`, if it is not an Odyssey
 /// model, would hold itself, or is past a limit.

@@ -8,6 +8,9 @@ namespace mdlrt::source {
 namespace {
 
 constexpr std::size_t most_locks = 64;
+constexpr std::size_t most_cells = 1024;
+/// An animation is checked once, but each layer that plays it can walk all of it in a frame.
+constexpr std::uint64_t most_tree_work = 1 << 24;
 
 /// Real lists have weights above 1, which exaggerate. A bone that the sequence's file lacks has none.
 BoneValues weights_of(const Merged<Sequence>& sequence, std::size_t model_bones) {
@@ -59,16 +62,18 @@ const BoundSequence& Binder::bind(std::size_t clip, std::vector<std::size_t>& pa
 
     const Merged<Sequence>& record = model_.sequences[clip];
     BoundSequence sequence{clip, record, record->flags, BlendGrid{model_, record}};
+    if (sequence.grid.size() > most_cells)
+        refuse(ErrorCode::limit_exceeded, clip, fmt::format("is past the limit of {} blended animations", most_cells));
     for (std::size_t place = 0; place < sequence.grid.size(); ++place) {
         sequence.animations.push_back(&animation(sequence.grid.animation(place)));
         sequence.tree_rules = std::max(sequence.tree_rules, sequence.animations.back()->rules.size());
+        sequence.tree_work = std::max(sequence.tree_work, sequence.animations.back()->work);
     }
     sequence.weights = weights_of(record, model_.file().header().bones.size());
     sequence.replaces_all =
         (sequence.flags & (clip_flag::delta | clip_flag::world)) == 0 &&
         std::count(sequence.weights.begin(), sequence.weights.end(), 1.0F) == std::ssize(sequence.weights);
     sequence.cycle_parameter = Group::lookup(record.group->parameters, record->cycle_parameter);
-    sequence.markers = markers_of(*record.record);
 
     if (record->ik_locks.size() > most_locks)
         refuse(ErrorCode::limit_exceeded, clip, fmt::format("is past the limit of {} IK locks", most_locks));
@@ -76,6 +81,7 @@ const BoundSequence& Binder::bind(std::size_t clip, std::vector<std::size_t>& pa
         if (const std::optional<FootLock> lock = model_.resolve(stored)) sequence.locks.push_back(*lock);
     }
     bind_layers(sequence, path);
+    sequence.markers = markers_of(*record.record);
     return sequences_.emplace(clip, std::move(sequence)).first->second;
 }
 
@@ -94,6 +100,8 @@ void Binder::bind_layers(BoundSequence& sequence, std::vector<std::size_t>& path
         sequence.tree_depth = std::max(sequence.tree_depth, layer.tree_depth + 1);
         sequence.tree_rules += layer.tree_rules;
         if (sequence.tree_size > most_layers || sequence.tree_depth > most_layer_depth) too_many();
+        if ((sequence.tree_work += layer.tree_work) > most_tree_work)
+            refuse(ErrorCode::limit_exceeded, path.front(), "has autolayers that together pass the work limit");
     }
     path.pop_back();
 }
@@ -102,10 +110,16 @@ const BoundAnimation& Binder::animation(std::size_t index) {
     auto found = animations_.find(index);
     if (found == animations_.end()) {
         const Merged<Animation>& record = model_.animations[index];
-        auto bound = detail::guarded(record.group->file->origin(), [&]() -> Result<BoundAnimation> {
+        const StudioFile& file = *record.group->file;
+        auto bound = detail::guarded(file.origin(), [&]() -> Result<BoundAnimation> {
+            // Fails at once while the .ani is still missing, rather than after walking the sections again.
+            if (postponed_.contains(index) && !file.block_file().empty()) std::ignore = file.storage(context_, 1);
             return bind_animation(context_, model_, record, work_[record.group]);
         });
-        if (!bound && may_pass(bound.error())) throw Error{std::move(bound.error())};
+        if (!bound && may_pass(bound.error())) {
+            if (bound.error().code == ErrorCode::not_found) postponed_.insert(index);
+            throw Error{std::move(bound.error())};
+        }
         found = animations_.emplace(index, std::move(bound)).first;
     }
     if (!found->second) throw Error{found->second.error()};

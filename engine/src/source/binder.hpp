@@ -4,6 +4,8 @@
 #include "source/blend_grid.hpp"
 #include "source/bound_animation.hpp"
 
+#include <set>
+
 namespace mdlrt::source {
 
 struct BoundSequence;
@@ -37,6 +39,7 @@ struct BoundSequence {
     std::size_t tree_size = 1;
     std::size_t tree_depth = 1;
     std::size_t tree_rules = 0;
+    std::uint64_t tree_work = 0;
 };
 
 /// The most sequences that one may bring into play, itself included, and how deeply they may nest.
@@ -66,6 +69,7 @@ private:
     mutable std::mutex mutex_;
     std::map<std::size_t, BoundSequence> sequences_;
     std::map<std::size_t, Result<BoundAnimation>> animations_;
+    std::set<std::size_t> postponed_;  ///< Animations whose .ani was missing.
     std::map<const Group*, std::uint64_t> work_;
 };
 

@@ -71,6 +71,7 @@ private:
     }
 
     void spend(std::uint64_t steps) {
+        bound_.work += steps;
         if ((work_ += steps) > allowance_) {
             refuse(ErrorCode::limit_exceeded, own_spot(), "animation.data",
                    "the file's animations share so much data that checking them passes the work limit");

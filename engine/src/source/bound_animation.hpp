@@ -48,6 +48,7 @@ struct BoundAnimation {
     std::size_t most_channels = 0;  ///< Tracks, or bones that change from frame to frame, in any one piece.
     std::vector<BoundRule> rules;
     std::vector<Reparenting> reparentings;
+    std::uint64_t work = 0;  ///< Steps that checking it took.
 
     /// The piece that holds a frame, and the frame's number within it.
     [[nodiscard]] std::pair<const Piece*, int> locate(int frame) const noexcept {

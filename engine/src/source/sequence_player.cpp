@@ -37,7 +37,14 @@ void reparent(const Skeleton& skeleton, const BoundAnimation& animation, float c
     }
 }
 
-/// Blends rotations in model space. Bones that have no weight count as at rest in the layer.
+/// A blend in model space reads the layer's bones that have no weight too, as parents.
+void rest_unweighted(const Skeleton& skeleton, std::span<const float> weights, LocalPose& layer) noexcept {
+    for (std::size_t bone = 0; bone < skeleton.size(); ++bone) {
+        if (weights[bone] <= 0.0F) layer.set(bone, skeleton.rest().get(bone));
+    }
+}
+
+/// Blends rotations in model space.
 void merge_in_model_space(const Skeleton& skeleton, const LocalPose& layer, float weight,
                           std::span<const float> weights, LocalPose& pose) noexcept {
     struct Rotations {
@@ -50,7 +57,7 @@ void merge_in_model_space(const Skeleton& skeleton, const LocalPose& layer, floa
         const float w = weight * weights[bone];
         Rotations& own = in_model[bone];
         own.below = above.below * pose.rotation(bone);
-        own.layer = above.layer * (weights[bone] > 0.0F ? layer : skeleton.rest()).rotation(bone);
+        own.layer = above.layer * layer.rotation(bone);
 
         if (w == 1.0F && parent != none && weight * weights[parent] == 1.0F) {
             pose.set(bone, layer.get(bone));
@@ -122,6 +129,7 @@ void SequencePlayer::accumulate(Stage& stage, Share share, std::size_t depth, Lo
         const bool in_place = sequence.replaces_all && share.weight == 1.0F;
         LocalPose& own = in_place ? pose : stage.scratch[depth];
         if (blend_cell(stage, cell, cycle, own)) {
+            if (sequence.flags & clip_flag::world) rest_unweighted(stage.skeleton, sequence.weights, own);
             if (sequence.flags & clip_flag::local) accumulate_layers(stage, true, {share.cycle, 1.0F}, depth + 1, own);
             if (!in_place) merge_in(stage, own, share.weight, pose);
         }

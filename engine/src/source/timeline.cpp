@@ -230,7 +230,8 @@ void Timeline::evaluate(LocalPose& pose) noexcept {
 std::optional<Playback> Timeline::playback() const noexcept {
     if (!main_) return std::nullopt;
     const float duration = duration_at(rate_of(*main_));
-    return Playback{main_->name(), main_->cycle * duration, duration, main_->options.speed, main_->finished};
+    return Playback{main_->name(),        main_->cycle * duration, duration,
+                    main_->options.speed, main_->finished,         main_->loops()};
 }
 
 std::pair<const BoundSequence*, bool> Timeline::last(bool queued) const noexcept {

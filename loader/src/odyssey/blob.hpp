@@ -76,7 +76,8 @@ public:
     // The engine's array rule, for the same three kinds of record: an empty array is null whatever its offset.
     template <class T, bool HasCapacity>
     void relocate_bounded(Array<T, HasCapacity>& array, const char* name) {
-        array.first.set(array.empty() ? nullptr : bounded<T>(array.first.word, array.size(), {name, &array}));
+        if (array.empty()) return array.first.set(nullptr);
+        relocate_bounded(array.first, array.size(), name);
     }
 
     template <class T>
@@ -98,6 +99,9 @@ public:
     /// A pointer to `count` records whose count lies elsewhere.
     template <class T>
     void relocate_bounded(Ptr32<T>& slot, std::uint64_t count, const char* name) {
+        // The registry goes on writing to the header while other threads read.
+        if (slot.word < sizeof(ModelHeader) && count != 0) [[unlikely]]
+            refuse_overlap({name, &slot}, slot.word);
         slot.set(bounded<T>(slot.word, count, {name, &slot}));
     }
 

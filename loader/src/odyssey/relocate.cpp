@@ -8,8 +8,8 @@ namespace {
 /// With an unknown stamp, the first mesh that has vertices tells the game: K1's position pointer is a zero in K2.
 std::optional<Game> probe_game(Relocation& job, std::uint32_t offset, int depth, std::size_t& visits_left) {
     const Field field{"node", job.blob.bounded<std::byte>(0, 0, {})};
-    if (visits_left == 0 || depth > job.options.limits.tree_depth) return std::nullopt;
     --visits_left;
+    if (depth > job.options.limits.tree_depth) return std::nullopt;
     const Node& node = *job.blob.bounded<Node>(offset, 1, field);
     if (is_mesh(node.type)) {
         const auto* const bytes = job.blob.bounded<std::byte>(offset, mesh_header_size(Game::k1), field);

@@ -137,7 +137,7 @@ void relocate_box(Relocation& job, Ptr32<AabbBox>& slot, std::size_t faces, int 
 
 void relocate_aabb(Relocation& job, const MeshNode& mesh, AabbFields& aabb) {
     if (aabb.root) return relocate_box(job, aabb.root, mesh.faces.size(), 1);
-    job.blob.relocate_bounded(aabb.root, 1, "aabb.root");
+    job.blob.relocate_bounded(aabb.root, 0, "aabb.root");
 }
 
 void relocate_saber(Blob& blob, const MeshNode& mesh, SaberFields& saber) {

@@ -3,6 +3,7 @@
 
 #include <mdlrt/engine/instance.hpp>
 #include <mdlrt/engine/library.hpp>
+#include <mdlrt/engine/odyssey/controls.hpp>
 #include <mdlrt/engine/odyssey/model.hpp>
 
 #include <catch2/catch.hpp>
@@ -227,6 +228,56 @@ TEST_CASE_METHOD(Game, "An attachment follows its hook, and can be taken back") 
     const std::optional<Instance> back = body.detach(attached);
     CHECK(back->model()->name() == "base");
     CHECK_FALSE(body.detach(&body));
+}
+
+TEST_CASE_METHOD(Game, "An instance cannot be hung on what it carries") {
+    Instance body{must(library->find("body"))};
+    Instance* const prop = must(body.attach("upper", Instance{must(library->find("base"))}));
+    CHECK(refusal(prop->attach("upper", std::move(body))).code == ErrorCode::invalid_argument);
+}
+
+TEST_CASE_METHOD(Game, "A head that joins a clip midway ends with it") {
+    test::add_model(files, test::model_of("torso", {test::node_of(odyssey::NodeType::dummy, "headhook")},
+                                          {test::slide_clip("bend", "headhook", {1, 0, 0})}));
+    Instance body{must(library->find("torso"))};
+    must(body.play("bend", {.loop = false}));
+    body.update(0.5F);
+    const Instance* const head = must(body.attach("headhook", Instance{must(library->find("base"))}));
+    body.update(0.6F);
+    CHECK(head->playback()->finished);
+    CHECK(head->playback()->time == Approx(1.0F));
+}
+
+TEST_CASE_METHOD(Game, "Events outlast a play that answers them, though their model has been let go") {
+    test::add_model(files, test::quad_model("statue"));
+    Instance statue{must(library->find("statue"))};
+    must(statue.as<odyssey::Controls>()->set_add_in(must(library->find("base"))));
+    must(statue.play("bend", {.loop = false, .overlay = true}));
+    test::add_model(files, test::model_of("next", {}, {test::slide_clip("wave", "next", {1, 0, 0})}));
+    must(statue.as<odyssey::Controls>()->set_add_in(must(library->find("next"))));
+
+    statue.update(5.0F);
+    const std::span<const Event> events = statue.events();
+    must(statue.play("wave"));
+    CHECK(library->model_count() == 3);
+    CHECK(events.back().clip == "bend");
+}
+
+TEST_CASE_METHOD(Game, "Emitters that name one damaged chunk model read it once") {
+    files["base.mdl"].resize(500);
+    const auto opens_for = [&](int emitters) {
+        odyssey::ModelDesc model = test::model_of("burst");
+        for (int index = 0; index < emitters; ++index) {
+            model.nodes.push_back(test::node_of(odyssey::NodeType::emitter, "emitter" + std::to_string(index)));
+            model.nodes.back().emitter.chunk_model = "base";
+        }
+        test::add_model(files, model);
+        library->forget_all();
+        const int before = files.opens();
+        const Instance instance{must(library->find("burst"))};
+        return files.opens() - before;
+    };
+    CHECK(opens_for(20) == opens_for(1));
 }
 
 TEST_CASE("A camera frames a box, and culls what is out of view") {

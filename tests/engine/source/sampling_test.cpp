@@ -195,6 +195,26 @@ TEST_CASE("A WORLD sequence blends rotations in model space") {
     CHECK(pose[2].position == Near(12 * std::sqrt(0.5F) + 10, 12 * std::sqrt(0.5F), 0));
 }
 
+TEST_CASE("A WORLD sequence's local layers turn the bones below one that it gives no weight") {
+    SourceModel model = arm();
+    add_clip(model, still("base", {})).layers = {{1}};
+    auto& level = add_clip(model, still("level", {}), clip_flag::world | clip_flag::local);
+    level.weights = {0, 1, 1};
+    level.layers = {{2, 0x1000}};
+    add_clip(model, still("turn", {}, quarter_turn));
+    const auto pose = Studio{model}.pose("base");
+    CHECK(yaw_of(pose[0]) == about(0));
+    CHECK(yaw_of(pose[1]) == about(90));
+}
+
+TEST_CASE("A blend grid past the limit is refused") {
+    SourceModel model = arm();
+    auto& wide = add_clip(model, still("wide", {}));
+    wide.across.size = 1025;
+    wide.animations.assign(1025, 0);
+    CHECK(refusal(Studio{model}.model()->bind("wide")).code == ErrorCode::limit_exceeded);
+}
+
 TEST_CASE("Local hierarchy hangs a bone on another for a while") {
     SourceModel model = arm();
     model.bones.push_back({"cup", -1, {0, 6, 0}});

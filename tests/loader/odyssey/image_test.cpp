@@ -128,6 +128,14 @@ TEST_CASE("An unknown stamp is settled by the first mesh, and Xbox's is refused"
     CHECK_THAT(refusal(disk.load()).message, Contains("Xbox"));
 }
 
+TEST_CASE("Looking for a mesh to settle the stamp gives up on a tree of cycles") {
+    Disk disk{wide_model(5000)};
+    disk.header().geometry.function_addresses[0] = 1234;
+    for (std::size_t index = 0; index < 5000; ++index)
+        disk.element(disk.root().children, index).word = disk.offset_of(&disk.root());
+    CHECK(refusal(disk.load()).code == ErrorCode::cycle);
+}
+
 TEST_CASE("A load makes no heap allocation, whatever the model's size") {
     Disk disk{wide_model(GENERATE(1, 300))};
     must(disk.load());
@@ -215,6 +223,10 @@ TEST_CASE("A fault is refused with its file, field and offset") {
     SECTION("checked data inside the header") {
         disk.element(mesh.index_offsets) = offsetof(ModelHeader, reference_count);
         disk.check_refused(ErrorCode::overlap, "mesh.index_offsets", &disk.element(mesh.index_offsets));
+    }
+    SECTION("key data inside the header") {
+        mesh.node.controller_data.first.word = 4;
+        disk.check_refused(ErrorCode::overlap, "node.controller_data", &mesh.node.controller_data);
     }
     SECTION("checked data that is rewritten later") {
         Ptr32<Node>& slot = disk.element(disk.root().children);

@@ -31,6 +31,7 @@ struct Playback {
     float duration = 0.0F;
     float speed = 1.0F;
     bool finished = false;  ///< It does not loop, and has reached its end.
+    bool loops = true;
 };
 
 struct Event {
@@ -86,7 +87,7 @@ public:
 
     /// Each node's transform in model space.
     [[nodiscard]] std::span<const Transform> pose() const noexcept;
-    /// What the last `update` passed, in order.
+    /// What the last `update` passed, in order. Valid until the next, so a host may `play` in answer to one.
     [[nodiscard]] std::span<const Event> events() const noexcept;
     /// The lights of this instance and its attachments, for other instances' `Environment`.
     [[nodiscard]] std::span<const Light> lights() const noexcept;

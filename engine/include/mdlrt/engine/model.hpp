@@ -131,7 +131,8 @@ private:
 };
 
 /// A counted handle on a model, with its LOD variants. Copies share one count, and the model leaves the registry with
-/// its last handle. A handle keeps its model, chain and arena alive, also past the `Library`. Never null.
+/// its last handle. A handle keeps its model, chain and arena alive, also past the `Library`. Empty only once
+/// it has been moved from, and then fit only to be assigned to or destroyed.
 class ModelRef {
 public:
     const Model& operator*() const noexcept { return *levels_.front(); }

@@ -32,9 +32,9 @@ void advance(detail::InstanceState& chunk, float seconds, const Environment& env
 
 Chunks::Chunks(const runtime::Lineage& lineage, std::size_t node, detail::Random& seeds) {
     const std::string_view name = unless_null(as_emitter(lineage.model.node(node))->chunk_model.get());
-    if (name.empty()) return;
+    if (name.empty() || lineage.allowance.spent) return;
     const std::string_view node_name = lineage.model.nodes()[node].name;
-    const std::optional<ModelRef> model = runtime::find_referenced(lineage.model, name, node_name);
+    const std::optional<ModelRef> model = runtime::find_referenced(lineage, name, node_name);
     while (model && pool_.size() < chunks_an_emitter) {
         auto instance = runtime::make_nested(*model, lineage, seeds.next(), node_name);
         if (!instance) return;

@@ -114,9 +114,14 @@ Surfaces::Surfaces(detail::Context& context, const Image& image, const std::stri
     const auto lists = header.index_file->replacement_lists(image.lod_count());
     const std::size_t shadow_lods = (header.flags & header_flag::has_shadow_lod) != 0 ? 1 : 0;
     for (std::size_t lod = header.root_lod; lod + shadow_lods < lists.size(); ++lod) {
+        // Only the last replacement of a material that is worn gets loaded.
+        std::vector<const vtx::Replacement*> last(own.size());
         for (const vtx::Replacement& replacement : lists[lod].replacements()) {
-            if (replacement.material >= 0 && static_cast<std::size_t>(replacement.material) < own.size())
-                by_lod[lod][replacement.material] = loader.material(replacement.name());
+            const auto number = static_cast<std::size_t>(replacement.material.get());
+            if (number < own.size() && used[number]) last[number] = &replacement;
+        }
+        for (std::size_t number = 0; number < last.size(); ++number) {
+            if (last[number] != nullptr) by_lod[lod][number] = loader.material(last[number]->name());
         }
     }
 }

@@ -1,5 +1,6 @@
 /// How the libraries report: a fault is an `Error` in a `Result`, an oddity is a `Warning` given to a callback.
-/// All are plain values that own their text. No call of ours prints, exits or lets an exception out.
+/// All are plain values that own their text, for use on any thread. No call of ours prints or exits. One that returns
+/// a `Result` throws nothing, and any other can throw only `std::bad_alloc`.
 #pragma once
 
 #include <tl/expected.hpp>
