@@ -23,6 +23,14 @@ endif()
 target_link_libraries(test_support PUBLIC mdlrt::loader fmt::fmt Threads::Threads Catch2::Catch2
     $<TARGET_NAME_IF_EXISTS:mdlrt::engine> $<TARGET_NAME_IF_EXISTS:mdlrt_authoring> $<TARGET_NAME_IF_EXISTS:mdlrt_reference>)
 
+# The environment of whatever draws.
+set(headless SDL_VIDEODRIVER=offscreen)
+if(MDLRT_SANITIZE)
+    add_library(keep_loaded MODULE support/keep_loaded.c)
+    list(APPEND headless LD_PRELOAD=$<TARGET_FILE:keep_loaded>
+        LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/mesa.supp)
+endif()
+
 # One program for a folder: loader/memory/*_test.cpp makes test_loader_memory. Further arguments are libraries.
 function(mdlrt_add_suite folder)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
@@ -41,8 +49,7 @@ function(mdlrt_add_suite folder)
         target_link_libraries(${name} PRIVATE rapidcheck)
     endif()
     add_test(NAME ${name} COMMAND ${name})
-    set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT
-        "RC_PARAMS=seed=1;LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/mesa.supp")
+    set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT RC_PARAMS=seed=1)
 endfunction()
 
 file(GLOB folders CONFIGURE_DEPENDS LIST_DIRECTORIES true RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} loader/* engine/*)

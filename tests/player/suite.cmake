@@ -3,14 +3,13 @@ if(NOT TARGET mdlrt_sample_assets)
 endif()
 
 set(samples ${PROJECT_BINARY_DIR}/share/mdlrt/samples)
-set(headless SDL_VIDEODRIVER=offscreen)
 
 function(mdlrt_test_example name expected)
     if(TARGET embed_${name})
         add_test(NAME embed_${name} COMMAND embed_${name} ${ARGN})
         set_tests_properties(embed_${name} PROPERTIES
             TIMEOUT 120 PASS_REGULAR_EXPRESSION ${expected} FAIL_REGULAR_EXPRESSION "Sanitizer|runtime error"
-            ENVIRONMENT "${headless};LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/mesa.supp")
+            ENVIRONMENT "${headless}")
     endif()
 endfunction()
 

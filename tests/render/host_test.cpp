@@ -179,6 +179,7 @@ TEST_CASE_METHOD(Studio, "Copies last while their sources do, drawn or not") {
     CHECK(shoot().textures == 0);
 }
 
+#ifndef MDLRT_SANITIZED  // A sanitizer counts the driver's calls of malloc too.
 TEST_CASE_METHOD(Studio, "A warm frame allocates nothing") {
     list.palettes.resize(1);
     add_square().palette = {0, 1};
@@ -188,6 +189,7 @@ TEST_CASE_METHOD(Studio, "A warm frame allocates nothing") {
     shoot([&] { allocations = allocations_in([&] { must(renderer.draw(camera, list)); }); });
     CHECK(allocations == 0);
 }
+#endif
 
 TEST_CASE("A renderer needs a context") {
     CHECK(refusal(Renderer::create({})).code == ErrorCode::invalid_argument);

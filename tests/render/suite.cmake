@@ -2,5 +2,5 @@
 if(TARGET mdlrt_viewer)
     mdlrt_add_suite(render mdlrt_viewer)
     target_compile_definitions(test_render PRIVATE CATCH_CONFIG_EXTERNAL_INTERFACES)
-    set_property(TEST test_render APPEND PROPERTY ENVIRONMENT SDL_VIDEODRIVER=offscreen)
+    set_property(TEST test_render APPEND PROPERTY ENVIRONMENT ${headless})
 endif()
