@@ -11,9 +11,15 @@ namespace mdlrt::pages {
 #ifdef _WIN32
 
 std::byte* reserve(std::uintptr_t address, std::size_t size) noexcept {
-    // Left to choose, the system would start from the bottom, and spend the low addresses that arenas prefer.
-    const DWORD kind = address == 0 ? MEM_RESERVE | MEM_TOP_DOWN : MEM_RESERVE;
-    return static_cast<std::byte*>(VirtualAlloc(reinterpret_cast<void*>(address), size, kind, PAGE_NOACCESS));
+    const auto at = [size](std::uintptr_t place) {
+        return static_cast<std::byte*>(VirtualAlloc(reinterpret_cast<void*>(place), size, MEM_RESERVE, PAGE_NOACCESS));
+    };
+#ifdef _WIN64
+    // Left to choose, the system may spend the low addresses that other arenas prefer.
+    for (std::uintptr_t window = 16; address == 0 && window < 80; ++window)
+        if (std::byte* const start = at(window << 32)) return start;
+#endif
+    return at(address);
 }
 
 void release(std::byte* start, std::size_t) noexcept {
