@@ -6,9 +6,8 @@ namespace mdlrt::odyssey {
 namespace {
 
 constexpr std::size_t longest_name = 1024;
-// A stretch should fit the cache, but one from a file also costs a system call.
-constexpr std::size_t stretch_from_memory = std::size_t{32} << 10;
-constexpr std::size_t stretch_from_file = std::size_t{256} << 10;
+/// How far the copy runs ahead of the walk: little enough to stay in the second-level cache.
+constexpr std::size_t stretch = std::size_t{192} << 10;
 
 }  // namespace
 
@@ -41,15 +40,12 @@ void Blob::reach(Field field, std::uint32_t offset, std::uint64_t end) {
             ErrorCode::out_of_bounds, field,
             fmt::format("needs {} bytes at content offset {:#x}, and the content has {}", end - offset, offset, size_));
     }
-    fill_to(static_cast<std::size_t>(end), source_ != 0 ? stretch_from_memory : stretch_from_file);
+    fill_to(std::min(static_cast<std::size_t>(end) + stretch, size_));
 }
 
-void Blob::fill_to(std::size_t needed, std::size_t ahead) {
-    const std::size_t end = needed + std::min(ahead, size_ - needed);
-    if (end <= filled_) return;
+void Blob::fill_to(std::size_t end) {
     detail::take(mdl_.read(sizeof(FileHeader) + filled_, {base_ + filled_, end - filled_}));
     filled_ = end;
-    prefetched_ = (source_ != 0 ? source_ : reinterpret_cast<std::uintptr_t>(base_)) + end;
 }
 
 void Blob::refuse_overlap(Field field, std::uint32_t offset) const {

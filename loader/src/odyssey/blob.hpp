@@ -23,21 +23,12 @@ public:
     static constexpr std::uint64_t most_sharing = 32;
 
     /// `content` is filled from `mdl` just ahead of the walk, which so finds it in the cache.
-    /// `in_memory` is where the content already lies, if `mdl` is in memory; otherwise null.
-    Blob(std::span<std::byte> content, const Resource& mdl, const std::byte* in_memory, std::byte* scratch)
-        : base_(content.data()), size_(content.size()), mdl_(mdl), source_(reinterpret_cast<std::uintptr_t>(in_memory)),
-          claims_(scratch, content.size()), budget_(most_sharing * content.size()) {}
+    Blob(std::span<std::byte> content, const Resource& mdl, std::byte* scratch)
+        : base_(content.data()), size_(content.size()), mdl_(mdl), claims_(scratch, content.size()),
+          budget_(most_sharing * content.size()) {}
 
     /// Copies whatever the walk has not needed.
-    void fill_rest() { fill_to(size_, size_); }
-
-    /// Asks for a little more of the next stretch to copy, so that it comes from memory while the walk computes.
-    void prefetch() {
-#ifdef __GNUC__
-        for (int line = 0; line < 4; ++line, prefetched_ += 64)
-            __builtin_prefetch(reinterpret_cast<const void*>(prefetched_));
-#endif
-    }
+    void fill_rest() { fill_to(size_); }
 
     std::uint32_t offset_of(const void* address) const {
         return static_cast<std::uint32_t>(static_cast<const std::byte*>(address) - base_);
@@ -122,15 +113,13 @@ private:
     }
 
     void reach(Field field, std::uint32_t offset, std::uint64_t end);
-    void fill_to(std::size_t needed, std::size_t ahead);
+    void fill_to(std::size_t end);
     [[noreturn]] void refuse_sharing(Field field) const;
 
     std::byte* base_;
     std::size_t size_;
     std::size_t filled_ = 0;
     const Resource& mdl_;
-    std::uintptr_t source_;
-    std::uintptr_t prefetched_ = 0;
     Claims claims_;
     std::uint64_t budget_;
 };

@@ -59,7 +59,7 @@ Result<Image> Image::load(const Arena& arena, std::string_view name, std::span<c
         const MemoryResource rows{name, mdx};
         if (is_text(content)) throw Error{ErrorCode::unsupported, {}, "a text model must be compiled first"};
         const FileHeader sizes = read_sizes(content, options.limits);
-        return read(arena, content, sizes, &rows, options, mdl.data() + sizeof(FileHeader));
+        return read(arena, content, sizes, &rows, options);
     });
 }
 
@@ -81,7 +81,7 @@ Result<Image> Image::load(const Arena& arena, const ModelFiles& files, const Loa
 }
 
 Image Image::read(const Arena& arena, const Resource& mdl, const FileHeader& sizes, const Resource* mdx,
-                  const LoadOptions& options, const std::byte* in_memory) {
+                  const LoadOptions& options) {
     const std::size_t content_size = sizes.content_size;
     const std::size_t mdx_size = sizes.mdx_size;
     if (mdx_size > 0 && mdx->size() < mdx_size) {
@@ -98,7 +98,7 @@ Image Image::read(const Arena& arena, const Resource& mdl, const FileHeader& siz
     poison(content.data() + content_size, mdx_start - content_size);
 
     const Block scratch = take(arena.allocate(Claims::scratch_bytes(content_size)));
-    Relocation job{Blob{content, mdl, in_memory, scratch.data()}, rows, mdl.origin(), options};
+    Relocation job{Blob{content, mdl, scratch.data()}, rows, mdl.origin(), options};
     relocate_model(job);
     if (mdx_size > 0) take(mdx->read(0, rows));
 

@@ -38,7 +38,16 @@ Game game_of(Relocation& job, const ModelHeader& model) {
     return probe_game(job, model.geometry.root.word, 1, visits_left).value_or(Game::k1);
 }
 
+/// `ControllerKey::words_per_row` for each column byte: there are more keys than records of any other kind.
+constexpr auto row_words = [] {
+    std::array<std::uint8_t, 256> words{};
+    for (std::size_t columns = 0; columns < words.size(); ++columns)
+        words[columns] = static_cast<std::uint8_t>(ControllerKey{.columns = static_cast<U8>(columns)}.words_per_row());
+    return words;
+}();
+
 /// One tree of nodes: the geometry, or an animation's.
+template <bool IsGeometry>
 class Tree {
 public:
     Tree(Relocation& job, ModelHeader& model, GeometryHeader& owner)
@@ -47,20 +56,18 @@ public:
 
     void relocate() {
         owner_.function_addresses[0] = owner_.function_addresses[1] = 0;
-        visit(owner_.root, "root", nullptr, 1);
+        visit(owner_.root, nullptr, job_.options.limits.tree_depth);
         if (wrong_owners_) job_.warn_of_crash({}, "its nodes point at the root node in place of their header");
     }
 
     bool met_animation_root() const { return met_animation_root_; }
 
 private:
-    bool is_geometry() const { return owner_offset_ == 0; }
-
-    void visit(Ptr32<Node>& slot, const char* slot_name, const Node* parent, int depth) {
-        const Field field{slot_name, &slot};
+    void visit(Ptr32<Node>& slot, const Node* parent, int levels_left) {
+        const Field field{parent != nullptr ? "node.children" : "root", &slot};
         const std::uint32_t offset = slot.word;
-        job_.check_depth(depth, field);
-        blob_.prefetch();
+        if (levels_left <= 0) [[unlikely]]
+            job_.refuse_depth(field);
         Node& node = *blob_.bounded<Node>(offset, 1, field);
         const NodeType type = node.type;
         std::size_t size = sizeof(Node);
@@ -73,7 +80,7 @@ private:
             refuse_second_visit(node, parent, field);
         slot.set(&node);
         link(node, parent);
-        if (is_geometry()) {
+        if (IsGeometry) {
             ++job_.node_total;
             met_animation_root_ |= offset == model_.animation_root.word;
         }
@@ -82,7 +89,7 @@ private:
         if (type != NodeType::dummy) relocate_kind(node);
         for (Ptr32<Node>& child : blob_.relocate_owned(node.children, "node.children")) {
             // The engine takes offset 0, the model header, for a node of unknown type, which an animation can skip.
-            if (child || is_geometry()) visit(child, "node.children", &node, depth + 1);
+            if (child || IsGeometry) visit(child, &node, levels_left - 1);
         }
         relocate_controllers(node);
     }
@@ -108,10 +115,10 @@ private:
     }
 
     /// The engine skips such a node with its subtree. An animation survives that; making an instance does not.
-    void empty_unknown(Ptr32<Node>& slot, Field field, const Node* parent) {
+    [[gnu::noinline]] void empty_unknown(Ptr32<Node>& slot, Field field, const Node* parent) {
         Node& node = *blob_.owned<Node>(slot.word, 1, field);
         slot.set(&node);
-        if (is_geometry()) {
+        if (IsGeometry) {
             blob_.refuse(ErrorCode::malformed, {"node.type", &node},
                          fmt::format("unknown node type {:#x}", static_cast<unsigned>(node.type.get())));
         }
@@ -128,7 +135,7 @@ private:
         const std::size_t words = node.controller_data.size();
         for (const ControllerKey& key : blob_.relocate_checked(node.controller_keys, "node.controller_keys")) {
             const std::uint32_t rows = key.rows;
-            const std::uint32_t end = std::max(key.first_time + rows, key.first_value + rows * key.words_per_row());
+            const std::uint32_t end = std::max(key.first_time + rows, key.first_value + rows * row_words[key.columns]);
             if (end > words) [[unlikely]] {
                 blob_.refuse(ErrorCode::bad_index, {"controller_key.rows", &key.rows},
                              fmt::format("{} rows of {} words need data up to index {}, and the node has {} words",
@@ -138,7 +145,7 @@ private:
         blob_.relocate_bounded(node.controller_data, "node.controller_data");
     }
 
-    void relocate_kind(Node& node) {
+    [[gnu::noinline]] void relocate_kind(Node& node) {
         if (is_mesh(node.type)) {
             relocate_mesh(job_, reinterpret_cast<MeshNode&>(node), model_.names[node.name_index].get());
         } else if (node.type == NodeType::light) {
@@ -223,10 +230,10 @@ void relocate_model(Relocation& job) {
         slot.set(&animation);
         animation.model.set(&model);
         blob.relocate_bounded(animation.events, "animation.events");
-        Tree{job, model, animation.geometry}.relocate();
+        Tree<false>{job, model, animation.geometry}.relocate();
     }
 
-    Tree geometry{job, model, model.geometry};
+    Tree<true> geometry{job, model, model.geometry};
     geometry.relocate();
     if (model.animation_root && !geometry.met_animation_root()) {
         job.options.warn({"bad-animation-root", std::string{job.file}, "the animation root is not a geometry node"});

@@ -74,7 +74,7 @@ public:
 private:
     Image() = default;
     static Image read(const Arena& arena, const Resource& mdl, const FileHeader& sizes, const Resource* mdx,
-                      const LoadOptions& options, const std::byte* in_memory = nullptr);
+                      const LoadOptions& options);
 
     Block block_;
     std::span<const std::byte> vertex_data_;

@@ -81,7 +81,7 @@ struct ControllerKey {
     [[nodiscard]] ValueKind kind() const noexcept { return static_cast<ValueKind>(columns & 0x0F); }
     /// Rows are value, incoming handle, outgoing handle. Quaternions ignore the bit.
     [[nodiscard]] bool bezier() const noexcept { return (columns & 0x1D) == 0x11; }
-    [[nodiscard]] std::uint32_t words_per_row() const noexcept {
+    [[nodiscard]] constexpr std::uint32_t words_per_row() const noexcept {
         // A nibble for each column byte from 0x00 to 0x04, and from 0x10 to 0x14.
         const std::uint64_t widths = (columns & 0x10) != 0 ? 0x49130 : 0x43110;
         return static_cast<std::uint32_t>(widths >> (4 * (columns & 0x0F))) & 0x0F;
