@@ -44,7 +44,7 @@ glm::vec2 atlas_uv(int cell, glm::vec2 uv) {
 
 glm::vec4 atlas_colour(const std::vector<Part>& all, glm::vec2 point) {
     const glm::ivec2 cell{point * float{cells_across}};
-    const auto index = static_cast<std::size_t>(cell.y * cells_across + cell.x);
+    const std::size_t index = static_cast<std::size_t>(cell.y) * cells_across + static_cast<std::size_t>(cell.x);
     if (index >= all.size()) return {0.2f, 0.2f, 0.2f, 1};
     const glm::vec2 uv = (glm::fract(point * float{cells_across}) - margin) / (1 - 2 * margin);
     return {all[index].paint(all[index].loft.spot({glm::fract(uv.x), glm::clamp(uv.y, 0.0f, 1.0f)})), 1};

@@ -43,7 +43,7 @@ inline Float4 sine_over_angle(Float4 squared) noexcept {
 
 inline Quad unpack(Int4 bits) noexcept {
     const auto field = [](Int4 shifted, int mask) {
-        const float half = static_cast<float>(mask / 2);
+        const float half = static_cast<float>(mask >> 1);
         return (xsimd::to_float(shifted & Int4(mask)) - Float4(half)) * Float4(1.0F / half);
     };
     Quad quad{field(bits, 2047), field(bits >> 11, 2047), field(bits >> 22, 1023), Float4(0.0F)};

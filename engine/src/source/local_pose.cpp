@@ -234,7 +234,7 @@ bool all_finite(std::span<const Transform> bones) noexcept {
     Float4 sum(0.0F);
     for (const Transform& bone : bones)
         sum += load(floats_of(bone)) + load(floats_of(bone) + 4);
-    return all(sum - sum == Float4(0.0F));
+    return all(sum * Float4(0.0F) == Float4(0.0F));
 }
 
 }  // namespace mdlrt::source

@@ -61,7 +61,7 @@ class Merger {
 public:
     Merger(VirtualModel& model, const detail::LoadRequest& request) : model_(model), request_(request) {}
 
-    void add(std::shared_ptr<const StudioFile> file) {
+    void add(const std::shared_ptr<const StudioFile>& file) {
         const std::string name = detail::registry_name(file->name());
         seen_.insert(name);
         model_.groups.push_back(std::make_unique<Group>(Group{file}));

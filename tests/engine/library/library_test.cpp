@@ -210,7 +210,8 @@ TEST_CASE_METHOD(Game, "Checking turns a refusal and a missing file into finding
 TEST_CASE_METHOD(Game, "An attachment follows its hook, and can be taken back") {
     Instance body{must(library->find("body"))};
     Instance prop{must(library->find("base"))};
-    CHECK(refusal(body.attach("nowhere", std::move(prop))).code == ErrorCode::not_found);
+    const Error unknown = refusal(body.attach("nowhere", std::move(prop)));
+    CHECK(unknown.code == ErrorCode::not_found);
     // NOLINTNEXTLINE(bugprone-use-after-move): a refused attachment stays with the caller.
     const Instance* const attached = must(body.attach("UPPER", std::move(prop)));
 
@@ -233,7 +234,8 @@ TEST_CASE_METHOD(Game, "An attachment follows its hook, and can be taken back") 
 TEST_CASE_METHOD(Game, "An instance cannot be hung on what it carries") {
     Instance body{must(library->find("body"))};
     Instance* const prop = must(body.attach("upper", Instance{must(library->find("base"))}));
-    CHECK(refusal(prop->attach("upper", std::move(body))).code == ErrorCode::invalid_argument);
+    const Error error = refusal(prop->attach("upper", std::move(body)));
+    CHECK(error.code == ErrorCode::invalid_argument);
 }
 
 TEST_CASE_METHOD(Game, "A head that joins a clip midway ends with it") {

@@ -27,7 +27,7 @@ struct Damage {
         INFO(field);
         const Field saved = target;
         std::memcpy(static_cast<void*>(&edit(target)), &value, sizeof target);  // The low bytes come first.
-        const Error error = refusal(load(files));
+        Error error = refusal(load(files));
         edit(target) = saved;
         CHECK(error.code == code);
         CHECK(error.field == field);
