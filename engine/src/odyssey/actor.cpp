@@ -85,6 +85,8 @@ Layer Actor::make_layer(const ClipSource& source) const {
 }
 
 void Actor::update(float seconds, const Environment& environment) {
+    layers_.prefetch();
+    base().prefetch();
     const int ticks = step_.advance(seconds);
     age_ += seconds;
     // Made here and not in `play`, which a host may call while it reads the last update's events.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "odyssey/rotations.hpp"
+#include "prefetch.hpp"
 
 namespace mdlrt::odyssey::runtime {
 
@@ -26,6 +27,10 @@ public:
     void apply(float time, const Mixing& mixing, LocalPose& pose) noexcept;
     /// The same at full weight, for a pose that already holds the clip's constants.
     void reapply(float time, LocalPose& pose) noexcept;
+    void prefetch() const noexcept {
+        detail::prefetch(packed_rotations_);
+        detail::prefetch(rotations_);
+    }
 
 private:
     void apply_others(float time, const Mixing& mixing, LocalPose& pose) noexcept;

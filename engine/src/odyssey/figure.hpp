@@ -29,6 +29,10 @@ public:
     const LinkedModel& model() const noexcept { return *model_; }
     /// The base model's node of the same name, or an index out of range.
     std::size_t base_node(std::size_t node) const noexcept { return base_nodes_.empty() ? node : base_nodes_[node]; }
+    void prefetch() const noexcept {
+        detail::prefetch(current_.nodes);
+        detail::prefetch(pose_);
+    }
 
     /// Mixes the layers into the pose that persists from tick to tick.
     void commit(LayerStack& layers, std::uint32_t depth) noexcept;

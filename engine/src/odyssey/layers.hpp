@@ -49,6 +49,10 @@ public:
     std::size_t event_count() const noexcept;
     /// Says that no earlier event is still being read.
     void forget_events() noexcept;
+    void prefetch() const noexcept {
+        for (const Layer& layer : layers_)
+            layer.cursors.front().prefetch();
+    }
 
     /// Whether every layer keeps its full weight for that long. The pose then depends on the time alone.
     bool steady_for(double seconds) const noexcept;
