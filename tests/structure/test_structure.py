@@ -50,5 +50,18 @@ class Arrows(unittest.TestCase):
         self.forbid(sources("loader", "engine", "render", "samples"), r"\.\./\.\./|(^|/)src/")
 
 
+class Manual(unittest.TestCase):
+    def test_the_readme_quotes_an_example_that_the_tests_run(self):
+        example = (ROOT / "samples/embed/from_memory.cpp").read_text(encoding="utf-8")
+        self.assertIn(example, (ROOT / "README.md").read_text(encoding="utf-8"))
+
+    def test_links_lead_somewhere(self):
+        pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+        broken = [f"{page.name}: {link}" for page in pages
+                  for link in re.findall(r"\]\(([\w./-]+)[#)]", page.read_text(encoding="utf-8"))
+                  if not (page.parent / link).exists()]
+        self.assertEqual(broken, [])
+
+
 if __name__ == "__main__":
     unittest.main()

@@ -260,8 +260,9 @@ TEST_CASE_METHOD(Game, "Events outlast a play that answers them, though their mo
 
     statue.update(5.0F);
     const std::span<const Event> events = statue.events();
+    const std::size_t resident = library->arena()->bytes_in_use();
     must(statue.play("wave"));
-    CHECK(library->model_count() == 3);
+    CHECK(library->arena()->bytes_in_use() == resident);
     CHECK(events.back().clip == "bend");
 }
 
