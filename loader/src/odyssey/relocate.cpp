@@ -1,5 +1,7 @@
 #include "odyssey/relocate.hpp"
 
+#include "odyssey/node_size.hpp"
+
 #include <fmt/core.h>
 
 namespace mdlrt::odyssey {
@@ -191,25 +193,6 @@ void Relocation::warn_of_crash(std::string_view node, std::string_view message) 
 void Relocation::refuse_depth(Field field) const {
     blob.refuse(ErrorCode::limit_exceeded, field,
                 fmt::format("past the tree_depth limit of {}", options.limits.tree_depth));
-}
-
-std::size_t node_size(NodeType type, Game game) {
-    const std::size_t mesh = mesh_header_size(game);
-    switch (type) {
-    case NodeType::dummy:
-    case NodeType::camera:
-    case NodeType::trigger: return sizeof(Node);
-    case NodeType::light: return sizeof(LightNode);
-    case NodeType::emitter: return sizeof(EmitterNode);
-    case NodeType::reference: return sizeof(ReferenceNode);
-    case NodeType::trimesh: return mesh;
-    case NodeType::skin: return mesh + sizeof(SkinFields);
-    case NodeType::anim_mesh: return mesh + sizeof(AnimMeshFields);
-    case NodeType::dangly: return mesh + sizeof(DanglyFields);
-    case NodeType::aabb: return mesh + sizeof(AabbFields);
-    case NodeType::saber: return mesh + sizeof(SaberFields);
-    }
-    return 0;
 }
 
 void relocate_model(Relocation& job) {

@@ -30,9 +30,6 @@ struct Relocation {
 /// Relocates everything. Throws an `Error` at the first fault, which leaves the blob unusable.
 void relocate_model(Relocation& job);
 
-/// The bytes of a node of that type; 0 if the type is unknown.
-std::size_t node_size(NodeType type, Game game);
-
 /// What a mesh adds to its node header.
 void relocate_mesh(Relocation& job, MeshNode& mesh, const char* name);
 

@@ -37,24 +37,6 @@ std::int16_t base_field(const ControllerDesc& keys, bool in_animation) {
 
 }  // namespace
 
-std::size_t node_size(NodeType type, Game game) {
-    switch (type) {
-    case NodeType::dummy:
-    case NodeType::camera:
-    case NodeType::trigger: return sizeof(Node);
-    case NodeType::light: return sizeof(LightNode);
-    case NodeType::emitter: return sizeof(EmitterNode);
-    case NodeType::reference: return sizeof(ReferenceNode);
-    case NodeType::trimesh: return mesh_header_size(game);
-    case NodeType::skin: return mesh_header_size(game) + sizeof(SkinFields);
-    case NodeType::anim_mesh: return mesh_header_size(game) + sizeof(AnimMeshFields);
-    case NodeType::dangly: return mesh_header_size(game) + sizeof(DanglyFields);
-    case NodeType::aabb: return mesh_header_size(game) + sizeof(AabbFields);
-    case NodeType::saber: return mesh_header_size(game) + sizeof(SaberFields);
-    }
-    refuse("its type is not one of the twelve");
-}
-
 std::vector<ControllerDesc> with_rest_controllers(const NodeDesc& node) {
     std::vector<ControllerDesc> all;
     const auto imply = [&](std::int32_t id, std::initializer_list<float> value) {

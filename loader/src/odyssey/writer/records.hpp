@@ -23,8 +23,6 @@ struct Context {
     Output content, vertex_data;
 };
 
-std::size_t node_size(NodeType type, Game game);
-
 /// These leave the `Node` that begins the record to be put afterwards.
 void write_mesh(Context& context, std::uint32_t offset, int node, const FramesDesc& frames);
 void write_light(Output& content, std::uint32_t offset, const LightDesc& light);

@@ -1,4 +1,5 @@
 // Lays a model out: its header, geometry tree, animations and names.
+#include "odyssey/node_size.hpp"
 #include "odyssey/writer/records.hpp"
 
 #include <mdlrt/loader/names.hpp>
@@ -131,7 +132,9 @@ private:
         Output& content = context_.content;
         Node record{};
         const std::uint32_t offset = within("node", node.name, node.line, [&] {
-            const std::uint32_t at = content.reserve(node_size(node.type, context_.model.game));
+            const std::size_t size = node_size(node.type, context_.model.game);
+            if (size == 0) refuse("its type is not one of the twelve");
+            const std::uint32_t at = content.reserve(size);
             describe(record, node.type, context_.geometry[index], parent);
             if (is_mesh(node.type)) write_mesh(context_, at, index, node.mesh.frames);
             if (node.type == NodeType::light) write_light(content, at, node.light);
