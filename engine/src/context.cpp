@@ -7,18 +7,28 @@
 namespace mdlrt::detail {
 namespace {
 
+constexpr const char* chain_field = "supermodel";
+
 void check_trail(const std::string& name, const Trail* trail, int depth_limit) {
     std::string path = name;
     int depth = 0;
     for (const Trail* step = trail; step != nullptr; step = step->outer, ++depth) {
         path = fmt::format("{} > {}", step->name, path);
-        if (step->name == name) throw Error{ErrorCode::cycle, {}, "the chain is a cycle: " + path};
+        if (step->name == name) throw Error{ErrorCode::cycle, {}, "the chain is a cycle: " + path, chain_field};
     }
-    if (depth > depth_limit)
-        throw Error{ErrorCode::limit_exceeded, {}, fmt::format("past the chain_depth limit of {}", depth_limit)};
+    check_chain_depth(depth, depth_limit);
 }
 
 }  // namespace
+
+void check_chain_depth(int depth, int limit) {
+    if (depth <= limit) return;
+    throw Error{ErrorCode::limit_exceeded, {}, fmt::format("past the chain_depth limit of {}", limit), chain_field};
+}
+
+bool is_of_chain(const Error& error) noexcept {
+    return error.field == chain_field;
+}
 
 bool is_absent(const Error& error) {
     return error.code == ErrorCode::not_found && fold_case(error.file).ends_with(".mdl");

@@ -85,6 +85,10 @@ private:
 
 /// Whether a load failed because the .mdl itself is not there, rather than a file that it needs.
 bool is_absent(const Error& error);
+/// Throws if a chain of supermodels is too long.
+void check_chain_depth(int depth, int limit);
+/// Whether the fault is the chain's as a whole, a cycle or its length, rather than that of one file in it.
+bool is_of_chain(const Error& error) noexcept;
 
 /// A resource name as the registry spells it: normalised, and without ".mdl".
 std::string registry_name(std::string_view name);

@@ -82,12 +82,8 @@ void LinkedModel::link_supermodel(const detail::LoadRequest& request) {
 
     const Result<std::shared_ptr<const mdlrt::Model>> found = context_->acquire(supermodel_name_, &request.trail);
     if (!found) {
-        const ErrorCode code = found.error().code;
-        // A cycle within a file has an offset, and is only damage.
-        const bool of_chain =
-            (code == ErrorCode::cycle && !found.error().offset) ||
-            (code == ErrorCode::limit_exceeded && found.error().message.find("chain_depth") != std::string::npos);
-        if (of_chain || code == ErrorCode::out_of_memory) throw Error{found.error()};
+        if (detail::is_of_chain(found.error()) || found.error().code == ErrorCode::out_of_memory)
+            throw Error{found.error()};
         if (detail::is_absent(found.error())) return end_chain("missing-supermodel", "is missing");
         return end_chain("bad-supermodel", fmt::format("cannot be loaded ({})", to_string(found.error())));
     }
@@ -96,8 +92,7 @@ void LinkedModel::link_supermodel(const detail::LoadRequest& request) {
     supermodel_ = std::static_pointer_cast<const LinkedModel>(*found);
     // The trail counts only models that are being loaded, and not a chain that is already resident.
     chain_depth_ = supermodel_->chain_depth_ + 1;
-    if (const int limit = context_->options().limits.chain_depth; chain_depth_ > limit)
-        throw Error{ErrorCode::limit_exceeded, {}, fmt::format("past the chain_depth limit of {}", limit)};
+    detail::check_chain_depth(chain_depth_, context_->options().limits.chain_depth);
     image_->link(supermodel_->image());
 }
 
