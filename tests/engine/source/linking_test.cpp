@@ -187,6 +187,17 @@ TEST_CASE("Autolayers that loop or multiply are refused") {
     CHECK(refusal(studio.model()->bind("loop")).code == ErrorCode::cycle);
 }
 
+TEST_CASE("Autolayers may not multiply the work of a long animation") {
+    SourceModel model = arm();
+    add_clip(model, slide("long", {10, 0, 0}, 30000));
+    model.animations[0].section_frames = 1;
+    add_clip(model, still("twice", {})).layers.assign(2, {0});
+    add_clip(model, still("often", {})).layers.assign(250, {0});
+    const Studio studio{model};
+    CHECK(studio.model()->bind("twice"));
+    CHECK_THAT(refusal(studio.model()->bind("often")).message, Catch::Contains("work limit"));
+}
+
 TEST_CASE("Unknown sequences and parameters are errors") {
     const Studio studio{arm()};
     const ModelRef model = studio.model();

@@ -55,6 +55,17 @@ TEST_CASE_METHOD(Stage, "The screen metric picks the level, with its materials, 
     CHECK(instance->lod() == 2);
 }
 
+TEST_CASE_METHOD(Stage, "Of a level's many replacements for one material, only the last is read") {
+    model.lods = {{0}, {10}};
+    for (int number = 0; number < 200; ++number)
+        model.lods[1].replacements.emplace_back(0, "far" + std::to_string(number));
+    add_material("far199", "UnlitGeneric {}");
+    show();
+    instance->force_lod(1);
+    CHECK(draw().at(0).material.shading == Shading::unlit);
+    CHECK(files.opens() < 50);
+}
+
 TEST_CASE_METHOD(Stage, "One number chooses a model of every body part") {
     model.body_parts = {{"hat", {{"none"}, {"cap", {squares(1)}}}},
                         {"coat", {{"short", {squares(2)}}, {"long", {squares(4)}}, {"none"}}}};
