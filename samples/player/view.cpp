@@ -27,10 +27,13 @@ glm::vec3 find_point(const Scene& scene, const std::string& text) {
 
 glm::vec3 front_of(const Instance& actor) {
     const auto* const model = actor.model()->as<source::Model>();
-    // Source's compiler gives a quarter turn to sequences and static props, but not to the rest pose.
-    const bool as_modelled = model != nullptr && !actor.playback() &&
-                             (model->image().header().flags & source::header_flag::static_prop) == 0;
-    return as_modelled ? glm::vec3{0, -1, 0} : actor.model()->forward();
+    if (model == nullptr) return actor.model()->forward();
+    // Source's compiler gives a quarter turn to static props and sequences, but not to the rest pose or a delta on it.
+    const std::optional<Playback> playing = actor.playback();
+    const std::optional<std::size_t> clip = playing ? model->find_clip(playing->clip) : std::nullopt;
+    const bool turned = (model->image().header().flags & source::header_flag::static_prop) != 0 ||
+                        (clip && (model->sequence(*clip)->flags & source::clip_flag::delta) == 0);
+    return turned ? model->forward() : glm::vec3{0, -1, 0};
 }
 
 /// How far from its centre `camera` must stand to see every corner of `bounds`.

@@ -104,7 +104,7 @@ public:
     [[nodiscard]] virtual int lod_count() const noexcept = 0;
     /// Of the vertices at rest, or of the nodes if there is no mesh.
     [[nodiscard]] virtual Bounds bounds() const noexcept = 0;
-    /// The way that an animated character faces: +Y in Odyssey, +X in Source.
+    /// The way that an animated character faces: +Y in Odyssey, +X in Source (whose rest pose usually faces -Y).
     [[nodiscard]] virtual glm::vec3 forward() const noexcept = 0;
     [[nodiscard]] virtual MemoryUse memory_use() const noexcept = 0;
 
