@@ -12,10 +12,14 @@
 namespace mdlrt::source {
 namespace {
 
+/// Tells the format from the same read, which spares a system call.
 void read_mdl_header(const Resource& mdl, Header& header) {
-    if (detail::take(identify(mdl)).format != Format::source)
+    const std::span bytes = std::as_writable_bytes(std::span{&header, 1})
+                                .first(static_cast<std::size_t>(std::min<std::uint64_t>(mdl.size(), sizeof header)));
+    detail::take(mdl.read(0, bytes));
+    if (detail::take(identify(MemoryResource{mdl.origin(), bytes})).format != Format::source)
         refuse(ErrorCode::unsupported, mdl, "header.id", 0, "not a Source model");
-    read_header(mdl, header);
+    require_header<Header>(mdl);
     if (header.length > 0 && static_cast<std::uint64_t>(header.length) > mdl.size()) {
         refuse(ErrorCode::truncated, mdl, "header.length", offsetof(Header, length),
                fmt::format("truncated: it should have {} bytes, and has {}", header.length.get(), mdl.size()));
@@ -31,6 +35,8 @@ void require_within_limit(std::uint64_t bytes, const Limits& limits) {
 
 /// The root LOD that the .mdl and .vtx allow. The shadow LOD is never one.
 int finest_lod(const Header& mdl, const Resource& vtx, int wanted) {
+    require_header<vtx::Header>(vtx);
+    if (wanted <= 0) return 0;
     vtx::Header header;
     read_header(vtx, header);
     int choices = std::clamp(header.lod_count.get(), 1, max_lods);
@@ -52,6 +58,23 @@ std::optional<std::int32_t> checksum_of(const Resource& file) {
 ResourcePtr unless_missing(Result<ResourcePtr> file) {
     if (!file && file.error().code == ErrorCode::not_found) return nullptr;
     return detail::take(std::move(file));
+}
+
+/// Null if there is no .vtx at all.
+ResourcePtr matching_vtx(const ModelFiles& files, std::int32_t wanted) {
+    std::optional<Error> first_stale;
+    for (const char* extension : {".dx90.vtx", ".vtx", ".dx80.vtx", ".sw.vtx"}) {
+        ResourcePtr file = unless_missing(files.companion(extension));
+        if (!file) continue;
+        const std::optional<std::int32_t> checksum = checksum_of<5>(*file);
+        if (checksum == wanted) return file;
+        if (first_stale) continue;
+        first_stale = {ErrorCode::mismatch, std::string{file->origin()},
+                       checksum ? describe_checksums(*checksum, wanted) : "truncated before its checksum",
+                       "header.checksum", offsetof(vtx::Header, checksum)};
+    }
+    if (first_stale) throw Error{*first_stale};
+    return nullptr;
 }
 
 void warn_of_stale_physics(const ModelFiles& files, std::int32_t checksum, const LoadOptions& options) {
@@ -84,10 +107,8 @@ void warn_of_missing_geometry(const Header& header, std::string_view origin, boo
 
 }  // namespace
 
-Image Image::read(const Arena& arena, const Resource& mdl, const Resource* vvd, const Resource* vtx,
-                  const LoadOptions& options) {
-    Header stored;
-    read_mdl_header(mdl, stored);
+Image Image::read(const Arena& arena, const Resource& mdl, const Header& stored, const Resource* vvd,
+                  const Resource* vtx, const LoadOptions& options) {
     const bool geometry = vvd != nullptr && vtx != nullptr && stored.body_parts.count > 0;
     require_within_limit(mdl.size(), options.limits);
     std::optional<VvdReader> vertex_file;
@@ -117,7 +138,7 @@ Image Image::read(const Arena& arena, const Resource& mdl, const Resource* vvd, 
         options.warn({"root-lod-ignored", std::string{mdl.origin()},
                       "its vertex counts for each LOD disagree with the .vvd's, so every LOD is kept"});
         image = Image{};
-        return read(arena, mdl, vvd, vtx, {options.limits, options.on_warning});
+        return read(arena, mdl, stored, vvd, vtx, {options.limits, options.on_warning});
     }
     convert_mdl(mdl.origin(), mdl_bytes, options);
     check_mdl(mdl.origin(), mdl_bytes, geometry ? std::optional{vertex_file->vertex_count()} : std::nullopt);
@@ -136,10 +157,12 @@ Image Image::read(const Arena& arena, const Resource& mdl, const Resource* vvd, 
 Result<Image> Image::load(const Arena& arena, std::string_view name, std::span<const std::byte> mdl,
                           std::span<const std::byte> vvd, std::span<const std::byte> vtx, const LoadOptions& options) {
     // The companions' full names are made only for an error, since that takes the heap.
-    const MemoryResource vvd_file{".vvd", vvd}, vtx_file{".vtx", vtx};
+    const MemoryResource mdl_file{name, mdl}, vvd_file{".vvd", vvd}, vtx_file{".vtx", vtx};
     return detail::guarded(name, [&]() -> Result<Image> {
         try {
-            Image image = read(arena, MemoryResource{name, mdl}, vvd.empty() ? nullptr : &vvd_file,
+            Header header;
+            read_mdl_header(mdl_file, header);
+            Image image = read(arena, mdl_file, header, vvd.empty() ? nullptr : &vvd_file,
                                vtx.empty() ? nullptr : &vtx_file, options);
             warn_of_missing_geometry(image.header(), name, !vvd.empty(), !vtx.empty(), options);
             return image;
@@ -153,12 +176,12 @@ Result<Image> Image::load(const Arena& arena, std::string_view name, std::span<c
 
 Result<Image> Image::load(const Arena& arena, const ModelFiles& files, const LoadOptions& options, Parts parts) {
     return detail::guarded(files.mdl().origin(), [&]() -> Result<Image> {
-        if (parts == Parts::mdl_only) return read(arena, files.mdl(), nullptr, nullptr, options);
         Header header;
         read_mdl_header(files.mdl(), header);
+        if (parts == Parts::mdl_only) return read(arena, files.mdl(), header, nullptr, nullptr, options);
         const ResourcePtr vvd = header.body_parts.count > 0 ? unless_missing(files.companion(".vvd")) : nullptr;
-        const ResourcePtr vtx = header.body_parts.count > 0 ? unless_missing(find_vtx(files)) : nullptr;
-        Image image = read(arena, files.mdl(), vvd.get(), vtx.get(), options);
+        const ResourcePtr vtx = header.body_parts.count > 0 ? matching_vtx(files, header.checksum) : nullptr;
+        Image image = read(arena, files.mdl(), header, vvd.get(), vtx.get(), options);
         warn_of_missing_geometry(image.header(), files.mdl().origin(), vvd != nullptr, vtx != nullptr, options);
         if (!options.on_warning) return image;
         if (vtx) warn_of_stale_vtx(files, *vtx, options);
@@ -171,18 +194,8 @@ Result<ResourcePtr> find_vtx(const ModelFiles& files) {
     return detail::guarded(files.mdl().origin(), [&]() -> Result<ResourcePtr> {
         Header header;
         read_header(files.mdl(), header);
-        Error failure{ErrorCode::not_found, files.name() + ".dx90.vtx", "no such file"};
-        for (const char* extension : {".dx90.vtx", ".vtx", ".dx80.vtx", ".sw.vtx"}) {
-            ResourcePtr file = unless_missing(files.companion(extension));
-            if (!file) continue;
-            const std::optional<std::int32_t> checksum = checksum_of<5>(*file);
-            if (checksum == header.checksum.get()) return file;
-            if (failure.code != ErrorCode::not_found) continue;
-            failure = {ErrorCode::mismatch, std::string{file->origin()},
-                       checksum ? describe_checksums(*checksum, header.checksum) : "truncated before its checksum",
-                       "header.checksum", offsetof(vtx::Header, checksum)};
-        }
-        return tl::unexpected{std::move(failure)};
+        if (ResourcePtr file = matching_vtx(files, header.checksum)) return file;
+        return fail(ErrorCode::not_found, files.name() + ".dx90.vtx", "no such file");
     });
 }
 

@@ -13,11 +13,15 @@ namespace mdlrt::source {
 }
 
 template <class Record>
+void require_header(const Resource& file) {
+    if (file.size() >= sizeof(Record)) return;
+    refuse(ErrorCode::truncated, file, "header", 0,
+           fmt::format("truncated: it needs {} bytes, and the file has {}", sizeof(Record), file.size()));
+}
+
+template <class Record>
 void read_header(const Resource& file, Record& header) {
-    if (file.size() < sizeof header) {
-        refuse(ErrorCode::truncated, file, "header", 0,
-               fmt::format("truncated: it needs {} bytes, and the file has {}", sizeof header, file.size()));
-    }
+    require_header<Record>(file);
     detail::take(file.read(0, std::as_writable_bytes(std::span{&header, 1})));
 }
 

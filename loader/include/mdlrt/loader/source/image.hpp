@@ -68,8 +68,8 @@ public:
 
 private:
     Image() = default;
-    static Image read(const Arena& arena, const Resource& mdl, const Resource* vvd, const Resource* vtx,
-                      const LoadOptions& options);
+    static Image read(const Arena& arena, const Resource& mdl, const Header& stored, const Resource* vvd,
+                      const Resource* vtx, const LoadOptions& options);
 
     Block block_;
     std::size_t mdl_size_ = 0;
