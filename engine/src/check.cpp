@@ -1,7 +1,7 @@
 // The rules that hold for every format: the load itself, its warnings, and missing files.
 #include "context.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mdlrt {
 namespace {

@@ -1,6 +1,6 @@
 #include <mdlrt/loader/names.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mdlrt {
 namespace {

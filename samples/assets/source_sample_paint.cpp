@@ -2,7 +2,7 @@
 
 #include "paint.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mdlrt::samples::owl {
 namespace {

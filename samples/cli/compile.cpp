@@ -3,7 +3,7 @@
 #include <mdlrt/loader/names.hpp>
 #include <mdlrt/loader/odyssey/text.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 #include <random>

@@ -5,7 +5,7 @@
 #include <mdlrt/loader/names.hpp>
 #include <mdlrt/loader/odyssey/texture.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mdlrt::cli {
 namespace {

@@ -1,7 +1,7 @@
 #include "cli/commands.hpp"
 
 #include <CLI/CLI.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

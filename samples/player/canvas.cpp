@@ -3,7 +3,7 @@
 #include <mdlrt/loader/names.hpp>
 #include <mdlrt/loader/result.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glad/gl.h>
 #include <stb_image_write.h>
 

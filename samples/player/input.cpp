@@ -3,7 +3,7 @@
 #include <mdlrt/loader/names.hpp>
 
 #include <SDL.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mdlrt::player {
 namespace {

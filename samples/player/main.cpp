@@ -9,7 +9,7 @@
 #include <mdlrt/render/renderer.hpp>
 
 #include <SDL.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glad/gl.h>
 
 namespace mdlrt::player {

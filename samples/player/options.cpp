@@ -3,7 +3,7 @@
 #include <mdlrt/loader/names.hpp>
 
 #include <CLI/CLI.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 

@@ -4,7 +4,7 @@
 
 #include <mdlrt/loader/names.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

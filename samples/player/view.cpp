@@ -4,7 +4,7 @@
 #include <mdlrt/engine/odyssey/model.hpp>
 #include <mdlrt/engine/source/controls.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glm/ext/quaternion_common.hpp>
 #include <glm/trigonometric.hpp>
 

@@ -2,7 +2,7 @@
 #include "support/files.hpp"
 
 #include <catch2/catch.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <stb_image.h>
 
 #include <sys/wait.h>

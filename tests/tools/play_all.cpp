@@ -4,7 +4,7 @@
 #include <mdlrt/loader/names.hpp>
 #include <mdlrt/loader/resources.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 using namespace mdlrt;
 

@@ -5,7 +5,7 @@
 
 #include "random.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glm/vector_relational.hpp>
 
 #include <map>

@@ -4,7 +4,7 @@
 #include <glm/common.hpp>
 #include <glm/vector_relational.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mdlrt::odyssey::runtime {
 namespace {

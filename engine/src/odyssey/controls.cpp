@@ -5,7 +5,7 @@
 
 #include <mdlrt/loader/odyssey/controllers.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mdlrt::odyssey::runtime {
 namespace {

@@ -5,7 +5,7 @@
 #include "odyssey/model.hpp"
 #include "odyssey/support.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mdlrt::odyssey::runtime {
 namespace {

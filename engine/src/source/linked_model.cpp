@@ -4,7 +4,7 @@
 #include "source/load.hpp"
 #include "source/sequence_player.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -2,7 +2,7 @@
 
 #include "context.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mdlrt::source {
 namespace {

@@ -3,7 +3,7 @@
 #include "memory/pages.hpp"
 #include "memory/poison.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -8,7 +8,7 @@
 #include <mdlrt/loader/names.hpp>
 #include <mdlrt/loader/odyssey/text.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mdlrt::odyssey {
 namespace {

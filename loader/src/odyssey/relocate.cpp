@@ -2,7 +2,7 @@
 
 #include "odyssey/node_size.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mdlrt::odyssey {
 namespace {

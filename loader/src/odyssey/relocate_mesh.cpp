@@ -2,7 +2,7 @@
 
 #include "memory/lanes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mdlrt::odyssey {
 namespace {

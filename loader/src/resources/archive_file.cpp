@@ -1,6 +1,6 @@
 #include "resources/archive_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mdlrt {
 

@@ -2,7 +2,7 @@
 #include <mdlrt/loader/names.hpp>
 #include <mdlrt/loader/provider.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #ifdef _WIN32
 #include <windows.h>

@@ -1,6 +1,6 @@
 #include "source/file_checker.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mdlrt::source {
 

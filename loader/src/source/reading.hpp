@@ -3,7 +3,7 @@
 
 #include <mdlrt/loader/provider.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mdlrt::source {
 

@@ -2,7 +2,7 @@
 
 #include <mdlrt/loader/fields.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 // Static and TGA alone, so that it cannot clash with a host's own copy or be fed another format.
 #define STB_IMAGE_IMPLEMENTATION

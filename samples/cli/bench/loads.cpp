@@ -6,7 +6,7 @@
 #include <mdlrt/loader/odyssey/image.hpp>
 #include <mdlrt/loader/source/image.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

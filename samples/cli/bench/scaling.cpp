@@ -4,7 +4,7 @@
 #include <mdlrt/engine/instance.hpp>
 #include <mdlrt/loader/odyssey/image.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ctime>
 #include <fstream>

@@ -3,7 +3,7 @@
 
 #include <mdlrt/engine/odyssey/model.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mdlrt::player {
 

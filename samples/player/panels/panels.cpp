@@ -6,7 +6,7 @@
 #include <SDL.h>
 #include <backends/imgui_impl_opengl3.h>
 #include <backends/imgui_impl_sdl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mdlrt::player {
 namespace {

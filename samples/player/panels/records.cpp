@@ -6,7 +6,7 @@
 #include <mdlrt/engine/source/model.hpp>
 #include <mdlrt/loader/odyssey/controllers.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mdlrt::player {
 namespace {

@@ -1,7 +1,7 @@
 #include "player/panels/tabs.hpp"
 #include "player/panels/widgets.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mdlrt::player {
 namespace {

@@ -4,7 +4,7 @@
 #include <mdlrt/engine/odyssey/model.hpp>
 #include <mdlrt/engine/source/model.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <imgui_stdlib.h>
 
 namespace mdlrt::player {

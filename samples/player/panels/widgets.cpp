@@ -2,7 +2,7 @@
 
 #include <mdlrt/loader/names.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <imgui_stdlib.h>
 
 namespace mdlrt::player::ui {

@@ -2,7 +2,7 @@
 
 #include "support/texture_files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glm/geometric.hpp>
 
 std::string Catch::StringMaker<glm::vec3>::convert(const glm::vec3& vector) {

@@ -1,6 +1,6 @@
 #include "rigs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mdlrt::test {
 

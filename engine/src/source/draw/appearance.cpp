@@ -6,7 +6,7 @@
 #include "source/draw/flexes.hpp"
 #include "source/draw/surfaces.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mdlrt::source {
 namespace {

@@ -4,7 +4,7 @@
 #include "resources/archive.hpp"
 #include "resources/matching.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mdlrt::odyssey {
 namespace {

@@ -7,7 +7,7 @@
 #include <mdlrt/loader/odyssey/image.hpp>
 #include <mdlrt/loader/odyssey/texture.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mdlrt::odyssey {
 namespace text {

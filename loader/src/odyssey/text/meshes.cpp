@@ -3,7 +3,7 @@
 #include "odyssey/writer/geometry.hpp"
 #include "odyssey/writer/output.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <numeric>

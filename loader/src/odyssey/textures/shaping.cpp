@@ -1,7 +1,7 @@
 // What a TXI does to a picture's pixels.
 #include "odyssey/textures/readers.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glm/geometric.hpp>
 
 #include <algorithm>

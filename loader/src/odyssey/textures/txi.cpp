@@ -4,7 +4,7 @@
 
 #include "text/scan.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -6,7 +6,7 @@
 
 #include <glm/ext/quaternion_common.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mdlrt::odyssey::writer {
 namespace {

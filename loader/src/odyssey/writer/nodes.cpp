@@ -1,7 +1,7 @@
 // Controllers, and the nodes that are not meshes.
 #include "odyssey/writer/records.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "odyssey/writer/output.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mdlrt::odyssey::writer {
 

@@ -2,7 +2,7 @@
 #include "resources/archive.hpp"
 #include "source/archives/archives.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mdlrt::source {
 namespace {

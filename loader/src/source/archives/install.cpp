@@ -5,7 +5,7 @@
 #include <mdlrt/loader/names.hpp>
 #include <mdlrt/loader/source/key_values.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mdlrt::source {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "text/scan.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mdlrt::source {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "source/materials/vtf_formats.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mdlrt::source {
 namespace {
