@@ -14,7 +14,7 @@ function(mdlrt_add_sample_library folder)
     target_link_libraries(mdlrt_${folder} PUBLIC fmt::fmt ${ARGN})
 endfunction()
 
-mdlrt_add_sample_library(authoring mdlrt::loader)
+mdlrt_add_sample_library(convert mdlrt::loader)
 mdlrt_add_sample_library(reference mdlrt::engine)
 if(NOT MDLRT_SAMPLES)
     return()  # The tests need only those two.

@@ -21,7 +21,7 @@ if(MDLRT_SANITIZE)
     target_compile_definitions(test_support PUBLIC MDLRT_SANITIZED)
 endif()
 target_link_libraries(test_support PUBLIC mdlrt::loader fmt::fmt Threads::Threads Catch2::Catch2
-    $<TARGET_NAME_IF_EXISTS:mdlrt::engine> $<TARGET_NAME_IF_EXISTS:mdlrt_authoring> $<TARGET_NAME_IF_EXISTS:mdlrt_reference>)
+    $<TARGET_NAME_IF_EXISTS:mdlrt::engine> $<TARGET_NAME_IF_EXISTS:mdlrt_convert> $<TARGET_NAME_IF_EXISTS:mdlrt_reference>)
 
 # The environment of whatever draws.
 set(headless SDL_VIDEODRIVER=offscreen)

@@ -6,7 +6,7 @@ add_executable(mdlrt_make_samples ${sources})
 mdlrt_compile_options(mdlrt_make_samples)
 set_target_properties(mdlrt_make_samples PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(mdlrt_make_samples SYSTEM PRIVATE ${MDLRT_STB_INCLUDE_DIR})
-target_link_libraries(mdlrt_make_samples PRIVATE mdlrt::loader $<TARGET_NAME_IF_EXISTS:mdlrt_authoring>)
+target_link_libraries(mdlrt_make_samples PRIVATE mdlrt::loader $<TARGET_NAME_IF_EXISTS:mdlrt_convert>)
 
 if(CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR)
     return()

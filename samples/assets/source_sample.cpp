@@ -7,7 +7,7 @@
 namespace mdlrt::samples {
 namespace {
 
-using namespace authoring;
+using namespace convert;
 using namespace owl;
 namespace clip_flag = source::clip_flag;
 

@@ -5,7 +5,7 @@
 #include "folder.hpp"
 #include "loft.hpp"
 
-#include "authoring/source_model.hpp"
+#include "convert/source_model.hpp"
 
 namespace mdlrt::samples {
 
@@ -29,9 +29,9 @@ constexpr glm::vec3 to_source(glm::vec3 point, float side = 1) {
 
 Loft head_shape();
 Loft stump_shape();
-std::vector<authoring::BodyPartDesc> body_parts();
+std::vector<convert::BodyPartDesc> body_parts();
 /// Writes the materials, and lists them and the skins in `model`.
-void write_materials(const Folder& folder, authoring::SourceModel& model);
+void write_materials(const Folder& folder, convert::SourceModel& model);
 
 }  // namespace owl
 }  // namespace mdlrt::samples

@@ -91,12 +91,12 @@ glm::vec4 paint_iris(glm::vec2 uv) {
 void write_texture(const Folder& folder, std::string_view name, int side, const Painter& paint, bool clamped = false) {
     const std::vector<glm::u8vec4> pixels = paint_pixels({side, side}, paint);
     folder.write(fmt::format("materials/models/owl/{}.vtf", name),
-                 authoring::write_vtf(side, side, {&pixels.front().x, pixels.size() * 4}, clamped));
+                 convert::write_vtf(side, side, {&pixels.front().x, pixels.size() * 4}, clamped));
 }
 
 }  // namespace
 
-void write_materials(const Folder& folder, authoring::SourceModel& model) {
+void write_materials(const Folder& folder, convert::SourceModel& model) {
     const auto add = [&](const std::string& name, int side, const std::function<glm::vec3(glm::vec2)>& paint,
                          std::string_view shader = "VertexLitGeneric", std::string_view more = {}) {
         write_texture(folder, name, side, [&](glm::vec2 uv) { return glm::vec4{paint(uv), 1}; });

@@ -5,8 +5,8 @@
 namespace mdlrt::samples::owl {
 namespace {
 
-using authoring::MeshDesc;
-using authoring::VertexDesc;
+using convert::MeshDesc;
+using convert::VertexDesc;
 using Bones = std::vector<VertexDesc::Influence>;
 
 constexpr int lod_count = 3;
@@ -137,10 +137,10 @@ void add_lid(MeshDesc& mesh, float side) {
     });
 }
 
-authoring::SubmodelDesc bird() {
+convert::SubmodelDesc bird() {
     MeshDesc skull{face}, lids{wing};
     add_loft(skull, head_shape(), {40, 24}, {head});
-    authoring::SubmodelDesc model{"owl"};
+    convert::SubmodelDesc model{"owl"};
     for (const float side : sides) {
         add_lid(lids, side);
         MeshDesc ball{.skin_column = eye, .eyeball = static_cast<int>(model.eyeballs.size())};
@@ -180,7 +180,7 @@ Loft stump_shape() {
     return stump;
 }
 
-std::vector<authoring::BodyPartDesc> body_parts() {
+std::vector<convert::BodyPartDesc> body_parts() {
     MeshDesc stump{bark};
     add_loft(stump, stump_shape(), {40, 24}, {root});
     return {{"bird", {bird()}}, {"perch", {{"stump", {stump}}, {"none"}}}};

@@ -2,7 +2,7 @@
 
 namespace mdlrt::test {
 
-using namespace authoring;
+using namespace convert;
 
 MeshDesc squares(int count, float x, int bone) {
     MeshDesc mesh;

@@ -50,18 +50,18 @@ void add_models(Seeds& seeds) {
     const odyssey::WrittenModel body = written(heir, base.numbering);
     seeds.add("odyssey_binary", {body.mdl, body.mdx, base.mdl, base.mdx});
 
-    for (authoring::SourceModel model : {one_square(), every_source_record()}) {
+    for (convert::SourceModel model : {one_square(), every_source_record()}) {
         model.name = "b.mdl";
         model.includes.clear();
-        const Bytes included = authoring::write_source(model).mdl;
+        const Bytes included = convert::write_source(model).mdl;
         model.name = "a.mdl";
         for (const bool with_include : {false, true}) {
             if (with_include) {
                 model.includes = {"models/b.mdl"};
-                for (authoring::SequenceDesc& sequence : model.sequences)
+                for (convert::SequenceDesc& sequence : model.sequences)
                     sequence.name += "_own";
             }
-            const authoring::SourceFiles files = authoring::write_source(model);
+            const convert::SourceFiles files = convert::write_source(model);
             seeds.add("source", {files.mdl, files.vvd, files.vtx, files.ani, with_include ? included : Bytes{}});
         }
     }

@@ -21,13 +21,13 @@ SourceModel leg() {
             .ik_chains = {{"leg", {1, 2, 3}}}};
 }
 
-SourceModel leg_with(const std::vector<authoring::IkRuleDesc>& rules) {
+SourceModel leg_with(const std::vector<convert::IkRuleDesc>& rules) {
     SourceModel model = leg();
     add_clip(model, {.name = "stand", .frames = 11, .fps = 10, .ik_rules = rules});
     return model;
 }
 
-authoring::TrackDesc steady(glm::vec3 position) {
+convert::TrackDesc steady(glm::vec3 position) {
     return {0, std::vector(11, position)};
 }
 
@@ -47,7 +47,7 @@ Transform foot_after(Instance& instance, float seconds, const Environment& envir
 /// A bone whose tip, 10 away along its Z, points along the world's +X.
 SourceModel tail(const JiggleBone& jiggle) {
     return {.bones = {{"root"},
-                      {"tail", 0, {}, {0, quarter_turn, 0}, authoring::JiggleDesc{jiggle}},
+                      {"tail", 0, {}, {0, quarter_turn, 0}, convert::JiggleDesc{jiggle}},
                       {"tip", 1, {0, 0, 10}}}};
 }
 
@@ -89,7 +89,7 @@ TEST_CASE("A locked foot stays put while the pelvis moves") {
 }
 
 TEST_CASE("A self rule holds a foot to another bone, as far as the leg reaches") {
-    authoring::IkRuleDesc rule{.bone = 0, .envelope = {0, 0.4F, 1, 1}, .errors = steady({0, 0, -12})};
+    convert::IkRuleDesc rule{.bone = 0, .envelope = {0, 0.4F, 1, 1}, .errors = steady({0, 0, -12})};
     rule.packed = GENERATE(true, false);
     const Studio studio{leg_with({rule})};
     Instance instance = studio.instance("stand");
@@ -101,7 +101,7 @@ TEST_CASE("A self rule holds a foot to another bone, as far as the leg reaches")
     Instance stretched = Studio{leg_with({rule})}.instance("stand");
     CHECK(foot_after(stretched, 0.5F).position == Near(0, 0, 16 - 19.996F));
 
-    const authoring::IkRuleDesc release{.type = IkRuleType::release, .envelope = {0, 1, 1, 1}};
+    const convert::IkRuleDesc release{.type = IkRuleType::release, .envelope = {0, 1, 1, 1}};
     rule.errors = steady({0, 0, -12});
     Instance released = Studio{leg_with({rule, release})}.instance("stand");
     CHECK(foot_after(released, 0.5F).position == Near(0, 0, 2));

@@ -20,7 +20,7 @@ AnimationDesc slide(std::string name, glm::vec3 to, int frames) {
     return animation;
 }
 
-authoring::SequenceDesc& add_clip(SourceModel& model, const AnimationDesc& animation, std::uint32_t flags) {
+convert::SequenceDesc& add_clip(SourceModel& model, const AnimationDesc& animation, std::uint32_t flags) {
     model.sequences.push_back({animation.name, {static_cast<int>(model.animations.size())}, flags});
     model.animations.push_back(animation);
     model.animations.back().flags |= flags & source::clip_flag::delta;

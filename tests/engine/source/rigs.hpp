@@ -13,8 +13,8 @@
 
 namespace mdlrt::test {
 
-using authoring::AnimationDesc;
-using authoring::SourceModel;
+using convert::AnimationDesc;
+using convert::SourceModel;
 using Settings = std::vector<source::Setting>;
 
 inline constexpr float quarter_turn = std::numbers::pi_v<float> / 2;
@@ -29,7 +29,7 @@ AnimationDesc still(std::string name, glm::vec3 position, float yaw = 0, int bon
 AnimationDesc slide(std::string name, glm::vec3 to, int frames = 11);
 
 /// Adds an animation and a sequence of the same name that plays it.
-authoring::SequenceDesc& add_clip(SourceModel& model, const AnimationDesc& animation, std::uint32_t flags = 0);
+convert::SequenceDesc& add_clip(SourceModel& model, const AnimationDesc& animation, std::uint32_t flags = 0);
 
 /// A library over models in memory. The first model is the one under test.
 struct Studio {

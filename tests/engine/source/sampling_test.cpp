@@ -88,7 +88,7 @@ TEST_CASE("A bone with a fixed alignment blends the long way round if its refere
     model.sequences = {{.name = "swing", .animations = {0, 1}, .across = {2, 0, 0, 1}}};
     CHECK(std::abs(yaw_of(Studio{model}.pose("swing", 1)[0])) == about(180));
     model.bones[0].flags |= bone_flag::fixed_alignment;
-    model.bones[0].alignment = authoring::no_rotation;
+    model.bones[0].alignment = convert::no_rotation;
     CHECK(yaw_of(Studio{model}.pose("swing", 1)[0]) == about(0));
 }
 
@@ -133,7 +133,7 @@ TEST_CASE("Autolayers follow their ramps") {
     model.parameters = {{"lift", 0, 10}};
     add_clip(model, still("up", {0, 0, 8}), clip_flag::delta);
     add_clip(model, slide("rising", {0, 0, 8}), clip_flag::delta);
-    const auto layered = [&](const char* name, const authoring::LayerDesc& layer) {
+    const auto layered = [&](const char* name, const convert::LayerDesc& layer) {
         add_clip(model, slide(name, {})).layers = {layer};
     };
     layered("linear", {0, 0, {0, 0.4F, 0.6F, 1}});
@@ -240,7 +240,7 @@ TEST_CASE("Procedural bones follow a moving control") {
     const auto helper_at = [&](float seconds) { return Studio{model}.pose("bend", seconds)[3]; };
 
     SECTION("quaternion interpolation") {
-        procedure = authoring::QuatInterpDesc{
+        procedure = convert::QuatInterpDesc{
             1, {{yawed(0), quarter_turn, {{2, 0, 0}}}, {yawed(quarter_turn), quarter_turn, {{0, 4, 0}, yawed(1)}}}};
         CHECK(helper_at(0).position == Near(2, 0, 0));
         CHECK(helper_at(0.5F).position == Near(1, 2, 0));
@@ -248,11 +248,11 @@ TEST_CASE("Procedural bones follow a moving control") {
         CHECK(helper_at(1).position == Near(0, 4, 0));
     }
     SECTION("with no trigger in reach, the first holds") {
-        procedure = authoring::QuatInterpDesc{1, {{yawed(3), 0.1F, {{2, 0, 0}}}, {yawed(-3), 0.1F, {{0, 4, 0}}}}};
+        procedure = convert::QuatInterpDesc{1, {{yawed(3), 0.1F, {{2, 0, 0}}}, {yawed(-3), 0.1F, {{0, 4, 0}}}}};
         CHECK(helper_at(0).position == Near(2, 0, 0));
     }
     SECTION("axis interpolation") {
-        authoring::AxisInterpDesc axes{1, 0};
+        convert::AxisInterpDesc axes{1, 0};
         axes.results[0] = {{2, 0, 0}};
         axes.results[2] = {{0, 4, 0}, yawed(quarter_turn)};
         procedure = axes;
@@ -261,13 +261,13 @@ TEST_CASE("Procedural bones follow a moving control") {
         CHECK(yaw_of(helper_at(0.5F)) == about(45));
     }
     SECTION("aim at a bone") {
-        procedure = authoring::AimAtDesc{.parent = 0, .target = 2};
+        procedure = convert::AimAtDesc{.parent = 0, .target = 2};
         CHECK(yaw_of(helper_at(1)) == about(45));
         CHECK(helper_at(1).orientation * z_axis == Near(z_axis));
     }
     SECTION("aim at an attachment, keeping upright") {
         model.attachments = {{"tip", 2, {{0, 0, 10}}}};
-        procedure = authoring::AimAtDesc{.parent = 0, .target = 0, .at_attachment = true, .base_position = {10, 0, 0}};
+        procedure = convert::AimAtDesc{.parent = 0, .target = 0, .at_attachment = true, .base_position = {10, 0, 0}};
         const Transform helper = helper_at(1);
         CHECK(helper.position == Near(10, 0, 0));
         CHECK(helper.orientation * x_axis == Near(glm::normalize(glm::vec3{0, 1, 1})));

@@ -3,7 +3,7 @@
 using namespace mdlrt;
 using namespace mdlrt::test;
 using Op = source::FlexOpcode;
-using Program = std::vector<authoring::FlexRuleDesc::Op>;
+using Program = std::vector<convert::FlexRuleDesc::Op>;
 
 namespace {
 
@@ -49,7 +49,7 @@ struct Eye : Face {
         add_texture("iris");
     }
 
-    authoring::EyeballDesc& eyeball() { return model.body_parts[0].models[0].eyeballs[0]; }
+    convert::EyeballDesc& eyeball() { return model.body_parts[0].models[0].eyeballs[0]; }
 
     glm::vec3 iris_uv(const glm::vec3& point) {
         const Material& material = draw().at(0).material;

@@ -13,7 +13,7 @@
 namespace mdlrt::test {
 
 struct Stage {
-    authoring::SourceModel model = one_square();
+    convert::SourceModel model = one_square();
     MemoryFiles files;
     WarningLog log;
     Library library{files, {.load = log.options()}};
@@ -21,13 +21,13 @@ struct Stage {
     Camera camera;
     DrawList list;
 
-    authoring::MeshDesc& mesh() { return model.body_parts[0].models[0].meshes[0]; }
+    convert::MeshDesc& mesh() { return model.body_parts[0].models[0].meshes[0]; }
 
     void add_material(const std::string& name, std::string_view text) {
         files.add("materials/models/props/" + name + ".vmt", text);
     }
     void add_texture(const std::string& name) {
-        files.add("materials/" + name + ".vtf", authoring::write_vtf(1, 1, std::vector<std::uint8_t>(4, 255)));
+        files.add("materials/" + name + ".vtf", convert::write_vtf(1, 1, std::vector<std::uint8_t>(4, 255)));
     }
 
     /// Writes the model as it now is, and makes a new instance of it.

@@ -6,7 +6,7 @@
 using namespace mdlrt;
 using namespace mdlrt::source;
 using namespace mdlrt::test;
-using authoring::write_source;
+using convert::write_source;
 
 namespace {
 
@@ -14,7 +14,7 @@ int between(int low, int high) {
     return *rc::gen::resize(100, rc::gen::inRange(low, high + 1));
 }
 
-authoring::SourceModel any_model() {
+convert::SourceModel any_model() {
     auto model = one_square();
     model.version = between(44, 49);
     model.fixups = between(0, 1) == 1;
@@ -75,7 +75,7 @@ TEST_CASE("The vector scans find one bad number wherever it lies") {
 
 TEST_CASE("Every prefix of a Source file is refused") {
     const auto whole = write_source(every_source_record());
-    for (const auto file : {&authoring::SourceFiles::mdl, &authoring::SourceFiles::vvd, &authoring::SourceFiles::vtx}) {
+    for (const auto file : {&convert::SourceFiles::mdl, &convert::SourceFiles::vvd, &convert::SourceFiles::vtx}) {
         auto files = whole;
         std::size_t accepted = 0;
         for (Bytes& bytes = files.*file; bytes.size() > 1;) {

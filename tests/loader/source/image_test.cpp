@@ -7,7 +7,7 @@
 using namespace mdlrt;
 using namespace mdlrt::source;
 using namespace mdlrt::test;
-using authoring::write_source;
+using convert::write_source;
 
 namespace {
 

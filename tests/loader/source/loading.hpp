@@ -8,13 +8,13 @@
 
 namespace mdlrt::test {
 
-inline Result<source::Image> load(const authoring::SourceFiles& files, const LoadOptions& options = {}) {
+inline Result<source::Image> load(const convert::SourceFiles& files, const LoadOptions& options = {}) {
     static const Arena arena = must(Arena::create({.capacity = 16 << 20}));
     return source::Image::load(arena, "fixture.mdl", files.mdl, files.vvd, files.vtx, options);
 }
 
-inline source::Image loaded(const authoring::SourceModel& model, const LoadOptions& options = {}) {
-    return must(load(authoring::write_source(model), options));
+inline source::Image loaded(const convert::SourceModel& model, const LoadOptions& options = {}) {
+    return must(load(convert::write_source(model), options));
 }
 
 /// To damage a file through its own links.
@@ -43,9 +43,9 @@ inline std::vector<glm::vec3> corners_of(const source::Image& image, std::size_t
     return positions;
 }
 
-inline std::vector<glm::vec3> corners_of(const authoring::SubmodelDesc& model, std::size_t lod) {
+inline std::vector<glm::vec3> corners_of(const convert::SubmodelDesc& model, std::size_t lod) {
     std::vector<glm::vec3> positions;
-    for (const authoring::MeshDesc& mesh : model.meshes) {
+    for (const convert::MeshDesc& mesh : model.meshes) {
         for (const std::uint16_t corner : mesh.lods[std::min(lod, mesh.lods.size() - 1)])
             positions.push_back(mesh.vertices[corner].position);
     }

@@ -5,13 +5,13 @@
 using namespace mdlrt;
 using namespace mdlrt::source;
 using namespace mdlrt::test;
-using authoring::write_source;
+using convert::write_source;
 
 namespace {
 
 /// A fresh set of files, and some of their records.
 struct Damage {
-    authoring::SourceFiles files = write_source(every_source_record());
+    convert::SourceFiles files = write_source(every_source_record());
     Header& mdl = header_of<Header>(files.mdl);
     vvd::Header& vvd = header_of<vvd::Header>(files.vvd);
     vtx::Header& vtx = header_of<vtx::Header>(files.vtx);

@@ -1,9 +1,9 @@
-#include "authoring/source_builder.hpp"
-#include "authoring/source_tracks.hpp"
+#include "convert/source_builder.hpp"
+#include "convert/source_tracks.hpp"
 
 #include <glm/gtc/quaternion.hpp>
 
-namespace mdlrt::authoring {
+namespace mdlrt::convert {
 namespace {
 
 using namespace source;
@@ -228,4 +228,4 @@ Bytes write_animations(FileBuilder& file, Header& header, const SourceModel& mod
     return writer.finish(header);
 }
 
-}  // namespace mdlrt::authoring
+}  // namespace mdlrt::convert

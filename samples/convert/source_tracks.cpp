@@ -1,11 +1,11 @@
-#include "authoring/source_tracks.hpp"
+#include "convert/source_tracks.hpp"
 
-#include "authoring/source_builder.hpp"
+#include "convert/source_builder.hpp"
 
 #include <glm/gtc/packing.hpp>
 #include <glm/gtc/quaternion.hpp>
 
-namespace mdlrt::authoring {
+namespace mdlrt::convert {
 namespace {
 
 using namespace source;
@@ -193,4 +193,4 @@ Bytes pack_transforms(const TrackDesc& track, int frames) {
     return bytes;
 }
 
-}  // namespace mdlrt::authoring
+}  // namespace mdlrt::convert

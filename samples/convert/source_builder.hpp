@@ -1,12 +1,12 @@
 // Lays out a Source file record by record. Records stay where they are until the file is finished.
 #pragma once
 
-#include "authoring/source_model.hpp"
+#include "convert/source_model.hpp"
 
 #include <list>
 #include <map>
 
-namespace mdlrt::authoring {
+namespace mdlrt::convert {
 
 class FileBuilder {
 public:
@@ -96,4 +96,4 @@ void write_body_parts(FileBuilder& file, source::Header& header, const SourceMod
 Bytes write_vvd(const SourceModel& model);
 Bytes write_vtx(const SourceModel& model);
 
-}  // namespace mdlrt::authoring
+}  // namespace mdlrt::convert

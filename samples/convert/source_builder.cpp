@@ -1,9 +1,9 @@
-#include "authoring/source_builder.hpp"
+#include "convert/source_builder.hpp"
 
 #include <cmath>
 #include <stdexcept>
 
-namespace mdlrt::authoring {
+namespace mdlrt::convert {
 
 std::byte* FileBuilder::add_bytes(std::size_t size) {
     // The spare byte gives even an empty piece an address of its own.
@@ -44,4 +44,4 @@ std::int16_t quantise(float value, float step) {
     return static_cast<std::int16_t>(steps);
 }
 
-}  // namespace mdlrt::authoring
+}  // namespace mdlrt::convert

@@ -1,8 +1,8 @@
-#include "authoring/source_builder.hpp"
+#include "convert/source_builder.hpp"
 
 #include <glm/gtc/quaternion.hpp>
 
-namespace mdlrt::authoring {
+namespace mdlrt::convert {
 namespace {
 
 using namespace source;
@@ -155,4 +155,4 @@ void write_skeleton(FileBuilder& file, Header& header, const SourceModel& model)
     file.each(header.autoplay_locks, model.autoplay_locks, write_lock);
 }
 
-}  // namespace mdlrt::authoring
+}  // namespace mdlrt::convert

@@ -1,10 +1,10 @@
-#include "authoring/source_model.hpp"
+#include "convert/source_model.hpp"
 
-#include "authoring/source_builder.hpp"
+#include "convert/source_builder.hpp"
 
 #include <numeric>
 
-namespace mdlrt::authoring {
+namespace mdlrt::convert {
 namespace {
 
 using namespace source;
@@ -133,4 +133,4 @@ Bytes write_vtf(int width, int height, std::span<const std::uint8_t> rgba, bool 
     return file.finish();
 }
 
-}  // namespace mdlrt::authoring
+}  // namespace mdlrt::convert

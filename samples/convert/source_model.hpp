@@ -10,7 +10,7 @@
 #include <variant>
 #include <vector>
 
-namespace mdlrt::authoring {
+namespace mdlrt::convert {
 
 using Bytes = std::vector<std::byte>;
 
@@ -355,4 +355,4 @@ struct SourceFiles {
 /// A version 7.2 texture with one level. `rgba` has four bytes a pixel, with the top row first.
 [[nodiscard]] Bytes write_vtf(int width, int height, std::span<const std::uint8_t> rgba, bool clamped = false);
 
-}  // namespace mdlrt::authoring
+}  // namespace mdlrt::convert

@@ -1,9 +1,9 @@
 // The geometry of a model: its records in the .mdl, its .vvd and its .vtx.
-#include "authoring/source_builder.hpp"
+#include "convert/source_builder.hpp"
 
 #include <glm/gtc/packing.hpp>
 
-namespace mdlrt::authoring {
+namespace mdlrt::convert {
 namespace {
 
 using namespace source;
@@ -235,4 +235,4 @@ Bytes write_vtx(const SourceModel& model) {
     return file.finish();
 }
 
-}  // namespace mdlrt::authoring
+}  // namespace mdlrt::convert

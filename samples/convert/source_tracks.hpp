@@ -1,9 +1,9 @@
 // Packs key frames in Source's two encodings.
 #pragma once
 
-#include "authoring/source_model.hpp"
+#include "convert/source_model.hpp"
 
-namespace mdlrt::authoring {
+namespace mdlrt::convert {
 
 /// A stretch of an animation's frames.
 struct Frames {
@@ -19,4 +19,4 @@ struct Frames {
 /// A `PackedTransforms` with its tracks.
 [[nodiscard]] Bytes pack_transforms(const TrackDesc& track, int frames);
 
-}  // namespace mdlrt::authoring
+}  // namespace mdlrt::convert
