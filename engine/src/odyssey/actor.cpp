@@ -1,7 +1,7 @@
 #include "odyssey/actor.hpp"
 
-#include "numbers.hpp"
-#include "odyssey/queries.hpp"
+#include "base/numbers.hpp"
+#include "odyssey/collision/mesh_trace.hpp"
 
 #include <mdlrt/loader/names.hpp>
 

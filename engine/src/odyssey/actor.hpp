@@ -1,10 +1,10 @@
 // The Odyssey half of an instance. actor.cpp plays, updates and draws it; controls.cpp has the format's own controls.
 #pragma once
 
-#include "fixed_step.hpp"
-#include "odyssey/body.hpp"
-#include "odyssey/flares.hpp"
-#include "odyssey/lights.hpp"
+#include "base/fixed_step.hpp"
+#include "odyssey/draw/flares.hpp"
+#include "odyssey/draw/lights.hpp"
+#include "odyssey/draw/mesh_drawer.hpp"
 #include "odyssey/particles/system.hpp"
 #include "odyssey/references.hpp"
 

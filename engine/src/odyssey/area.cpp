@@ -3,7 +3,7 @@
 #include <mdlrt/engine/odyssey/controls.hpp>
 #include <mdlrt/loader/names.hpp>
 
-#include "random.hpp"
+#include "base/random.hpp"
 
 #include <fmt/format.h>
 #include <glm/vector_relational.hpp>

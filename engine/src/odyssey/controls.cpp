@@ -1,7 +1,7 @@
 #include "odyssey/actor.hpp"
 
-#include "context.hpp"
-#include "numbers.hpp"
+#include "base/numbers.hpp"
+#include "library/context.hpp"
 
 #include <mdlrt/loader/odyssey/controllers.hpp>
 

@@ -1,6 +1,6 @@
 // The files that a model needs.
-#include "context.hpp"
-#include "odyssey/model.hpp"
+#include "library/context.hpp"
+#include "odyssey/linked_model.hpp"
 
 #include <mdlrt/loader/names.hpp>
 

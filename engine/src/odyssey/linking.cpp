@@ -1,8 +1,8 @@
 // Loading a model: its image, its supermodel, and the tables of its nodes and clips.
-#include "context.hpp"
-#include "numbers.hpp"
-#include "odyssey/budget.hpp"
-#include "odyssey/model.hpp"
+#include "base/budget.hpp"
+#include "base/numbers.hpp"
+#include "library/context.hpp"
+#include "odyssey/linked_model.hpp"
 #include "odyssey/support.hpp"
 
 #include <fmt/format.h>

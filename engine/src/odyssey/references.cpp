@@ -1,8 +1,8 @@
 #include "odyssey/references.hpp"
 
-#include "context.hpp"
+#include "library/context.hpp"
 #include "odyssey/actor.hpp"
-#include "odyssey/lights.hpp"
+#include "odyssey/draw/lights.hpp"
 
 #include <mdlrt/loader/names.hpp>
 

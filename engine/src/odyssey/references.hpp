@@ -1,9 +1,9 @@
 // The models that reference nodes name. Each is an instance of its own, made with the one that holds it.
 #pragma once
 
-#include "../actor.hpp"
-#include "odyssey/figure.hpp"
-#include "random.hpp"
+#include "base/random.hpp"
+#include "instance/actor.hpp"
+#include "odyssey/pose/poser.hpp"
 
 #include <map>
 

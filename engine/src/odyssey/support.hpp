@@ -1,7 +1,7 @@
 // Odyssey's entry in the table of formats.
 #pragma once
 
-#include "formats.hpp"
+#include "library/formats.hpp"
 
 namespace mdlrt::odyssey::runtime {
 

@@ -1,10 +1,10 @@
 // A Source instance. Each update runs the engine's stages in the engine's order.
-#include "source/bone_controllers.hpp"
-#include "source/choices.hpp"
-#include "source/hitboxes.hpp"
-#include "source/ik_rules.hpp"
-#include "source/rig.hpp"
-#include "source/timeline.hpp"
+#include "source/animation/choices.hpp"
+#include "source/animation/layers.hpp"
+#include "source/collision/hitboxes.hpp"
+#include "source/pose/bone_controllers.hpp"
+#include "source/pose/ik_rules.hpp"
+#include "source/pose/poser.hpp"
 
 #include <mdlrt/loader/names.hpp>
 

@@ -1,8 +1,8 @@
 #include "source/linked_model.hpp"
 
-#include "context.hpp"
-#include "source/load.hpp"
-#include "source/sequence_player.hpp"
+#include "library/context.hpp"
+#include "source/animation/sequence_player.hpp"
+#include "source/support.hpp"
 
 #include <fmt/format.h>
 

@@ -1,10 +1,10 @@
 // The one implementation of `source::Model`: the merged tables, the skeleton, the bound sequences and the look.
 #pragma once
 
-#include "source/binder.hpp"
-#include "source/draw/appearance.hpp"
-#include "source/jiggle.hpp"
-#include "source/skeleton.hpp"
+#include "source/animation/binder.hpp"
+#include "source/draw/draw_data.hpp"
+#include "source/model/skeleton.hpp"
+#include "source/pose/jiggle.hpp"
 
 namespace mdlrt::source {
 

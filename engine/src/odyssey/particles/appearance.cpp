@@ -1,7 +1,7 @@
 #include "odyssey/particles/appearance.hpp"
 
-#include "numbers.hpp"
-#include "random.hpp"
+#include "base/numbers.hpp"
+#include "base/random.hpp"
 
 #include <glm/common.hpp>
 

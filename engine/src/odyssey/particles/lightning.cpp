@@ -1,7 +1,7 @@
 #include "odyssey/particles/lightning.hpp"
 
-#include "fixed_step.hpp"
-#include "numbers.hpp"
+#include "base/fixed_step.hpp"
+#include "base/numbers.hpp"
 
 #include <glm/trigonometric.hpp>
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "base/random.hpp"
 #include "odyssey/particles/parameters.hpp"
 #include "odyssey/particles/particle.hpp"
-#include "random.hpp"
 
 #include <vector>
 

@@ -1,8 +1,8 @@
 #include "odyssey/particles/motion.hpp"
 
-#include "fixed_step.hpp"
-#include "numbers.hpp"
-#include "random.hpp"
+#include "base/fixed_step.hpp"
+#include "base/numbers.hpp"
+#include "base/random.hpp"
 
 #include <glm/ext/quaternion_common.hpp>
 

@@ -1,6 +1,6 @@
 #include "odyssey/particles/sprites.hpp"
 
-#include "context.hpp"
+#include "library/context.hpp"
 
 namespace mdlrt::odyssey::particles {
 namespace {

@@ -1,8 +1,8 @@
 // What particles are shaded with.
 #pragma once
 
+#include "odyssey/model/materials.hpp"
 #include "odyssey/particles/quads.hpp"
-#include "odyssey/surfaces.hpp"
 
 namespace mdlrt::odyssey::particles {
 

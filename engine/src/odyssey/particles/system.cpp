@@ -1,7 +1,7 @@
 #include "odyssey/particles/system.hpp"
 
-#include "context.hpp"
-#include "fixed_step.hpp"
+#include "base/fixed_step.hpp"
+#include "library/context.hpp"
 #include "odyssey/particles/quads.hpp"
 #include "odyssey/particles/sprites.hpp"
 

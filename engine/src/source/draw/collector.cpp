@@ -1,11 +1,11 @@
 // Turns one figure, as posed, into draw items.
-#include "source/draw/appearance.hpp"
+#include "source/draw/draw_data.hpp"
 
-#include "actor.hpp"
-#include "numbers.hpp"
-#include "source/draw/batches.hpp"
+#include "base/numbers.hpp"
+#include "instance/actor.hpp"
 #include "source/draw/flexes.hpp"
-#include "source/draw/surfaces.hpp"
+#include "source/model/materials.hpp"
+#include "source/model/meshes.hpp"
 
 #include <glm/geometric.hpp>
 

@@ -1,6 +1,6 @@
 #include "source/draw/eyes.hpp"
 
-#include "numbers.hpp"
+#include "base/numbers.hpp"
 
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>

@@ -1,6 +1,6 @@
 #include "source/draw/flexes.hpp"
 
-#include "numbers.hpp"
+#include "base/numbers.hpp"
 
 #include <fmt/format.h>
 

@@ -1,0 +1,63 @@
+// An animation bound to one model: its controllers matched to nodes, checked, and sorted by how they are sampled.
+// The keys stay where they lie, in the image of the animation's owner.
+#pragma once
+
+#include "odyssey/model/skeleton.hpp"
+
+#include <glm/vec4.hpp>
+
+namespace mdlrt::odyssey::runtime {
+
+enum class Property : std::uint8_t { position, orientation, scale, values };
+
+struct Target {
+    std::uint32_t index = 0;  ///< Into `LocalPose::values` for `Property::values`, and otherwise its `nodes`.
+    std::uint32_t depth = 0;  ///< Of the node.
+    Property property = Property::position;
+    std::uint8_t width = 0;  ///< Floats.
+};
+
+/// A controller whose value changes. Its times and values are finite.
+struct Track {
+    const F32* times = nullptr;
+    const F32* values = nullptr;  ///< Or packed quaternions.
+    std::uint32_t last = 0;       ///< Of the intervals between keys; there is at least one.
+    Target target;
+    bool bezier = false;
+    bool ordered = true;     ///< Each time is later than the one before it.
+    glm::vec3 origin{0.0F};  ///< Of a position.
+};
+
+struct Constant {
+    Target target;
+    glm::vec4 value{0.0F};
+};
+
+/// One attribute of an animated mesh: `frames` values for each vertex in turn.
+struct Morph {
+    Target target;  ///< Of the first vertex.
+    const F32* values = nullptr;
+    std::uint32_t frames = 0;
+    std::uint32_t vertices = 0;
+    float period = 0.0F;
+};
+
+/// Each list is in order of depth.
+struct Clip {
+    std::vector<Track> packed_rotations, rotations, others;
+    std::vector<Constant> constants;
+    std::vector<Morph> morphs;
+    float position_scale = 1.0F;
+
+    std::vector<Joint> moving;  ///< The nodes whose model-space transforms depend on the time.
+
+    std::size_t bytes() const noexcept;
+};
+
+/// `animation` lies in `owner`. Throws an `Error` if the work would be out of all proportion to the files.
+Clip bind_animation(const LinkedModel& model, const LinkedModel& owner, const Animation& animation,
+                    float position_scale);
+/// The geometry nodes' own controllers. Needs only the rig's layout, not its rest pose.
+Clip bind_geometry(const LinkedModel& model, const Rig& rig);
+
+}  // namespace mdlrt::odyssey::runtime

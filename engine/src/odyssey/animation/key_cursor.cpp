@@ -1,0 +1,117 @@
+#include "odyssey/animation/key_cursor.hpp"
+
+#include "base/numbers.hpp"
+
+namespace mdlrt::odyssey::runtime {
+namespace {
+
+template <class Value>
+inline void blend(Value& into, const Value& value, float weight) noexcept {
+    into = weight >= 1.0F ? value : into + (value - into) * weight;
+}
+
+inline void put(const Target& target, const glm::vec3& value, float weight, LocalPose& pose) noexcept {
+    if (target.property == Property::position) return blend(pose.nodes[target.index].position, value, weight);
+    if (target.property == Property::scale) return blend(pose.nodes[target.index].scale, value.x, weight);
+    for (int index = 0; index < std::min<int>(target.width, 3); ++index)
+        blend(pose.values[target.index + index], value[index], weight);
+}
+
+void put(const glm::quat& orientation, float weight, Transform& node) noexcept {
+    node.orientation = weight >= 1.0F ? orientation : mix(node.orientation, orientation, weight);
+}
+
+inline std::uint32_t move_on(const Track& track, std::uint32_t interval, float time) noexcept {
+    const auto holds = [&] {
+        return (interval == 0 || track.times[interval] < time) &&
+               (interval == track.last || time <= track.times[interval + 1]);
+    };
+    if (!track.ordered) return find_interval(track, time);
+    if (interval < track.last && track.times[interval + 1] < time) ++interval;
+    return holds() ? interval : find_interval(track, time);
+}
+
+template <class Value>
+inline Value interpolate(const Track& track, std::uint32_t interval, float time) noexcept {
+    const float start = track.times[interval];
+    const float done =
+        detail::bounded((time - start) / std::max(track.times[interval + 1] - start, 1e-30F), 0.0F, 1.0F);
+    const float left = 1.0F - done;
+    const auto* const values = reinterpret_cast<const Unaligned<Value>*>(track.values);
+    if (!track.bezier) return values[interval].get() * left + values[interval + 1].get() * done;
+
+    // Each key is a value and its two handles, incoming and then outgoing.
+    const auto* const keys = values + 3 * std::size_t{interval};
+    const Value from = keys[0], leaving = keys[2], to = keys[3], arriving = keys[4];
+    return from * (left * left * left) + (from + leaving) * (3.0F * left * left * done) +
+           (to + arriving) * (3.0F * left * done * done) + to * (done * done * done);
+}
+
+void apply_morph(const Morph& morph, float time, float weight, LocalPose& pose) noexcept {
+    const float place = detail::bounded(time / morph.period, 0.0F, static_cast<float>(morph.frames - 1));
+    const std::size_t frame = detail::index_from(place, morph.frames);
+    const std::size_t next = std::min<std::size_t>(frame + 1, morph.frames - 1);
+    const float done = place - static_cast<float>(frame);
+    const std::size_t width = morph.target.width;
+    for (std::size_t vertex = 0; vertex < morph.vertices; ++vertex) {
+        const F32* const frames = morph.values + vertex * morph.frames * width;
+        for (std::size_t axis = 0; axis < width; ++axis) {
+            const float value = frames[frame * width + axis] * (1.0F - done) + frames[next * width + axis] * done;
+            if (std::abs(value) < 1e12F) blend(pose.values[morph.target.index + vertex * width + axis], value, weight);
+        }
+    }
+}
+
+void mix_rotations(std::span<const Track> tracks, std::span<RotationLanes> groups, bool packed, float time,
+                   const Mixing& mixing, LocalPose& pose) noexcept {
+    if (mixing.whole()) return sample_rotations(groups, packed, time, pose.nodes.data());
+    const auto within = [&](const Track& track) { return track.target.depth <= mixing.depth; };
+    tracks = {tracks.begin(), std::partition_point(tracks.begin(), tracks.end(), within)};
+    sample_rotations(groups.first((tracks.size() + 3) / 4), packed, time, mixing.scratch.data());
+    for (const Track& track : tracks)
+        put(mixing.scratch[track.target.index].orientation, mixing.weight, pose.nodes[track.target.index]);
+}
+
+}  // namespace
+
+Cursor::Cursor(const Clip& clip)
+    : clip_(&clip), packed_rotations_(make_lanes(clip.packed_rotations)), rotations_(make_lanes(clip.rotations)),
+      intervals_(clip.others.size()) {}
+
+void Cursor::apply(float time, const Mixing& mixing, LocalPose& pose) noexcept {
+    if (!(mixing.weight > 0.0F)) return;
+    for (const auto& [target, value] : clip_->constants) {
+        if (target.depth > mixing.depth) break;
+        if (target.property == Property::orientation)
+            put(glm::quat{value.w, value.x, value.y, value.z}, mixing.weight, pose.nodes[target.index]);
+        else
+            put(target, value, mixing.weight, pose);
+    }
+    mix_rotations(clip_->packed_rotations, packed_rotations_, true, time, mixing, pose);
+    mix_rotations(clip_->rotations, rotations_, false, time, mixing, pose);
+    apply_others(time, mixing, pose);
+}
+
+void Cursor::reapply(float time, LocalPose& pose) noexcept {
+    if (!packed_rotations_.empty()) sample_rotations(packed_rotations_, true, time, pose.nodes.data());
+    if (!rotations_.empty()) sample_rotations(rotations_, false, time, pose.nodes.data());
+    apply_others(time, {}, pose);
+}
+
+void Cursor::apply_others(float time, const Mixing& mixing, LocalPose& pose) noexcept {
+    std::uint32_t* interval = intervals_.data();
+    for (const Track& track : clip_->others) {
+        if (track.target.depth > mixing.depth) break;
+        *interval = move_on(track, *interval, time);
+        glm::vec3 value = track.target.width == 3 ? interpolate<glm::vec3>(track, *interval, time)
+                                                  : glm::vec3{interpolate<float>(track, *interval, time)};
+        if (track.target.property == Property::position) value = track.origin + clip_->position_scale * value;
+        put(track.target, value, mixing.weight, pose);
+        ++interval;
+    }
+    for (const Morph& morph : clip_->morphs) {
+        if (morph.target.depth <= mixing.depth) apply_morph(morph, time, mixing.weight, pose);
+    }
+}
+
+}  // namespace mdlrt::odyssey::runtime

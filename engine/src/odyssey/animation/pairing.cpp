@@ -1,0 +1,42 @@
+#include "odyssey/animation/pairing.hpp"
+
+namespace mdlrt::odyssey::runtime {
+namespace {
+
+/// Starting at the live child's own place settles which of two equal numbers it gets.
+const Node* find_partner(const Node& parent, std::size_t place, std::int16_t number, Budget& budget) {
+    const std::size_t count = parent.children.size();
+    for (std::size_t step = 0; step < count && number != -1; ++step) {
+        budget.spend(1);
+        const Node* const child = parent.children[(place + step) % count].get();
+        if (child != nullptr && child->number == number) return child;
+    }
+    return nullptr;
+}
+
+}  // namespace
+
+Budget binding_budget(const Model& model, const Model& owner) noexcept {
+    return {(std::uint64_t{1} << 22) + model.image().content().size() + owner.image().content().size(),
+            "past the limit on shared data: an animation has far more keys and nodes to bind than its file holds"};
+}
+
+std::vector<Partner> pair_trees(const Model& model, const Animation& animation, Budget& budget) {
+    const std::span<const NodeInfo> nodes = model.nodes();
+    const Node* const animation_root = model.image().header().animation_root.get();
+    std::vector<Partner> partners(nodes.size());
+    std::vector<std::size_t> children_seen(nodes.size());
+
+    partners[0] = {animation.geometry.root.get(), animation_root == nullptr || animation_root == &model.node(0)};
+    for (std::size_t index = 1; index < nodes.size(); ++index) {
+        const int parent = nodes[index].parent;
+        const Partner& above = partners[parent];
+        if (above.node == nullptr) continue;
+        const Node& live = model.node(index);
+        const Node* const found = find_partner(*above.node, children_seen[parent]++, live.number, budget);
+        partners[index] = {found, found != nullptr && (above.applies || &live == animation_root)};
+    }
+    return partners;
+}
+
+}  // namespace mdlrt::odyssey::runtime

@@ -1,0 +1,21 @@
+// Pairs a model's nodes with an animation's, as the game does: down both trees together, by node number.
+#pragma once
+
+#include "base/budget.hpp"
+
+#include <mdlrt/engine/odyssey/model.hpp>
+
+namespace mdlrt::odyssey::runtime {
+
+struct Partner {
+    const Node* node = nullptr;  ///< In the animation; null if the walk finds none.
+    bool applies = false;        ///< It has a partner, and lies at or below the model's animation root.
+};
+
+/// For pairing and binding one animation, which lies in `owner`, with `model`.
+Budget binding_budget(const Model& model, const Model& owner) noexcept;
+
+/// The partner of each of the model's nodes. Throws an `Error` when the budget runs out.
+std::vector<Partner> pair_trees(const Model& model, const Animation& animation, Budget& budget);
+
+}  // namespace mdlrt::odyssey::runtime

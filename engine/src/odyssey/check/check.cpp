@@ -1,0 +1,129 @@
+// The rules about a model's header and names, and the report that all rules write to.
+#include "odyssey/check/report.hpp"
+
+#include <mdlrt/loader/names.hpp>
+
+#include <fmt/format.h>
+
+namespace mdlrt::odyssey {
+namespace runtime {
+namespace {
+
+void check_name(Inspection& inspection) {
+    const Image& image = inspection.model.image();
+    const std::string_view inside = image.header().geometry.name.get();
+    std::string_view outside = inspection.model.name();
+    outside.remove_prefix(outside.rfind('/') + 1);
+    // Exporters add their own name to a text file's, as in "door-ascii.mdl".
+    if (image.from_text()) outside = outside.substr(0, inside.size());
+    if (same_name(inside, outside)) return;
+    inspection.report.add(Severity::warning, "name-mismatch", {},
+                          fmt::format("the header calls it '{0}': the game loads it anew for each use, and may show it "
+                                      "in place of the real '{0}'",
+                                      inside));
+}
+
+void check_node_count(Inspection& inspection) {
+    const Image& image = inspection.model.image();
+    const Model* const supermodel = inspection.model.supermodel();
+    if (supermodel == nullptr && !image.supermodel_name().empty()) return;
+    const std::int64_t inherited =
+        supermodel == nullptr ? 0 : std::int64_t{supermodel->image().header().geometry.node_count} + 1;
+    const std::int64_t expected = inherited + static_cast<std::int64_t>(image.node_total());
+    const std::int32_t stated = image.header().geometry.node_count;
+    if (stated == expected) return;
+    inspection.report.add(
+        Severity::note, "node-count", {},
+        fmt::format("the header counts {} nodes where its chain gives {}; only compilers read it", stated, expected));
+}
+
+void check_game(Inspection& inspection, int install) {
+    const Image& image = inspection.model.image();
+    if (image.from_text()) {
+        return inspection.report.add(Severity::note, "text-model", {},
+                                     "the retail games are not known to load text; use mdlrt compile");
+    }
+    const int version = image.game() == Game::k1 ? 1 : 2;
+    if (install == 0 || install == version || inspection.model.meshes().empty()) return;
+    inspection.report.add(
+        Severity::error, "wrong-game", {},
+        fmt::format("it is compiled for KotOR {}, and KotOR {} would misread every mesh", version, install));
+}
+
+void check_name_table(Inspection& inspection) {
+    const Image& image = inspection.model.image();
+    std::vector<bool> used(image.header().names.size());
+    const auto mark = [&](const Node& node) {
+        if (node.name_index < used.size()) used[node.name_index] = true;
+    };
+    for (std::size_t node = 0; node < image.node_total(); ++node)
+        mark(inspection.model.node(node));
+    for (const Ptr32<Animation>& animation : image.header().animations)
+        for_each_track(*animation->geometry.root, inspection.budget, mark);
+    for (std::size_t name = 0; name < used.size(); ++name) {
+        inspection.budget.spend(1);
+        if (!used[name])
+            inspection.report.add(Severity::note, "unused-name", short_name(image, name), "no node has this name");
+    }
+}
+
+}  // namespace
+
+void Report::add(Severity severity, std::string_view rule, std::string_view node, std::string message) {
+    const auto group =
+        std::find_if(groups_.begin(), groups_.end(), [&](const Group& each) { return each.first.rule == rule; });
+    if (group == groups_.end())
+        groups_.push_back({{severity, std::string{rule}, {}, std::move(message), std::string{node}}, {}});
+    else if (node != group->first.node)
+        group->other_nodes.emplace(node);
+}
+
+void Report::append_to(std::vector<Finding>& findings) const {
+    constexpr std::size_t most_named = 3;
+    for (const Group& group : groups_) {
+        std::string& message = findings.emplace_back(group.first).message;
+        std::size_t named = 0;
+        for (auto node = group.other_nodes.begin(); node != group.other_nodes.end() && named < most_named; ++node)
+            message += (named++ == 0 ? "; likewise " : ", ") + *node;
+        if (group.other_nodes.size() > named) message += fmt::format(" and {} more", group.other_nodes.size() - named);
+    }
+}
+
+std::string_view short_name(const Image& image, std::size_t index) {
+    const char* const text = index < image.header().names.size() ? image.header().names[index].get() : "";
+    std::size_t length = 0;
+    while (length < 64 && text[length] != '\0')
+        ++length;
+    return {text, length};
+}
+
+void for_each_track(const Node& root, Budget& budget, const std::function<void(const Node&)>& visit) {
+    budget.spend(1 + root.children.size());
+    visit(root);
+    for (const Ptr32<Node>& child : root.children) {
+        if (child) for_each_track(*child, budget, visit);
+    }
+}
+
+}  // namespace runtime
+
+void check_model(const Model& model, const CheckOptions& options, std::vector<Finding>& findings) {
+    using namespace runtime;
+    Inspection inspection{model,
+                          {},
+                          {(std::uint64_t{1} << 24) + model.image().content().size(),
+                           "it has too many nodes, keys and clips together for all to be checked"}};
+    const Result<void> finished = detail::guarded({}, [&]() -> Result<void> {
+        check_game(inspection, options.kotor_version);
+        check_name(inspection);
+        check_node_count(inspection);
+        check_nodes(inspection);
+        check_animations(inspection);
+        check_name_table(inspection);
+        return {};
+    });
+    if (!finished) inspection.report.add(Severity::warning, "check-incomplete", {}, finished.error().message);
+    inspection.report.append_to(findings);
+}
+
+}  // namespace mdlrt::odyssey

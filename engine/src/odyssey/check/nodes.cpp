@@ -1,0 +1,106 @@
+// The rules about geometry nodes: tables that the game trusts to be whole, and box trees.
+#include "odyssey/check/report.hpp"
+
+#include <glm/common.hpp>
+#include <glm/vector_relational.hpp>
+
+#include <fmt/format.h>
+
+namespace mdlrt::odyssey::runtime {
+namespace {
+
+class BoxTreeCheck {
+public:
+    BoxTreeCheck(const MeshNode& mesh, const Rows& rows, Budget& budget)
+        : mesh_(mesh), rows_(rows), budget_(budget), found_(mesh.faces.size()) {}
+
+    /// What is wrong with the tree; empty if nothing is.
+    std::string fault(const AabbBox& root) {
+        budget_.spend(found_.size());
+        descend(root, root.min, root.max);
+        const auto missing = std::count(found_.begin(), found_.end(), false);
+        if (missing > 0)
+            return fmt::format("{} of its {} faces are in no leaf of its box tree", missing, found_.size());
+        return outside_ == 0 ? ""
+                             : fmt::format("{} of its {} faces reach outside their boxes", outside_, found_.size());
+    }
+
+private:
+    /// A query reaches a leaf only through all the boxes above it, so `min` and `max` are what those have in common.
+    void descend(const AabbBox& box, glm::vec3 min, glm::vec3 max) {
+        budget_.spend(1);
+        min = glm::max(min, box.min.get());
+        max = glm::min(max, box.max.get());
+        if (box.left) descend(*box.left, min, max);
+        if (box.right) descend(*box.right, min, max);
+        const auto face = static_cast<std::size_t>(box.face.get());
+        if (face >= found_.size() || found_[face]) return;
+        found_[face] = true;
+        const auto inside = [&](const U16& vertex) {
+            constexpr float slack = 0.01F;  // Text holds few digits.
+            if (vertex >= rows_.positions.size()) return true;
+            const glm::vec3 corner = rows_.positions[vertex];
+            return glm::all(glm::lessThanEqual(min, corner + slack)) &&
+                   glm::all(glm::lessThanEqual(corner - slack, max));
+        };
+        if (!std::all_of(std::begin(mesh_.faces[face].vertices), std::end(mesh_.faces[face].vertices), inside))
+            ++outside_;
+    }
+
+    const MeshNode& mesh_;
+    const Rows& rows_;
+    Budget& budget_;
+    std::vector<bool> found_;
+    std::size_t outside_ = 0;
+};
+
+void check_mesh(Inspection& inspection, const MeshNode& mesh, std::string_view name) {
+    const Image& image = inspection.model.image();
+    const std::size_t vertices = mesh.vertex_count;
+    const auto crash = [&](std::string_view rule, std::string_view cause) {
+        inspection.report.add(Severity::error, rule, name, fmt::format("the game would read out of bounds: {}", cause));
+    };
+    if (const auto* skin = image.fields<SkinFields>(mesh);
+        skin && vertices > 0 && skin->bone_map.size() < image.node_total())
+        crash("short-bone-map",
+              fmt::format("the bone map covers {} of {} nodes", skin->bone_map.size(), image.node_total()));
+    if (const auto* dangly = image.fields<DanglyFields>(mesh); dangly && dangly->constraints.size() < vertices)
+        crash("short-constraints",
+              fmt::format("there are {} constraints for {} vertices", dangly->constraints.size(), vertices));
+    if (mesh.node.type == NodeType::saber && vertices < 176)
+        crash("short-saber", fmt::format("a blade needs 176 vertices, and has {}", vertices));
+    if (vertices > 0x7FFF) {
+        inspection.report.add(
+            Severity::warning, "too-many-vertices", name,
+            fmt::format("the game reads its count of {} vertices as negative; split the mesh", vertices));
+    }
+    if (mesh.node.type != NodeType::aabb) return;
+    const AabbBox* const root = image.aabb_tree(mesh);
+    if (root == nullptr) return crash("no-aabb-tree", "the walkmesh has no box tree");
+    const Rows rows = image.rows(mesh);
+    const std::string fault = BoxTreeCheck{mesh, rows, inspection.budget}.fault(*root);
+    if (!fault.empty()) inspection.report.add(Severity::warning, "aabb-tree", name, fault + ", so rays can miss them");
+}
+
+void check_flare(Report& report, const LightNode& light, std::string_view name) {
+    const std::size_t complete =
+        std::min({light.flare_sizes.size(), light.flare_positions.size(), light.flare_colour_shifts.size()});
+    if (complete >= light.flare_textures.size()) return;
+    report.add(Severity::warning, "short-flare", name,
+               fmt::format("only {} of its {} flare textures have a size, a position and a colour shift", complete,
+                           light.flare_textures.size()));
+}
+
+}  // namespace
+
+void check_nodes(Inspection& inspection) {
+    for (std::size_t index = 0; index < inspection.model.nodes().size(); ++index) {
+        const Node& node = inspection.model.node(index);
+        const std::string_view name = short_name(inspection.model.image(), node.name_index);
+        check_keys(inspection, node, node, {});
+        if (const MeshNode* mesh = as_mesh(node)) check_mesh(inspection, *mesh, name);
+        if (const LightNode* light = as_light(node)) check_flare(inspection.report, *light, name);
+    }
+}
+
+}  // namespace mdlrt::odyssey::runtime

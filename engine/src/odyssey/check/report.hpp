@@ -1,0 +1,42 @@
+// What the rules share: a report that groups what they find, and one budget for their work.
+#pragma once
+
+#include "base/budget.hpp"
+#include "odyssey/check/check.hpp"
+
+#include <set>
+
+namespace mdlrt::odyssey::runtime {
+
+class Report {
+public:
+    /// A rule's first finding is told in full; of the later ones, only the nodes are named.
+    void add(Severity severity, std::string_view rule, std::string_view node, std::string message);
+    void append_to(std::vector<Finding>& findings) const;
+
+private:
+    struct Group {
+        Finding first;
+        std::set<std::string, std::less<>> other_nodes;
+    };
+    std::vector<Group> groups_;
+};
+
+struct Inspection {
+    const Model& model;
+    Report report;
+    Budget budget;
+};
+
+/// An entry of the name table, cut short: many entries can share one long string.
+std::string_view short_name(const Image& image, std::size_t index);
+
+/// Visits the nodes of an animation's tree.
+void for_each_track(const Node& root, Budget& budget, const std::function<void(const Node&)>& visit);
+
+void check_animations(Inspection& inspection);
+void check_nodes(Inspection& inspection);
+/// `keyed` has the controllers, and `driven` is the geometry node that they act on. `clip` is empty in the geometry.
+void check_keys(Inspection& inspection, const Node& keyed, const Node& driven, std::string_view clip);
+
+}  // namespace mdlrt::odyssey::runtime

@@ -1,0 +1,35 @@
+// A model's live tree at rest: what every instance and sampler starts from.
+#pragma once
+
+#include "odyssey/model/local_pose.hpp"
+
+#include <mdlrt/loader/odyssey/layout.hpp>
+
+namespace mdlrt::odyssey::runtime {
+
+class LinkedModel;
+
+/// Where a controller lies among the values of its node. An emitter's lies at its id divided by 4.
+constexpr std::size_t value_slot(NodeType type, std::int32_t id) noexcept {
+    const std::int32_t first_id = is_mesh(type) ? 100 : type == NodeType::light ? 76 : 0;
+    return static_cast<std::size_t>(id - first_id) / 4;
+}
+
+/// An animated mesh's values go on from here with a position for each vertex, and then a uv for each.
+inline constexpr std::size_t mesh_value_count = 9;
+
+struct Rig {
+    explicit Rig(const LinkedModel& model);
+
+    std::span<const float> values_of(std::size_t node, const LocalPose& pose) const noexcept {
+        return std::span{pose.values}.subspan(first_value[node], first_value[node + 1] - first_value[node]);
+    }
+
+    std::vector<Joint> joints;
+    std::vector<std::uint32_t> depths;       ///< The root's is 1.
+    std::vector<std::uint32_t> first_value;  ///< For each node, and then the total.
+    LocalPose rest;
+    std::vector<Transform> rest_pose;  ///< In model space.
+};
+
+}  // namespace mdlrt::odyssey::runtime

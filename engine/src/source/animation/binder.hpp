@@ -1,0 +1,76 @@
+// Binds a model's sequences, each once and only when it is first played. What is bound never changes or moves.
+#pragma once
+
+#include "source/animation/blend_grid.hpp"
+#include "source/animation/bound_animation.hpp"
+
+#include <set>
+
+namespace mdlrt::source {
+
+struct BoundSequence;
+
+struct BoundLayer {
+    const BoundSequence* sequence = nullptr;
+    std::uint32_t flags = 0;
+    Ramp ramp;
+    int parameter = none;
+};
+
+struct Marker {
+    float cycle = 0.0F;
+    const Event* record = nullptr;
+};
+
+struct BoundSequence {
+    std::size_t clip = 0;
+    Merged<Sequence> record;
+    std::uint32_t flags = 0;
+    BlendGrid grid;
+    std::vector<const BoundAnimation*> animations;  ///< By place in the grid.
+    BoneValues weights;                             ///< On the model's bones.
+    bool replaces_all = false;                      ///< At full weight, nothing shows of the pose beneath.
+    int cycle_parameter = none;
+    std::vector<BoundLayer> layers;
+    std::vector<FootLock> locks;
+    std::vector<Marker> markers;  ///< In order of cycle.
+
+    // Of this sequence and all its layers together.
+    std::size_t tree_size = 1;
+    std::size_t tree_depth = 1;
+    std::size_t tree_rules = 0;
+    std::uint64_t tree_work = 0;
+};
+
+/// The most sequences that one may bring into play, itself included, and how deeply they may nest.
+inline constexpr std::size_t most_layers = 256, most_layer_depth = 16;
+
+/// The sequence's events, in order of cycle.
+std::vector<Marker> markers_of(const Sequence& sequence);
+
+class Binder {
+public:
+    /// Borrows both.
+    Binder(const detail::Context& context, const VirtualModel& model) noexcept : context_(context), model_(model) {}
+
+    /// Throws an `Error`. Safe from any thread.
+    const BoundSequence& bind(std::size_t clip);
+    [[nodiscard]] std::size_t bytes() const noexcept;
+
+private:
+    const BoundSequence& bind(std::size_t clip, std::vector<std::size_t>& path);
+    void bind_layers(BoundSequence& sequence, std::vector<std::size_t>& path);
+    const BoundAnimation& animation(std::size_t index);
+    [[noreturn]] void refuse(ErrorCode code, std::size_t clip, std::string_view why) const;
+
+    const detail::Context& context_;
+    const VirtualModel& model_;
+
+    mutable std::mutex mutex_;
+    std::map<std::size_t, BoundSequence> sequences_;
+    std::map<std::size_t, Result<BoundAnimation>> animations_;
+    std::set<std::size_t> postponed_;  ///< Animations whose .ani was missing.
+    std::map<const Group*, std::uint64_t> work_;
+};
+
+}  // namespace mdlrt::source

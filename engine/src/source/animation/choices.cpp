@@ -1,0 +1,92 @@
+#include "source/animation/choices.hpp"
+
+#include <mdlrt/loader/names.hpp>
+
+namespace mdlrt::source {
+namespace {
+
+/// A node table's entries are bytes, so no way through it is longer.
+constexpr std::size_t most_passages = 255;
+
+std::ptrdiff_t matches(const Sequence& sequence, std::span<const std::string_view> modifiers) noexcept {
+    const auto own = sequence.activity_modifiers();
+    return std::count_if(modifiers.begin(), modifiers.end(), [&](std::string_view wanted) {
+        return std::any_of(own.begin(), own.end(), [&](const Name& each) { return same_name(each.name(), wanted); });
+    });
+}
+
+int merged_node(const Merged<Sequence>& sequence, int node) noexcept {
+    return node > 0 ? Group::lookup(sequence.group->nodes, node - 1) : none;
+}
+
+int entry_of(const Merged<Sequence>& sequence) noexcept {
+    return merged_node(sequence, sequence->entry_node);
+}
+
+int exit_of(const Merged<Sequence>& sequence) noexcept {
+    return merged_node(sequence, sequence->exit_node);
+}
+
+int next_node(const VirtualModel& model, int from, int goal) noexcept {
+    const Header& header = model.file().header();
+    if (header.includes.size() > 0) return goal;
+    const std::size_t entry = static_cast<std::size_t>(from) * header.node_count + goal;
+    return entry < header.transitions().size() ? header.transitions()[entry] - 1 : none;
+}
+
+std::optional<Passage> passage_between(const VirtualModel& model, int from, int to) noexcept {
+    for (std::size_t clip = 0; clip < model.sequences.size(); ++clip) {
+        const Merged<Sequence>& sequence = model.sequences[clip];
+        if (entry_of(sequence) == from && exit_of(sequence) == to) return Passage{clip, false};
+        if (sequence->node_flags != 0 && exit_of(sequence) == from && entry_of(sequence) == to)
+            return Passage{clip, true};
+    }
+    return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<std::size_t> choose_by_activity(const VirtualModel& model, std::string_view activity,
+                                              std::span<const std::string_view> modifiers,
+                                              std::optional<std::size_t> current, detail::Random& random) noexcept {
+    const auto found = std::find_if(model.activities.begin(), model.activities.end(),
+                                    [&](const ActivityInfo& each) { return same_name(each.name, activity); });
+    if (found == model.activities.end()) return std::nullopt;
+
+    std::ptrdiff_t best = 0;
+    for (const std::size_t clip : found->clips)
+        best = std::max(best, matches(*model.sequences[clip].record, modifiers));
+
+    // Each candidate takes the place of the one before with its share of the weight so far.
+    std::optional<std::size_t> chosen;
+    std::uint64_t total = 0;
+    for (const std::size_t clip : found->clips) {
+        const Sequence& sequence = *model.sequences[clip].record;
+        if (matches(sequence, modifiers) != best) continue;
+        if (clip == current && sequence.activity_weight < 0) return clip;
+        const std::uint64_t weight = std::max<std::int64_t>(std::abs(std::int64_t{sequence.activity_weight}), 1);
+        total += weight;
+        if (random.next() % total < weight) chosen = clip;
+    }
+    return chosen;
+}
+
+std::vector<Passage> find_passages(const VirtualModel& model, Passage from, std::size_t goal) {
+    const Merged<Sequence>& start = model.sequences[from.clip];
+    const int destination = entry_of(model.sequences[goal]);
+    int node = from.backwards ? entry_of(start) : exit_of(start);
+    if (entry_of(start) == none || node == none || destination == none) return {};
+
+    std::vector<Passage> passages;
+    while (node != destination) {
+        if (passages.size() == most_passages) return {};  // The table goes round in a circle.
+        const int next = next_node(model, node, destination);
+        const std::optional<Passage> passage = next == none ? std::nullopt : passage_between(model, node, next);
+        if (!passage) break;
+        passages.push_back(*passage);
+        node = next;
+    }
+    return passages;
+}
+
+}  // namespace mdlrt::source

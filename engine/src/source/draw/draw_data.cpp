@@ -1,0 +1,137 @@
+#include "source/draw/draw_data.hpp"
+
+#include "draw/skinning.hpp"
+#include "library/context.hpp"
+#include "source/draw/flexes.hpp"
+#include "source/model/materials.hpp"
+#include "source/model/meshes.hpp"
+
+#include <fmt/format.h>
+
+namespace mdlrt::source {
+namespace {
+
+/// Every model of a file has the same. There is always one, and none for the shadow LOD.
+std::vector<float> read_switch_points(const Image& image) {
+    std::vector<float> points{0.0F};
+    if (!image.has_geometry()) return points;
+    for (const vtx::BodyPart& part : image.header().index_file->body_parts()) {
+        if (part.models.size() == 0) continue;
+        for (const vtx::Lod& lod : part.models().front().lods().subspan(1))
+            points.push_back(lod.switch_point);
+        break;
+    }
+    if (points.back() < 0.0F && points.size() > image.header().root_lod + 1U) points.pop_back();
+    return points;
+}
+
+}  // namespace
+
+Appearance::Appearance(std::shared_ptr<detail::Context> context, std::shared_ptr<const Image> image, std::string file)
+    : context_(std::move(context)), image_(std::move(image)), file_(std::move(file)),
+      switch_points_(read_switch_points(*image_)), gaze_(header()) {
+    for (const BodyPart& part : header().body_parts()) {
+        for (const Submodel& model : part.models()) {
+            meshes_.push_back({model.name.get(), image_->vertices(model).size()});
+            models_.push_back(&model);
+        }
+    }
+}
+
+Bounds Appearance::bounds() const noexcept {
+    const std::lock_guard lock{mutex_};
+    if (!rest_bounds_) {
+        rest_bounds_.emplace();
+        for (const Vertex& vertex : image_->vertices())
+            rest_bounds_->add(vertex.position.get());
+    }
+    return *rest_bounds_;
+}
+
+void Appearance::prepare_to_draw() const {
+    {
+        const std::lock_guard lock{mutex_};
+        if (batches_) return;
+    }
+    // No lock is held, since the host's callbacks may call back. If two threads get here, the first to finish wins.
+    auto surfaces = std::make_shared<const Surfaces>(*context_, *image_, file_, context_->options());
+    auto batches = std::make_shared<const Batches>(image_, lod_count());
+    const std::lock_guard lock{mutex_};
+    if (batches_) return;
+    index_bytes_ = std::span{batches->geometry->indices}.size_bytes();
+    surfaces_ = std::move(surfaces);
+    batches_ = std::move(batches);
+}
+
+void Appearance::add_dependencies(std::vector<Dependency>& dependencies) const {
+    const Surfaces found{*context_, *image_, file_, {context_->options().limits}};
+    dependencies.insert(dependencies.end(), found.dependencies.begin(), found.dependencies.end());
+}
+
+Result<std::size_t> Appearance::find_flex(const Setting& setting) const {
+    return detail::guarded(file_, [&]() -> Result<std::size_t> {
+        if (std::isnan(setting.value))
+            throw Error{ErrorCode::invalid_argument, {}, fmt::format("flex '{}' is not given a number", setting.name)};
+        if (const auto found = find_named(header().flex_controllers(), setting.name)) return *found;
+        std::string known;
+        for (const FlexController& controller : header().flex_controllers())
+            known += fmt::format("{}{}", known.empty() ? "" : ", ", controller.name());
+        throw Error{
+            ErrorCode::not_found,
+            {},
+            fmt::format("no flex controller is called '{}'; it has {}", setting.name, known.empty() ? "none" : known)};
+    });
+}
+
+void Appearance::weigh_flexes(std::span<const Transform> pose, std::span<float> controllers,
+                              std::span<float> weights) const {
+    drive_controllers(header(), pose, controllers);
+    const std::optional<RuleFault> fault = run_rules(header(), controllers, weights);
+    if (fault && !warned_of_rules_.exchange(true)) context_->options().warn(describe(*fault, header(), file_));
+}
+
+/// The model's vertices in the bind pose, with an expression.
+std::vector<StreamVertex> Appearance::flexed(const Submodel& model, std::span<const Transform> pose,
+                                             std::span<const Setting> flexes) const {
+    std::vector<float> controllers(header().flex_controllers.size()), weights(header().flex_weights.size());
+    for (const Setting& setting : flexes) {
+        const std::size_t index = detail::take(find_flex(setting));
+        controllers[index] = within_range(header().flex_controllers()[index], setting.value);
+    }
+    weigh_flexes(pose, controllers, weights);
+    set_lids(model, pose, gaze_.target(pose, controllers, std::nullopt), weights);
+
+    std::vector<StreamVertex> vertices;
+    for (const Vertex& vertex : image_->vertices(model))
+        vertices.push_back({vertex.position});
+    for (const Mesh& mesh : model.meshes()) {
+        if (vertices.empty() || mesh.vertex_count == 0) continue;
+        apply_flexes(header(), mesh, weights, std::span{vertices}.subspan(mesh.first_vertex, mesh.vertex_count));
+    }
+    return vertices;
+}
+
+Result<void> Appearance::skin(std::size_t mesh, std::span<const Transform> pose, std::span<const Setting> flexes,
+                              std::span<glm::vec3> positions) const {
+    return detail::guarded(file_, [&]() -> Result<void> {
+        const auto bones = header().bones();
+        if (mesh >= meshes_.size()) throw Error{ErrorCode::not_found, {}, fmt::format("there is no mesh {}", mesh)};
+        if (pose.size() < bones.size() || positions.size() < meshes_[mesh].vertex_count)
+            throw Error{ErrorCode::invalid_argument, {}, "the pose, or the room for the vertices, is too short"};
+        const auto moved = flexes.empty() ? std::vector<StreamVertex>{} : flexed(*models_[mesh], pose, flexes);
+        const auto vertices = image_->vertices(*models_[mesh]);
+        if (vertices.empty()) return {};
+
+        std::array<Matrix34, max_bones> palette;
+        fill_palette(bones, pose, palette.data());
+        const VertexLayout layout = layout_from(*image_, vertices.data());
+        const std::byte* const rows = std::as_bytes(image_->vertices()).data();
+        for (std::size_t row = 0; row < vertices.size(); ++row) {
+            const glm::vec3 bound = moved.empty() ? vertices[row].position.get() : moved[row].position;
+            positions[row] = detail::blend_bones(rows, layout, row, palette) * bound;
+        }
+        return {};
+    });
+}
+
+}  // namespace mdlrt::source

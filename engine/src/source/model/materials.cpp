@@ -1,0 +1,129 @@
+#include "source/model/materials.hpp"
+
+#include "library/context.hpp"
+#include "source/model/shading.hpp"
+
+#include <mdlrt/loader/names.hpp>
+
+#include <fmt/format.h>
+
+namespace mdlrt::source {
+namespace {
+
+/// Twice what the compiler allows. Every material is tried in every folder, so there has to be some limit.
+constexpr std::size_t max_folders = 64;
+
+class SurfaceLoader {
+public:
+    SurfaceLoader(Surfaces& surfaces, detail::Context& context, const Header& header, const std::string& file,
+                  const LoadOptions& options)
+        : surfaces_(surfaces), context_(context), file_(file), options_(options) {
+        const std::size_t listed = header.material_folders.size();
+        for (std::size_t folder = 0; folder < std::min(listed, max_folders); ++folder)
+            folders_.push_back(header.material_folder(folder));
+        if (listed > max_folders) {
+            options.warn({"too-many-material-folders", file,
+                          fmt::format("only the first {} of its {} are searched", max_folders, listed)});
+        }
+    }
+
+    /// The number of the material's finish.
+    std::size_t material(std::string_view name) {
+        const std::string key = normalise_name(name).value_or(fold_case(name));
+        const auto [known, fresh] = materials_.try_emplace(key, surfaces_.finishes.size());
+        if (!fresh) return known->second;
+        const Result<Vmt> vmt = find_vmt(context_.files(), folders_, name, options_);
+        record("material", name, {}, vmt.map([](const Vmt& found) { return found.origin; }));
+        const auto open = [&](std::string_view parameter) { return texture(*vmt, parameter, name); };
+        surfaces_.finishes.push_back(vmt ? finish_of(*vmt, open) : neutral_finish());
+        return known->second;
+    }
+
+private:
+    const Texture* texture(const Vmt& vmt, std::string_view parameter, std::string_view material) {
+        const std::string name = vmt.texture(parameter);
+        if (name.empty()) return parameter == "$envmap" ? keep(context_.supplied_texture("env_cubemap")) : nullptr;
+        const auto [known, fresh] = textures_.try_emplace(name, nullptr);
+        if (!fresh) return known->second;
+
+        Result<TextureRef> found = context_.supplied_texture(name);
+        if (*found == nullptr) {
+            found = context_.shared<Texture>(
+                name, [&] { return load_texture(*detail::take(context_.files().open(name)), options_); });
+        }
+        record("texture", name, material, found.map([](const TextureRef& loaded) {
+            return loaded->origin.empty() ? std::string{"the host"} : loaded->origin;
+        }));
+        return known->second = found ? keep(*found) : nullptr;
+    }
+
+    const Texture* keep(TextureRef texture) { return surfaces_.textures.emplace_back(std::move(texture)).get(); }
+
+    /// A damaged file was found, so it has an origin.
+    void record(const std::string& kind, std::string_view name, std::string_view user,
+                const Result<std::string>& origin) {
+        const bool missing = !origin && origin.error().code == ErrorCode::not_found;
+        const std::string where = origin ? *origin : (missing ? "" : origin.error().file);
+        surfaces_.dependencies.push_back({kind, std::string{name}, where, std::string{user}});
+        if (origin) return;
+        options_.warn({(missing ? "missing-" : "bad-") + kind, file_,
+                       missing ? fmt::format("{} '{}' is missing", kind, name) : to_string(origin.error()),
+                       std::string{user}});
+    }
+
+    Surfaces& surfaces_;
+    detail::Context& context_;
+    const std::string& file_;
+    const LoadOptions& options_;
+    std::vector<std::string_view> folders_;
+    std::map<std::string, std::size_t> materials_;
+    std::map<std::string, const Texture*> textures_;
+};
+
+/// Compilers also list materials that no mesh wears in any skin. Their absence is not worth a warning.
+std::vector<bool> materials_in_use(const Header& header) {
+    std::vector<bool> columns(header.skin_count > 0 ? header.skin_columns.get() : 0);
+    for (const BodyPart& part : header.body_parts()) {
+        for (const Submodel& model : part.models()) {
+            for (const Mesh& mesh : model.meshes())
+                columns[mesh.skin_column] = true;
+        }
+    }
+    std::vector<bool> used(header.materials.size());
+    for (std::size_t column = 0; column < columns.size(); ++column) {
+        for (int family = 0; columns[column] && family < header.skin_count; ++family)
+            used[header.skin(family)[column]] = true;
+    }
+    return used;
+}
+
+}  // namespace
+
+Surfaces::Surfaces(detail::Context& context, const Image& image, const std::string& file, const LoadOptions& options) {
+    if (!image.has_geometry()) return;
+    const Header& header = image.header();
+    SurfaceLoader loader{*this, context, header, file, options};
+
+    const std::vector<bool> used = materials_in_use(header);
+    std::vector<std::size_t> own(used.size());
+    for (std::size_t number = 0; number < used.size(); ++number) {
+        if (used[number]) own[number] = loader.material(header.materials()[number].name());
+    }
+
+    by_lod.assign(image.lod_count(), own);
+    const auto lists = header.index_file->replacement_lists(image.lod_count());
+    const std::size_t shadow_lods = (header.flags & header_flag::has_shadow_lod) != 0 ? 1 : 0;
+    for (std::size_t lod = header.root_lod; lod + shadow_lods < lists.size(); ++lod) {
+        // Only the last replacement of a material that is worn gets loaded.
+        std::vector<const vtx::Replacement*> last(own.size());
+        for (const vtx::Replacement& replacement : lists[lod].replacements()) {
+            const auto number = static_cast<std::size_t>(replacement.material.get());
+            if (number < own.size() && used[number]) last[number] = &replacement;
+        }
+        for (std::size_t number = 0; number < last.size(); ++number) {
+            if (last[number] != nullptr) by_lod[lod][number] = loader.material(last[number]->name());
+        }
+    }
+}
+
+}  // namespace mdlrt::source

@@ -1,0 +1,67 @@
+// The small curves and rotations that Source's animation is written in.
+#pragma once
+
+#include "base/numbers.hpp"
+
+#include <mdlrt/engine/transform.hpp>
+#include <mdlrt/loader/source/animation_layout.hpp>
+
+#include <glm/ext/quaternion_common.hpp>
+
+namespace mdlrt::source {
+
+using detail::bounded;
+using detail::finite_or;
+
+inline constexpr glm::quat no_rotation{1.0F, 0.0F, 0.0F, 0.0F};
+inline constexpr glm::vec3 x_axis{1.0F, 0.0F, 0.0F}, y_axis{0.0F, 1.0F, 0.0F}, z_axis{0.0F, 0.0F, 1.0F};
+
+/// A fraction this close to 0 or 1 counts as that end.
+inline constexpr float negligible = 0.001F;
+
+constexpr float smooth(float t) noexcept {
+    return t * t * (3.0F - 2.0F * t);
+}
+
+/// Where `value` lies from `start` (0) to `end` (1), clamped.
+constexpr float remap(float value, float start, float end) noexcept {
+    return start == end ? 0.0F : bounded((value - start) / (end - start), 0.0F, 1.0F);
+}
+
+/// From 0 up to 1; 0 for a value that is not finite.
+float fraction_of(double value) noexcept;
+
+/// An `Envelope`, by value.
+struct Ramp {
+    float start = 0.0F, peak = 0.0F, tail = 0.0F, end = 0.0F;
+
+    /// All zeros unless all four are finite.
+    static Ramp of(const Envelope& envelope) noexcept;
+    [[nodiscard]] bool covers(float x) const noexcept { return x >= start && x < end; }
+    [[nodiscard]] float at(float x) const noexcept;
+    /// A ramp may run past the end of a loop, and so into the start of the next lap.
+    [[nodiscard]] float unwrap(float cycle) const noexcept { return end > 1.0F && cycle < start ? cycle + 1 : cycle; }
+};
+
+/// Radians about X, then Y, then Z.
+glm::quat from_euler(const glm::vec3& angles) noexcept;
+/// Of unit length, or the fallback if that cannot be.
+glm::quat unit(const glm::quat& rotation) noexcept;
+glm::vec3 unit(const glm::vec3& vector, const glm::vec3& fallback = {}) noexcept;
+/// With zero for each component that is not finite.
+glm::vec3 finite(const glm::vec3& vector) noexcept;
+
+glm::quat nlerp(const glm::quat& from, const glm::quat& to, float t) noexcept;
+glm::quat slerp(const glm::quat& from, const glm::quat& to, float t) noexcept;
+Transform blend(const Transform& from, const Transform& to, float t) noexcept;
+/// The shortest rotation from one unit vector to another.
+glm::quat turn_between(const glm::vec3& from, const glm::vec3& to) noexcept;
+glm::quat turn_about(const glm::vec3& axis, float radians) noexcept;
+/// The rotation whose axes are these three.
+glm::quat from_axes(const glm::vec3& x, const glm::vec3& y, const glm::vec3& z) noexcept;
+
+inline Transform rigid(const glm::vec3& position, const glm::quat& rotation) noexcept {
+    return {position, 1.0F, rotation};
+}
+
+}  // namespace mdlrt::source

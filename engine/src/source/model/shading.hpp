@@ -1,0 +1,18 @@
+// What Source's shaders and their parameters mean in the one material description.
+#pragma once
+
+#include "source/model/materials.hpp"
+
+#include <mdlrt/loader/source/material.hpp>
+
+namespace mdlrt::source {
+
+/// Opens the texture that a parameter such as "$basetexture" names. Null if there is none to be had.
+using TextureSource = std::function<const Texture*(std::string_view parameter)>;
+
+[[nodiscard]] Finish finish_of(const Vmt& vmt, const TextureSource& texture);
+
+/// For a material that is missing.
+[[nodiscard]] Finish neutral_finish() noexcept;
+
+}  // namespace mdlrt::source

@@ -1,0 +1,10 @@
+// Source's entry in the table of formats.
+#pragma once
+
+#include "library/formats.hpp"
+
+namespace mdlrt::source {
+
+Result<std::shared_ptr<mdlrt::Model>> load_model(const detail::LoadRequest& request);
+
+}  // namespace mdlrt::source
