@@ -21,21 +21,21 @@ LodDistances distances_for(const LinkedModel& model) {
 }  // namespace
 
 std::unique_ptr<detail::Actor> LinkedModel::make_actor(detail::InstanceState& instance) const {
-    Lineage::Allowance allowance;
-    return std::make_unique<Actor>(instance, Lineage{*this, nullptr, allowance});
+    Nesting::Allowance allowance;
+    return std::make_unique<Actor>(instance, Nesting{*this, nullptr, allowance});
 }
 
-Actor::Actor(detail::InstanceState& instance, const Lineage& lineage)
-    : instance_(instance), model_(lineage.model), random_(instance.options.seed), lod_distances_(distances_for(model_)),
-      room_(model_.surfaces().lightmapped), references_(lineage, random_) {
+Actor::Actor(detail::InstanceState& instance, const Nesting& nesting)
+    : instance_(instance), model_(nesting.model), random_(instance.options.seed), lod_distances_(distances_for(model_)),
+      room_(model_.materials().lightmapped), references_(nesting, random_) {
     for (int number = 0; number < instance.model.lod_count(); ++number) {
         if (const LinkedModel* const variant = linked(instance.model.variant(number)))
-            levels_.push_back({number, Figure{*variant, model_, levels_.size()}, Body{*variant, random_.next()}});
+            levels_.push_back({number, Poser{*variant, model_, levels_.size()}, MeshDrawer{*variant, random_.next()}});
     }
-    const auto& flares = model_.surfaces().flares;
+    const auto& flares = model_.materials().flares;
     for (std::size_t node = 0; node < model_.nodes().size(); ++node) {
         if (!particles_ && as_emitter(model_.node(node)) != nullptr)
-            particles_ = std::make_unique<particles::ParticleSystem>(lineage, levels_.front().figure, random_.next());
+            particles_ = std::make_unique<particles::ParticleSystem>(nesting, levels_.front().poser, random_.next());
         const LightNode* const light = as_light(model_.node(node));
         if (light == nullptr) continue;
         lamps_.push_back({node});
@@ -76,7 +76,7 @@ Layer Actor::make_layer(const ClipSource& source) const {
     Layer layer{source.finder->shared_from_this(), source.animation, source.animation->geometry.name.get()};
     for (const Level& level : levels_) {
         // A variant plays the clip of that name from its own chain, and failing that the base model's.
-        const LinkedModel& variant = level.figure.model();
+        const LinkedModel& variant = level.poser.model();
         const bool own_chain = &variant != &model_ && source.finder == &model_;
         layer.cursors.emplace_back(
             variant.bound(own_chain ? variant.find_source(layer.name).value_or(source) : source));
@@ -108,7 +108,7 @@ void Actor::animate(float seconds, int ticks, const Environment& environment) {
     tick_fraction_ = 0.0F;
 
     double passed = 0.0;
-    for (int index = 0; index < ticks && (!steady || drawn.body.simulates() || particles_); ++index) {
+    for (int index = 0; index < ticks && (!steady || drawn.drawer.simulates() || particles_); ++index) {
         const float fraction = step_.fraction_at(index);
         advance(static_cast<double>(seconds) * fraction - passed);
         passed = static_cast<double>(seconds) * fraction;
@@ -118,9 +118,9 @@ void Actor::animate(float seconds, int ticks, const Environment& environment) {
             show(levels_.front());
             particles_->tick(to_world, environment);
         }
-        if (!drawn.body.simulates()) continue;
+        if (!drawn.drawer.simulates()) continue;
         show(drawn);
-        drawn.body.tick(drawn.figure, to_world, environment.wind);
+        drawn.drawer.tick(drawn.poser, to_world, environment.wind);
     }
 
     advance(seconds - passed);
@@ -148,14 +148,14 @@ void Actor::commit(bool every_level) noexcept {
     for (std::size_t index = 0; index < levels_.size(); ++index) {
         Level& level = levels_[index];
         level.behind = !every_level && index != 0 && index != drawn_;
-        if (!level.behind) level.figure.commit(layers_, depth_);
+        if (!level.behind) level.poser.commit(layers_, depth_);
     }
     layers_.committed();
 }
 
 void Actor::catch_up() noexcept {
     for (Level& level : levels_) {
-        if (level.behind) level.figure.commit(layers_, depth_);
+        if (level.behind) level.poser.commit(layers_, depth_);
         level.behind = false;
     }
 }
@@ -164,7 +164,7 @@ void Actor::show(Level& level) noexcept {
     Adjustments adjustments{tick_fraction_, instance_.overrides};
     if (look_weight_ > 0.0F)
         adjustments.gaze = {look_node_, inverse(world()) * look_.target, look_.max_yaw, look_.max_pitch, look_weight_};
-    level.figure.show(layers_, depth_, adjustments);
+    level.poser.show(layers_, depth_, adjustments);
 }
 
 std::uint32_t Actor::animation_depth() const noexcept {
@@ -200,7 +200,7 @@ Actor::Level& Actor::choose_level(float distance) noexcept {
     if (index != drawn_) {
         catch_up();
         if (index != 0) show(level);
-        level.body.reset();
+        level.drawer.reset();
         drawn_ = index;
     }
     instance_.lod = level.number;
@@ -212,21 +212,21 @@ void Actor::collect(const Camera& camera, DrawList& list) {
     const float distance = glm::distance(camera.position, to_world.position);
     const Level& level = choose_level(distance);
     list.sources.push_back(model_.shared_from_this());
-    if (drawn_ != 0) list.sources.push_back(level.figure.model().shared_from_this());
+    if (drawn_ != 0) list.sources.push_back(level.poser.model().shared_from_this());
     if (textures_) list.sources.push_back(textures_);
     if (environment_map_) list.sources.push_back(environment_map_);
 
     const Texture* const named_map = environment_map_ ? environment_map_->texture.get() : nullptr;
-    const Appearance appearance{textures_.get(),
-                                instance_.texture.get(),
-                                instance_.environment_map ? instance_.environment_map.get() : named_map,
-                                age_,
-                                instance_.alpha,
-                                model_.image().header().affected_by_fog != 0};
-    level.body.collect(level.figure,
-                       {to_world, appearance, &instance_.hidden, light_choice_.append(list),
-                        room_ ? Pass::rooms : Pass::models, distance},
-                       list);
+    const ShadingOverrides overrides{textures_.get(),
+                                     instance_.texture.get(),
+                                     instance_.environment_map ? instance_.environment_map.get() : named_map,
+                                     age_,
+                                     instance_.alpha,
+                                     model_.image().header().affected_by_fog != 0};
+    level.drawer.collect(level.poser,
+                         {to_world, overrides, &instance_.hidden, light_choice_.append(list),
+                          room_ ? Pass::rooms : Pass::models, distance},
+                         list);
 
     references_.place(base(), to_world);
     references_.collect(camera, instance_, list);
@@ -239,7 +239,7 @@ void Actor::collect(const Camera& camera, DrawList& list) {
 }
 
 Bounds Actor::bounds() const noexcept {
-    const Bounds posed = levels_.front().body.bounds(base());
+    const Bounds posed = levels_.front().drawer.bounds(base());
     Bounds bounds = world() * (posed.empty() ? model_.bounds() : posed);
     references_.place(base(), world());
     bounds.add(references_.bounds());

@@ -14,7 +14,7 @@ namespace mdlrt::odyssey::runtime {
 
 class Actor final : public detail::Actor, public Controls {
 public:
-    Actor(detail::InstanceState& instance, const Lineage& lineage);
+    Actor(detail::InstanceState& instance, const Nesting& nesting);
 
     mdlrt::Controls& controls() noexcept override { return *this; }
     Result<void> play(std::string_view clip, const PlayOptions& options) override;
@@ -53,8 +53,8 @@ private:
     /// The first is the base model's. It is always posed, since hooks, lights and emitters hang on it.
     struct Level {
         int number = 0;
-        Figure figure;
-        Body body;
+        Poser poser;
+        MeshDrawer drawer;
         bool behind = false;  ///< It was not drawn, and has missed frames in which the layers were steady.
     };
 
@@ -63,7 +63,7 @@ private:
         std::optional<Flare> flare;
     };
 
-    const Figure& base() const noexcept { return levels_.front().figure; }
+    const Poser& base() const noexcept { return levels_.front().poser; }
     Transform world() const noexcept { return is_sound(instance_.world) ? instance_.world : Transform{}; }
 
     std::optional<ClipSource> find_source(std::string_view clip) const noexcept;

@@ -91,7 +91,7 @@ std::optional<ClipSource> LinkedModel::default_source() const noexcept {
     return index ? std::optional{source_of(clips_.size() - last->clips_.size() + *index)} : std::nullopt;
 }
 
-const Clip& LinkedModel::bound(const ClipSource& source) const {
+const BoundClip& LinkedModel::bound(const ClipSource& source) const {
     const std::pair key{source.finder->id_, source.index};
     {
         const std::lock_guard lock{bindings_mutex_};

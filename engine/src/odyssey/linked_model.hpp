@@ -53,12 +53,12 @@ public:
     const std::string& origin() const noexcept { return origin_; }
     void warn(std::string_view rule, std::string message, std::string_view node = {}) const;
 
-    const Rig& rig() const { return rig_.get(*this); }
-    const MeshSet& mesh_set() const { return mesh_set_.get(*this); }
+    const Skeleton& skeleton() const { return skeleton_.get(*this); }
+    const Meshes& mesh_set() const { return mesh_set_.get(*this); }
     const std::shared_ptr<const Geometry>& geometry() const { return geometry_.get(*this).geometry; }
     const std::vector<Range>& index_ranges() const { return geometry_.get(*this).ranges; }
     /// Reads the textures.
-    const SurfaceSet& surfaces() const { return surfaces_.get(*this); }
+    const Materials& materials() const { return materials_.get(*this); }
 
     /// `clip` is an index into `clips`.
     ClipSource source_of(std::size_t clip) const noexcept;
@@ -66,12 +66,12 @@ public:
     /// The clip `default` of the last model of the chain.
     std::optional<ClipSource> default_source() const noexcept;
     /// Binds once. The result is valid while this model and the source's finder both live. May throw an `Error`.
-    const Clip& bound(const ClipSource& source) const;
+    const BoundClip& bound(const ClipSource& source) const;
 
 private:
     struct Binding {
         std::weak_ptr<const mdlrt::Model> finder;
-        Clip clip;
+        BoundClip clip;
     };
 
     std::unique_ptr<detail::Actor> make_actor(detail::InstanceState& instance) const override;
@@ -94,10 +94,10 @@ private:
     std::vector<MeshInfo> mesh_infos_;
     std::vector<ClipInfo> clips_;
 
-    Lazy<Rig> rig_;
-    Lazy<MeshSet> mesh_set_;
+    Lazy<Skeleton> skeleton_;
+    Lazy<Meshes> mesh_set_;
     Lazy<IndexBuffer> geometry_;
-    Lazy<SurfaceSet> surfaces_;
+    Lazy<Materials> materials_;
     mutable std::mutex bindings_mutex_;
     mutable std::map<std::pair<std::uint64_t, std::size_t>, Binding> bindings_;  ///< By the finder's id and index.
 };

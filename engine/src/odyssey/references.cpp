@@ -12,13 +12,13 @@ namespace mdlrt::odyssey::runtime {
 namespace {
 
 /// Counts one more instance, of that size. Only the first refusal is a warning.
-bool allow(const Lineage& lineage, std::size_t bytes, std::string_view node) {
-    Lineage::Allowance& left = lineage.allowance;
+bool allow(const Nesting& nesting, std::size_t bytes, std::string_view node) {
+    Nesting::Allowance& left = nesting.allowance;
     if (left.spent) return false;
     left.spent = left.instances == 0 || left.bytes < bytes;
     if (left.spent) {
-        const Lineage::Allowance whole;
-        lineage.model.warn("reference-limit",
+        const Nesting::Allowance whole;
+        nesting.model.warn("reference-limit",
                            fmt::format("one instance may hold {} others, of {} MiB in all; the rest are left out",
                                        whole.instances, whole.bytes >> 20),
                            node);
@@ -32,18 +32,18 @@ bool allow(const Lineage& lineage, std::size_t bytes, std::string_view node) {
 /// Roughly what an instance of a model costs. Animated meshes and flares cost far more than their bytes in the file.
 std::size_t weight_of(const LinkedModel& model) {
     constexpr std::size_t flare_bytes = 2048;
-    std::size_t bytes = model.image().resident_bytes() + 2 * sizeof(float) * model.rig().rest.values.size();
-    for (const auto& flare : model.surfaces().flares)
+    std::size_t bytes = model.image().resident_bytes() + 2 * sizeof(float) * model.skeleton().rest.values.size();
+    for (const auto& flare : model.materials().flares)
         bytes += flare_bytes * flare.second.size();
     return bytes;
 }
 
 }  // namespace
 
-std::optional<ModelRef> find_referenced(const Lineage& lineage, std::string_view name, std::string_view node) {
-    const auto [entry, fresh] = lineage.allowance.models.try_emplace(fold_case(name));
+std::optional<ModelRef> find_referenced(const Nesting& nesting, std::string_view name, std::string_view node) {
+    const auto [entry, fresh] = nesting.allowance.models.try_emplace(fold_case(name));
     if (!fresh) return entry->second;
-    const LinkedModel& holder = lineage.model;
+    const LinkedModel& holder = nesting.model;
     Result<ModelRef> found = holder.context().find(name);
     if (found) return entry->second = std::move(*found);
     if (detail::is_absent(found.error()))
@@ -53,10 +53,10 @@ std::optional<ModelRef> find_referenced(const Lineage& lineage, std::string_view
     return std::nullopt;
 }
 
-std::unique_ptr<detail::InstanceState> make_nested(const ModelRef& model, const Lineage& lineage, std::uint64_t seed,
+std::unique_ptr<detail::InstanceState> make_nested(const ModelRef& model, const Nesting& nesting, std::uint64_t seed,
                                                    std::string_view node) {
     const auto refuse = [&](const char* rule, const std::string& reason) {
-        lineage.model.warn(rule, fmt::format("model '{}' is left out: {}", model->name(), reason), node);
+        nesting.model.warn(rule, fmt::format("model '{}' is left out: {}", model->name(), reason), node);
         return nullptr;
     };
     const LinkedModel* const inner = linked(&*model);
@@ -64,11 +64,11 @@ std::unique_ptr<detail::InstanceState> make_nested(const ModelRef& model, const 
     for (int level = 0; level < model.lod_count(); ++level) {
         if (const LinkedModel* const variant = linked(model.variant(level))) bytes += weight_of(*variant);
     }
-    if (!allow(lineage, bytes, node)) return nullptr;
+    if (!allow(nesting, bytes, node)) return nullptr;
     if (inner == nullptr) return refuse("bad-reference", "it is not an Odyssey model");
 
     int depth = 0;
-    for (const Lineage* holder = &lineage; holder != nullptr; holder = holder->outer, ++depth) {
+    for (const Nesting* holder = &nesting; holder != nullptr; holder = holder->outer, ++depth) {
         if (same_name(holder->model.name(), inner->name())) return refuse("reference-cycle", "it would hold itself");
     }
     if (const int limit = inner->context().options().limits.chain_depth; depth > limit)
@@ -76,18 +76,18 @@ std::unique_ptr<detail::InstanceState> make_nested(const ModelRef& model, const 
 
     std::unique_ptr<detail::InstanceState> state{new detail::InstanceState{model, {seed}}};
     state->hidden.resize(inner->nodes().size());
-    state->actor = std::make_unique<Actor>(*state, Lineage{*inner, &lineage, lineage.allowance});
+    state->actor = std::make_unique<Actor>(*state, Nesting{*inner, &nesting, nesting.allowance});
     return state;
 }
 
-References::References(const Lineage& lineage, detail::Random& random) {
-    const LinkedModel& holder = lineage.model;
-    for (std::size_t node = 0; node < holder.nodes().size() && !lineage.allowance.spent; ++node) {
+References::References(const Nesting& nesting, detail::Random& random) {
+    const LinkedModel& holder = nesting.model;
+    for (std::size_t node = 0; node < holder.nodes().size() && !nesting.allowance.spent; ++node) {
         const ReferenceNode* const reference = as_reference(holder.node(node));
         if (reference == nullptr || unless_null(reference->model.get()).empty()) continue;
         const std::string_view node_name = holder.nodes()[node].name;
-        const std::optional<ModelRef> model = find_referenced(lineage, reference->model.get(), node_name);
-        auto instance = model ? make_nested(*model, lineage, random.next(), node_name) : nullptr;
+        const std::optional<ModelRef> model = find_referenced(nesting, reference->model.get(), node_name);
+        auto instance = model ? make_nested(*model, nesting, random.next(), node_name) : nullptr;
         if (!instance) continue;
 
         const PlayOptions options{
@@ -100,12 +100,12 @@ References::References(const Lineage& lineage, detail::Random& random) {
     }
 }
 
-void References::place(const Figure& figure, const Transform& world) const noexcept {
+void References::place(const Poser& poser, const Transform& world) const noexcept {
     for (const Child& child : children_)
-        child.instance->world = without_scale(world * figure.pose()[child.node]);
+        child.instance->world = without_scale(world * poser.pose()[child.node]);
 }
 
-void References::update(float seconds, const Environment& environment, const Figure& figure, const Transform& world,
+void References::update(float seconds, const Environment& environment, const Poser& poser, const Transform& world,
                         std::vector<Light>& lights) {
     if (children_.empty()) return;
     candidates_ = lights;
@@ -116,7 +116,7 @@ void References::update(float seconds, const Environment& environment, const Fig
     const Environment lit{candidates_, environment.wind,
                           environment.trace ? decltype(environment.trace){std::cref(environment.trace)} : nullptr};
 
-    place(figure, world);
+    place(poser, world);
     for (const Child& child : children_) {
         detail::InstanceState& inner = *child.instance;
         inner.events.clear();

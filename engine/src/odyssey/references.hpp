@@ -10,7 +10,7 @@
 namespace mdlrt::odyssey::runtime {
 
 /// The instances that are being made, innermost first, and what they may still take between them.
-struct Lineage {
+struct Nesting {
     struct Allowance {
         std::size_t instances = 1024;
         std::size_t bytes = std::size_t{64} << 20;  ///< Of their models, counted once for each instance.
@@ -20,30 +20,30 @@ struct Lineage {
     };
 
     const LinkedModel& model;
-    const Lineage* outer;
+    const Nesting* outer;
     Allowance& allowance;
 };
 
-/// The model that a node of the innermost of `lineage` names. Empty, with a warning, if it cannot be had.
-std::optional<ModelRef> find_referenced(const Lineage& lineage, std::string_view name, std::string_view node);
+/// The model that a node of the innermost of `nesting` names. Empty, with a warning, if it cannot be had.
+std::optional<ModelRef> find_referenced(const Nesting& nesting, std::string_view name, std::string_view node);
 
-/// An instance of `model` within the innermost of `lineage`. Null, with a warning about `node`, if it is not an Odyssey
+/// An instance of `model` within the innermost of `nesting`. Null, with a warning about `node`, if it is not an Odyssey
 /// model, would hold itself, or is past a limit.
-std::unique_ptr<detail::InstanceState> make_nested(const ModelRef& model, const Lineage& lineage, std::uint64_t seed,
+std::unique_ptr<detail::InstanceState> make_nested(const ModelRef& model, const Nesting& nesting, std::uint64_t seed,
                                                    std::string_view node);
 
 class References {
 public:
-    References(const Lineage& lineage, detail::Random& random);
+    References(const Nesting& nesting, detail::Random& random);
 
     /// Appends their lights to `lights`, which holds the holder's own.
-    void update(float seconds, const Environment& environment, const Figure& figure, const Transform& world,
+    void update(float seconds, const Environment& environment, const Poser& poser, const Transform& world,
                 std::vector<Light>& lights);
     void collect(const Camera& camera, const detail::InstanceState& holder, DrawList& list);
     /// In world space.
     Bounds bounds() const noexcept;
     /// Moves them onto their nodes.
-    void place(const Figure& figure, const Transform& world) const noexcept;
+    void place(const Poser& poser, const Transform& world) const noexcept;
 
 private:
     struct Child {

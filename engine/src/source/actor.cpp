@@ -10,19 +10,19 @@
 
 #include <fmt/format.h>
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 namespace {
 
 using detail::Hook;
 
-class SourceActor final : public detail::Actor, public Controls {
+class Actor final : public detail::Actor, public Controls {
 public:
-    SourceActor(const LinkedModel& model, detail::InstanceState& instance)
-        : model_(model), instance_(instance), stage_(model.merged(), model.skeleton()),
-          timeline_(stage_, instance.events), ik_(model.merged(), model.skeleton()),
+    Actor(const LinkedModel& model, detail::InstanceState& instance)
+        : model_(model), instance_(instance), context_(model.merged(), model.skeleton()),
+          layers_(context_, instance.events), ik_(model.merged(), model.skeleton()),
           autoplay_locks_(model.skeleton(), model.merged().limbs, model.merged().autoplay_locks),
-          controllers_(header().bone_controllers()), local_(model.skeleton().rest()), rig_(model, instance),
-          figure_(model.appearance(), instance), random_(instance.options.seed) {
+          controllers_(header().bone_controllers()), local_(model.skeleton().rest()), poser_(model, instance),
+          drawer_(model.draw_data(), instance), random_(instance.options.seed) {
         start_autoplay();
     }
 
@@ -32,25 +32,25 @@ public:
         start(model_.bound(clip_or_activity(clip)), options);
         return {};
     }
-    void stop(std::string_view clip, bool fade) noexcept override { timeline_.stop(clip, fade); }
-    void seek(float seconds) noexcept override { timeline_.seek(seconds); }
-    std::optional<Playback> playback() const noexcept override { return timeline_.playback(); }
+    void stop(std::string_view clip, bool fade) noexcept override { layers_.stop(clip, fade); }
+    void seek(float seconds) noexcept override { layers_.seek(seconds); }
+    std::optional<Playback> playback() const noexcept override { return layers_.playback(); }
 
     void update(float seconds, const Environment& environment) override {
-        stage_.clock += seconds;
-        stage_.ik = stages_.ik ? &ik_ : nullptr;
-        timeline_.advance(seconds);
-        timeline_.evaluate(local_);
+        context_.clock += seconds;
+        context_.ik = stages_.ik ? &ik_ : nullptr;
+        layers_.advance(seconds);
+        layers_.evaluate(local_);
         if (stages_.autoplay && !autoplay_.empty()) accumulate_autoplay();
         controllers_.apply(local_);
         ik_.solve(seconds, instance_.world, environment, local_);
-        rig_.update(local_, seconds, stages_.jiggle);
-        figure_.update(environment);
+        poser_.update(local_, seconds, stages_.jiggle);
+        drawer_.update(environment);
     }
-    void collect(const Camera& camera, DrawList& list) override { figure_.collect(pose(), camera, list); }
+    void collect(const Camera& camera, DrawList& list) override { drawer_.collect(pose(), camera, list); }
 
-    std::span<const Transform> pose() const noexcept override { return rig_.bones(); }
-    Bounds bounds() const noexcept override { return figure_.bounds(pose()); }
+    std::span<const Transform> pose() const noexcept override { return poser_.bones(); }
+    Bounds bounds() const noexcept override { return drawer_.bounds(pose()); }
     std::optional<Hit> intersect(const Segment& segment, std::uint32_t surfaces) const noexcept override {
         return intersect_hitboxes(hitbox_records(), pose(), instance_.world, segment, surfaces);
     }
@@ -73,18 +73,18 @@ public:
         return rigid(placed.position, attachment.world_aligned ? no_rotation : placed.orientation);
     }
     bool merge_onto(const detail::InstanceState* carrier) override {
-        rig_.merge_onto(carrier);
+        poser_.merge_onto(carrier);
         return true;
     }
 
     Result<void> set_parameter(std::string_view name, float value) override {
-        return attempt([&] { stage_.set_parameter(name, value); });
+        return attempt([&] { context_.set_parameter(name, value); });
     }
     void set_parameter(std::size_t index, float value) noexcept override {
-        if (index < stage_.parameters.size() && !std::isnan(value))
-            stage_.parameters[index] = admit(model_.parameters()[index], value);
+        if (index < context_.parameters.size() && !std::isnan(value))
+            context_.parameters[index] = admit(model_.parameters()[index], value);
     }
-    std::span<const float> parameters() const noexcept override { return stage_.parameters; }
+    std::span<const float> parameters() const noexcept override { return context_.parameters; }
     bool set_bone_controller(int input, float value) noexcept override { return controllers_.set(input, value); }
 
     Result<void> play_activity(std::string_view activity, const PlayOptions& options,
@@ -100,10 +100,10 @@ public:
         return attempt([&] { travel(model_.bound(clip_or_activity(clip)), checked(options)); });
     }
     bool set_overlay_weight(std::string_view clip, float weight) noexcept override {
-        return timeline_.set_overlay_weight(clip, weight);
+        return layers_.set_overlay_weight(clip, weight);
     }
-    Transform root_motion() const noexcept override { return timeline_.root_motion(); }
-    float ground_speed() const noexcept override { return timeline_.ground_speed(); }
+    Transform root_motion() const noexcept override { return layers_.root_motion(); }
+    float ground_speed() const noexcept override { return layers_.ground_speed(); }
 
     Stages stages() const noexcept override { return stages_; }
     void set_stages(const Stages& stages) noexcept override { stages_ = stages; }
@@ -123,15 +123,15 @@ public:
         return records.size();
     }
 
-    void set_body(int body) noexcept override { figure_.set_body(body); }
-    int body() const noexcept override { return figure_.body(); }
+    void set_body(int body) noexcept override { drawer_.set_body(body); }
+    int body() const noexcept override { return drawer_.body(); }
     bool set_body_group(std::size_t part, std::size_t model) noexcept override {
-        return figure_.set_body_group(part, model);
+        return drawer_.set_body_group(part, model);
     }
-    void set_skin(int family) noexcept override { figure_.set_skin(family); }
-    Result<void> set_flex(std::string_view name, float value) override { return figure_.set_flex(name, value); }
-    void set_flex(std::size_t index, float value) noexcept override { figure_.set_flex(index, value); }
-    void set_eye_target(const std::optional<glm::vec3>& world) noexcept override { figure_.set_eye_target(world); }
+    void set_skin(int family) noexcept override { drawer_.set_skin(family); }
+    Result<void> set_flex(std::string_view name, float value) override { return drawer_.set_flex(name, value); }
+    void set_flex(std::size_t index, float value) noexcept override { drawer_.set_flex(index, value); }
+    void set_eye_target(const std::optional<glm::vec3>& world) noexcept override { drawer_.set_eye_target(world); }
 
 private:
     const Header& header() const noexcept { return model_.image().header(); }
@@ -152,7 +152,7 @@ private:
     }
 
     std::optional<std::size_t> choose(std::string_view activity, std::span<const std::string_view> modifiers) {
-        const BoundSequence* const current = timeline_.current();
+        const BoundClip* const current = layers_.current();
         return choose_by_activity(model_.merged(), activity, modifiers,
                                   current != nullptr ? std::optional{current->clip} : std::nullopt, random_);
     }
@@ -163,26 +163,27 @@ private:
         throw Error{ErrorCode::not_found, {}, fmt::format("no sequence or activity is called '{}'", name)};
     }
 
-    void start(const BoundSequence& sequence, const PlayOptions& options) {
-        ik_.reserve(autoplay_rules_ + timeline_.rule_count() + sequence.tree_rules);
-        timeline_.play(sequence, options);
+    void start(const BoundClip& sequence, const PlayOptions& options) {
+        ik_.reserve(autoplay_rules_ + layers_.rule_count() + sequence.tree_rules);
+        layers_.play(sequence, options);
     }
 
-    void travel(const BoundSequence& goal, PlayOptions options) {
-        const auto [last, backwards] = timeline_.last(options.queue);
-        const std::vector<Passage> passages = last != nullptr && last != &goal && !options.overlay
-                                                  ? find_passages(model_.merged(), {last->clip, backwards}, goal.clip)
-                                                  : std::vector<Passage>{};
+    void travel(const BoundClip& goal, PlayOptions options) {
+        const auto [last, backwards] = layers_.last(options.queue);
+        const std::vector<TransitionStep> steps =
+            last != nullptr && last != &goal && !options.overlay
+                ? find_transition(model_.merged(), {last->clip, backwards}, goal.clip)
+                : std::vector<TransitionStep>{};
         // All are bound before any starts, so that a failure changes nothing.
-        std::vector<const BoundSequence*> sequences;
-        for (const Passage& passage : passages)
-            sequences.push_back(&model_.bound(passage.clip));
-        // The goal may itself be the last passage.
-        if (!passages.empty() && passages.back().clip == goal.clip && !passages.back().backwards) sequences.pop_back();
+        std::vector<const BoundClip*> sequences;
+        for (const TransitionStep& step : steps)
+            sequences.push_back(&model_.bound(step.clip));
+        // The goal may itself be the last step.
+        if (!steps.empty() && steps.back().clip == goal.clip && !steps.back().backwards) sequences.pop_back();
 
         for (std::size_t index = 0; index < sequences.size(); ++index) {
             start(*sequences[index], {.loop = false,
-                                      .speed = std::abs(options.speed) * (passages[index].backwards ? -1.0F : 1.0F),
+                                      .speed = std::abs(options.speed) * (steps[index].backwards ? -1.0F : 1.0F),
                                       .transition = options.transition,
                                       .queue = options.queue,
                                       .restart = true});
@@ -195,10 +196,10 @@ private:
         std::size_t layers = 0;
         for (const std::size_t clip : model_.autoplay_clips()) {
             const Result<void> started = attempt([&] {
-                const BoundSequence& sequence = model_.bound(clip);
+                const BoundClip& sequence = model_.bound(clip);
                 if ((layers += sequence.tree_size) > most_layers)
                     throw Error{ErrorCode::limit_exceeded, {}, fmt::format("past the limit of {} layers", most_layers)};
-                autoplay_.emplace_back(sequence, stage_);
+                autoplay_.emplace_back(sequence, context_);
                 autoplay_rules_ += sequence.tree_rules;
             });
             if (started) continue;
@@ -212,8 +213,8 @@ private:
         if (stages_.ik) autoplay_locks_.record(local_);
         for (SequencePlayer& player : autoplay_) {
             const BlendGrid& grid = player.sequence().grid;
-            const float cycle = fraction_of(stage_.clock * grid.rate(grid.locate(stage_.parameters)));
-            player.accumulate(stage_, cycle, 1.0F, local_);
+            const float cycle = fraction_of(context_.clock * grid.rate(grid.locate(context_.parameters)));
+            player.accumulate(context_, cycle, 1.0F, local_);
         }
         if (stages_.ik) autoplay_locks_.restore(local_);
     }
@@ -221,16 +222,16 @@ private:
     const LinkedModel& model_;
     detail::InstanceState& instance_;
     Stages stages_;
-    Stage stage_;
-    Timeline timeline_;
+    MixContext context_;
+    LayerStack layers_;
     IkRules ik_;
     std::vector<SequencePlayer> autoplay_;
     std::size_t autoplay_rules_ = 0;
     FootLocks autoplay_locks_;
     BoneControllers controllers_;
     LocalPose local_;
-    Rig rig_;
-    Figure figure_;
+    Poser poser_;
+    MeshDrawer drawer_;
     detail::Random random_;
     std::size_t hitbox_set_ = 0;
 };
@@ -238,7 +239,7 @@ private:
 }  // namespace
 
 std::unique_ptr<detail::Actor> LinkedModel::make_actor(detail::InstanceState& instance) const {
-    return std::make_unique<SourceActor>(*this, instance);
+    return std::make_unique<Actor>(*this, instance);
 }
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

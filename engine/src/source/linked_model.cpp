@@ -8,33 +8,34 @@
 
 #include <set>
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 namespace {
 
 class SequenceSampler final : public Sampler {
 public:
     /// With no sequence, samples the rest pose.
-    SequenceSampler(const LinkedModel& model, const BoundSequence* sequence, std::span<const Setting> parameters)
-        : model_(model.shared_from_this()), stage_(model.merged(), model.skeleton()), local_(model.skeleton().rest()) {
+    SequenceSampler(const LinkedModel& model, const BoundClip* sequence, std::span<const Setting> parameters)
+        : model_(model.shared_from_this()), context_(model.merged(), model.skeleton()),
+          local_(model.skeleton().rest()) {
         for (const Setting& setting : parameters)
-            stage_.set_parameter(setting.name, setting.value);
+            context_.set_parameter(setting.name, setting.value);
         if (sequence == nullptr) return;
-        player_.emplace(*sequence, stage_);
-        rate_ = sequence->grid.rate(sequence->grid.locate(stage_.parameters));
+        player_.emplace(*sequence, context_);
+        rate_ = sequence->grid.rate(sequence->grid.locate(context_.parameters));
     }
 
     bool sample(float seconds, std::span<Transform> pose) noexcept override {
-        const Skeleton& skeleton = stage_.skeleton;
+        const Skeleton& skeleton = context_.skeleton;
         if (pose.size() < skeleton.size()) return false;
-        stage_.clock = seconds;
-        if (player_) player_->start(stage_, bounded(seconds * rate_, 0.0F, 1.0F), local_);
+        context_.clock = seconds;
+        if (player_) player_->start(context_, bounded(seconds * rate_, 0.0F, 1.0F), local_);
         skeleton.build(local_, pose.first(skeleton.size()));
         return true;
     }
 
 private:
     std::shared_ptr<const mdlrt::Model> model_;
-    Stage stage_;
+    MixContext context_;
     LocalPose local_;
     std::optional<SequencePlayer> player_;
     float rate_ = 0.0F;
@@ -55,13 +56,13 @@ Result<std::shared_ptr<mdlrt::Model>> load_model(const detail::LoadRequest& requ
 
 LinkedModel::LinkedModel(const detail::LoadRequest& request)
     : context_(request.context), merged_(request), skeleton_(merged_),
-      appearance_(context_, own_image(merged_), merged_.file().origin()),
+      draw_data_(context_, own_image(merged_), merged_.file().origin()),
       jiggle_bones_(jiggle_specs(merged_.file(), request.options)), binder_(*context_, merged_) {
     nodes_.reserve(skeleton_.size());
     for (const Bone& bone : image().header().bones())
         nodes_.push_back({bone.name(), bone.parent});
 
-    const Stage initial{merged_, skeleton_};
+    const MixContext initial{merged_, skeleton_};
     clips_.reserve(merged_.sequences.size());
     for (const Merged<Sequence>& record : merged_.sequences) {
         if (record->flags & clip_flag::autoplay) autoplay_clips_.push_back(clips_.size());
@@ -100,12 +101,12 @@ std::vector<Dependency> LinkedModel::dependencies() const {
     }
     for (const std::string& missing : merged_.missing_includes)
         needed.push_back({"include", missing});
-    appearance_.add_dependencies(needed);
+    draw_data_.add_dependencies(needed);
     return needed;
 }
 
 Bounds LinkedModel::bounds() const noexcept {
-    Bounds bounds = appearance_.bounds();
+    Bounds bounds = draw_data_.bounds();
     if (!bounds.empty()) return bounds;
     for (int bone = 0; bone < std::ssize(nodes_); ++bone)
         bounds.add(skeleton_.in_model(skeleton_.rest(), bone).position);
@@ -114,11 +115,11 @@ Bounds LinkedModel::bounds() const noexcept {
 
 MemoryUse LinkedModel::memory_use() const noexcept {
     return {image().resident_bytes(), merged_.table_bytes() + bytes_of(nodes_, clips_, jiggle_bones_), binder_.bytes(),
-            appearance_.index_bytes()};
+            draw_data_.index_bytes()};
 }
 
-const BoundSequence& LinkedModel::bound(std::size_t clip) const {
-    const BoundSequence& sequence = binder_.bind(clip);
+const BoundClip& LinkedModel::bound(std::size_t clip) const {
+    const BoundClip& sequence = binder_.bind(clip);
     if (sequence.grid.empty() && sequence.layers.empty())
         warn("empty-sequence", "the sequence is only declared: no included model fills it in", clips_[clip].name);
     return sequence;
@@ -138,7 +139,7 @@ Result<std::unique_ptr<Sampler>> LinkedModel::bind(std::string_view clip, std::s
 }
 
 void LinkedModel::check(const CheckOptions& /*options*/, std::vector<Finding>& findings) const {
-    appearance_.check(findings);
+    draw_data_.check(findings);
     for (std::size_t clip = 0; clip < clips_.size(); ++clip) {
         const Result<void> checked = detail::guarded(name(), [&]() -> Result<void> {
             binder_.bind(clip);
@@ -153,4 +154,4 @@ void LinkedModel::check(const CheckOptions& /*options*/, std::vector<Finding>& f
     }
 }
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

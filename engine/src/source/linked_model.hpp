@@ -6,7 +6,7 @@
 #include "source/model/skeleton.hpp"
 #include "source/pose/jiggle.hpp"
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 
 class LinkedModel final : public Model {
 public:
@@ -17,11 +17,11 @@ public:
     std::string_view name() const noexcept override { return merged_.file().name(); }
     std::span<const NodeInfo> nodes() const noexcept override { return nodes_; }
     std::span<const ClipInfo> clips() const noexcept override { return clips_; }
-    std::span<const MeshInfo> meshes() const noexcept override { return appearance_.meshes(); }
+    std::span<const MeshInfo> meshes() const noexcept override { return draw_data_.meshes(); }
     std::vector<ClipEvent> clip_events(std::size_t clip) const override;
     std::vector<std::string_view> chain() const override;
     std::vector<Dependency> dependencies() const override;
-    int lod_count() const noexcept override { return appearance_.lod_count(); }
+    int lod_count() const noexcept override { return draw_data_.lod_count(); }
     Bounds bounds() const noexcept override;
     glm::vec3 forward() const noexcept override { return x_axis; }
     MemoryUse memory_use() const noexcept override;
@@ -41,17 +41,17 @@ public:
     }
     Result<void> skin(std::size_t mesh, std::span<const Transform> pose, std::span<const Setting> flexes,
                       std::span<glm::vec3> positions) const override {
-        return appearance_.skin(mesh, pose, flexes, positions);
+        return draw_data_.skin(mesh, pose, flexes, positions);
     }
 
     // For its samplers and actors.
     const VirtualModel& merged() const noexcept { return merged_; }
     const Skeleton& skeleton() const noexcept { return skeleton_; }
-    const Appearance& appearance() const noexcept { return appearance_; }
+    const DrawData& draw_data() const noexcept { return draw_data_; }
     std::span<const JiggleSpec> jiggle_bones() const noexcept { return jiggle_bones_; }
     std::span<const std::size_t> autoplay_clips() const noexcept { return autoplay_clips_; }
     /// Binds on first use, and warns if the sequence was only declared. Throws an `Error`.
-    const BoundSequence& bound(std::size_t clip) const;
+    const BoundClip& bound(std::size_t clip) const;
     void warn(const char* rule, std::string message, std::string_view node = {}) const;
 
 private:
@@ -61,7 +61,7 @@ private:
     std::shared_ptr<detail::Context> context_;
     VirtualModel merged_;
     Skeleton skeleton_;
-    Appearance appearance_;
+    DrawData draw_data_;
     std::vector<JiggleSpec> jiggle_bones_;
     std::vector<NodeInfo> nodes_;
     std::vector<ClipInfo> clips_;
@@ -69,4 +69,4 @@ private:
     mutable Binder binder_;
 };
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

@@ -3,8 +3,8 @@
 
 #include "library/formats.hpp"
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 
 Result<std::shared_ptr<mdlrt::Model>> load_model(const detail::LoadRequest& request);
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

@@ -29,8 +29,9 @@ bool are_usable(const F32* numbers, std::size_t count) {
 
 class Binder {
 public:
-    Binder(const LinkedModel& model, const Rig& rig, float position_scale, Budget budget, std::size_t most_rows)
-        : model_(model), rig_(rig), budget_(budget), most_rows_(most_rows), moves_(model.nodes().size()) {
+    Binder(const LinkedModel& model, const Skeleton& skeleton, float position_scale, Budget budget,
+           std::size_t most_rows)
+        : model_(model), skeleton_(skeleton), budget_(budget), most_rows_(most_rows), moves_(model.nodes().size()) {
         clip_.position_scale = position_scale;
     }
 
@@ -52,8 +53,8 @@ public:
         const std::uint32_t vertices = std::min<std::uint32_t>(live, source.vertex_count);
         const auto add = [&](std::uint32_t skip, std::uint8_t width, const void* values, std::uint32_t frames) {
             if (values == nullptr || frames == 0) return;
-            const auto first = static_cast<std::uint32_t>(rig_.first_value[node] + mesh_value_count + skip);
-            clip_.morphs.push_back({{first, rig_.depths[node], Property::values, width},
+            const auto first = static_cast<std::uint32_t>(skeleton_.first_value[node] + mesh_value_count + skip);
+            clip_.morphs.push_back({{first, skeleton_.depths[node], Property::values, width},
                                     static_cast<const F32*>(values),
                                     frames,
                                     vertices,
@@ -63,17 +64,17 @@ public:
         add(3 * live, 2, fields.uvs.get(), fields.uv_frames);
     }
 
-    Clip finish(std::string_view name) {
+    BoundClip finish(std::string_view name) {
         if (!damaged_node_.empty())
             model_.warn("unusable-keys", "a controller of '" + std::string{name} + "' is not finite, and is left out",
                         damaged_node_);
-        for (const Joint joint : rig_.joints) {
+        for (const Joint joint : skeleton_.joints) {
             moves_[joint.node] = moves_[joint.node] || moves_[joint.parent];
             if (moves_[joint.node]) clip_.moving.push_back(joint);
         }
         // Level by level, one node need not wait for the one before it.
         std::stable_sort(clip_.moving.begin(), clip_.moving.end(),
-                         [&](Joint a, Joint b) { return rig_.depths[a.node] < rig_.depths[b.node]; });
+                         [&](Joint a, Joint b) { return skeleton_.depths[a.node] < skeleton_.depths[b.node]; });
         for (std::vector<Track>* const tracks : {&clip_.packed_rotations, &clip_.rotations, &clip_.others})
             sort_by_depth(*tracks);
         sort_by_depth(clip_.constants);
@@ -91,7 +92,7 @@ private:
     }
 
     Target target_of(std::uint32_t node, const ControllerInfo& info) const {
-        Target target{node, rig_.depths[node], Property::position, static_cast<std::uint8_t>(info.width)};
+        Target target{node, skeleton_.depths[node], Property::position, static_cast<std::uint8_t>(info.width)};
         if (info.id == controller::orientation) {
             target.property = Property::orientation;
         } else if (info.id == controller::scale) {
@@ -99,7 +100,7 @@ private:
         } else if (info.id != controller::position) {
             target.property = Property::values;
             target.index =
-                rig_.first_value[node] + static_cast<std::uint32_t>(value_slot(model_.node(node).type, info.id));
+                skeleton_.first_value[node] + static_cast<std::uint32_t>(value_slot(model_.node(node).type, info.id));
         }
         return target;
     }
@@ -141,26 +142,26 @@ private:
     }
 
     const LinkedModel& model_;
-    const Rig& rig_;
+    const Skeleton& skeleton_;
     Budget budget_;
     std::size_t most_rows_;
     std::vector<bool> moves_;
     std::string_view damaged_node_;
-    Clip clip_;
+    BoundClip clip_;
 };
 
 }  // namespace
 
-std::size_t Clip::bytes() const noexcept {
+std::size_t BoundClip::bytes() const noexcept {
     const auto bytes_of = [](const auto&... lists) { return ((lists.capacity() * sizeof lists[0]) + ...); };
-    return sizeof(Clip) + bytes_of(packed_rotations, rotations, others, constants, morphs, moving);
+    return sizeof(BoundClip) + bytes_of(packed_rotations, rotations, others, constants, morphs, moving);
 }
 
-Clip bind_animation(const LinkedModel& model, const LinkedModel& owner, const Animation& animation,
-                    float position_scale) {
+BoundClip bind_animation(const LinkedModel& model, const LinkedModel& owner, const Animation& animation,
+                         float position_scale) {
     Budget budget = binding_budget(model, owner);
     const std::vector<Partner> partners = pair_trees(model, animation, budget);
-    Binder binder{model, model.rig(), position_scale, budget, SIZE_MAX};
+    Binder binder{model, model.skeleton(), position_scale, budget, SIZE_MAX};
     for (std::uint32_t node = 0; node < partners.size(); ++node) {
         if (!partners[node].applies) continue;
         const Node& source = *partners[node].node;
@@ -171,10 +172,10 @@ Clip bind_animation(const LinkedModel& model, const LinkedModel& owner, const An
     return binder.finish(animation.geometry.name.get());
 }
 
-Clip bind_geometry(const LinkedModel& model, const Rig& rig) {
+BoundClip bind_geometry(const LinkedModel& model, const Skeleton& skeleton) {
     // Only time 0 is ever sampled, and linking has counted the keys, so a few rows of each keep the work linear.
     constexpr std::size_t most_rows = 16;
-    Binder binder{model, rig, 1.0F, {UINT64_MAX, ""}, most_rows};
+    Binder binder{model, skeleton, 1.0F, {UINT64_MAX, ""}, most_rows};
     for (std::uint32_t node = 0; node < model.nodes().size(); ++node)
         binder.add_controllers(node, model.node(node));
     return binder.finish(model.name());

@@ -43,7 +43,7 @@ struct Morph {
 };
 
 /// Each list is in order of depth.
-struct Clip {
+struct BoundClip {
     std::vector<Track> packed_rotations, rotations, others;
     std::vector<Constant> constants;
     std::vector<Morph> morphs;
@@ -55,9 +55,9 @@ struct Clip {
 };
 
 /// `animation` lies in `owner`. Throws an `Error` if the work would be out of all proportion to the files.
-Clip bind_animation(const LinkedModel& model, const LinkedModel& owner, const Animation& animation,
-                    float position_scale);
-/// The geometry nodes' own controllers. Needs only the rig's layout, not its rest pose.
-Clip bind_geometry(const LinkedModel& model, const Rig& rig);
+BoundClip bind_animation(const LinkedModel& model, const LinkedModel& owner, const Animation& animation,
+                         float position_scale);
+/// The geometry nodes' own controllers. Needs only the skeleton's layout, not its rest pose.
+BoundClip bind_geometry(const LinkedModel& model, const Skeleton& skeleton);
 
 }  // namespace mdlrt::odyssey::runtime

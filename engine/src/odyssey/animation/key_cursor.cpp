@@ -74,11 +74,11 @@ void mix_rotations(std::span<const Track> tracks, std::span<RotationLanes> group
 
 }  // namespace
 
-Cursor::Cursor(const Clip& clip)
+KeyCursor::KeyCursor(const BoundClip& clip)
     : clip_(&clip), packed_rotations_(make_lanes(clip.packed_rotations)), rotations_(make_lanes(clip.rotations)),
       intervals_(clip.others.size()) {}
 
-void Cursor::apply(float time, const Mixing& mixing, LocalPose& pose) noexcept {
+void KeyCursor::apply(float time, const Mixing& mixing, LocalPose& pose) noexcept {
     if (!(mixing.weight > 0.0F)) return;
     for (const auto& [target, value] : clip_->constants) {
         if (target.depth > mixing.depth) break;
@@ -92,13 +92,13 @@ void Cursor::apply(float time, const Mixing& mixing, LocalPose& pose) noexcept {
     apply_others(time, mixing, pose);
 }
 
-void Cursor::reapply(float time, LocalPose& pose) noexcept {
+void KeyCursor::reapply(float time, LocalPose& pose) noexcept {
     if (!packed_rotations_.empty()) sample_rotations(packed_rotations_, true, time, pose.nodes.data());
     if (!rotations_.empty()) sample_rotations(rotations_, false, time, pose.nodes.data());
     apply_others(time, {}, pose);
 }
 
-void Cursor::apply_others(float time, const Mixing& mixing, LocalPose& pose) noexcept {
+void KeyCursor::apply_others(float time, const Mixing& mixing, LocalPose& pose) noexcept {
     std::uint32_t* interval = intervals_.data();
     for (const Track& track : clip_->others) {
         if (track.target.depth > mixing.depth) break;

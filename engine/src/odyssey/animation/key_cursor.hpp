@@ -17,12 +17,12 @@ struct Mixing {
     bool whole() const noexcept { return weight >= 1.0F && depth == any_depth; }
 };
 
-class Cursor {
+class KeyCursor {
 public:
     /// `clip` must outlive the cursor.
-    explicit Cursor(const Clip& clip);
+    explicit KeyCursor(const BoundClip& clip);
 
-    const Clip& clip() const noexcept { return *clip_; }
+    const BoundClip& clip() const noexcept { return *clip_; }
     /// Mixes all that the clip drives into `pose`. `time` is finite.
     void apply(float time, const Mixing& mixing, LocalPose& pose) noexcept;
     /// The same at full weight, for a pose that already holds the clip's constants.
@@ -35,7 +35,7 @@ public:
 private:
     void apply_others(float time, const Mixing& mixing, LocalPose& pose) noexcept;
 
-    const Clip* clip_;
+    const BoundClip* clip_;
     std::vector<RotationLanes> packed_rotations_, rotations_;
     std::vector<std::uint32_t> intervals_;  ///< Of the clip's other tracks.
 };

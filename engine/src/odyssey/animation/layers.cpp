@@ -53,7 +53,7 @@ void report(Layer& layer, double from, const Clock::Passage& passage, std::vecto
 }
 
 /// Mixes the poses of the two shapes on either side of `time`, and not their times.
-void apply_speech(const Layer& layer, Cursor& cursor, double time, Mixing mixing, LocalPose& pose) {
+void apply_speech(const Layer& layer, KeyCursor& cursor, double time, Mixing mixing, LocalPose& pose) {
     const std::vector<LipKey>& keys = layer.lip_keys;
     const auto after =
         std::partition_point(keys.begin(), keys.end(), [&](const LipKey& key) { return key.time <= time; });
@@ -238,7 +238,7 @@ void LayerStack::advance(double seconds, std::vector<mdlrt::Event>& events) {
     }
 }
 
-bool LayerStack::apply(std::size_t figure, double ahead, Mixing mixing, LocalPose& pose) noexcept {
+bool LayerStack::apply(std::size_t poser, double ahead, Mixing mixing, LocalPose& pose) noexcept {
     bool any = false;
     for (Layer& layer : layers_) {
         if (layer.state != State::playing && layer.state != State::closing) continue;
@@ -246,9 +246,9 @@ bool LayerStack::apply(std::size_t figure, double ahead, Mixing mixing, LocalPos
         if (ahead > 0.0) clock.advance(ahead);
         mixing.weight = clock.ended && clock.fade_out <= 0.0F ? 1.0F : static_cast<float>(clock.weight);
         if (layer.tier == Tier::speech)
-            apply_speech(layer, layer.cursors[figure], clock.time, mixing, pose);
+            apply_speech(layer, layer.cursors[poser], clock.time, mixing, pose);
         else
-            layer.cursors[figure].apply(static_cast<float>(clock.time), mixing, pose);
+            layer.cursors[poser].apply(static_cast<float>(clock.time), mixing, pose);
         any = true;
     }
     return any;

@@ -19,7 +19,7 @@ struct Layer {
     std::shared_ptr<const mdlrt::Model> finder;  ///< Keeps the animation alive.
     const Animation* animation = nullptr;
     std::string_view name;
-    std::vector<Cursor> cursors;  ///< One for each figure.
+    std::vector<KeyCursor> cursors;  ///< One for each poser.
     std::vector<LipKey> lip_keys;
 
     std::uint64_t serial = 0;
@@ -58,11 +58,11 @@ public:
     bool steady_for(double seconds) const noexcept;
     void advance(double seconds, std::vector<mdlrt::Event>& events);
 
-    /// Mixes every layer into a figure's pose, as they will be `ahead` seconds from now. False if there are none.
-    bool apply(std::size_t figure, double ahead, Mixing mixing, LocalPose& pose) noexcept;
+    /// Mixes every layer into a poser's pose, as they will be `ahead` seconds from now. False if there are none.
+    bool apply(std::size_t poser, double ahead, Mixing mixing, LocalPose& pose) noexcept;
     /// The layer that alone drives the pose, at full weight; otherwise null.
     Layer* sole() noexcept;
-    /// To be called once the figures have taken the present pose.
+    /// To be called once the posers have taken the present pose.
     void committed() noexcept;
     /// Whether a seek or a start without transition has yet to be shown.
     bool jumped() const noexcept { return jumped_; }

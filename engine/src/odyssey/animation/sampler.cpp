@@ -7,8 +7,8 @@ namespace mdlrt::odyssey::runtime {
 namespace {
 
 /// Only transforms are wanted, so tracks of anything else are left out.
-Clip transforms_of(const Clip& whole) {
-    Clip clip = whole;
+BoundClip transforms_of(const BoundClip& whole) {
+    BoundClip clip = whole;
     std::erase_if(clip.others, [](const Track& track) { return track.target.property == Property::values; });
     clip.morphs.clear();
     return clip;
@@ -16,11 +16,11 @@ Clip transforms_of(const Clip& whole) {
 
 class ClipSampler final : public Sampler {
 public:
-    ClipSampler(const LinkedModel& model, const Clip* clip)
-        : model_(model.shared_from_this()), clip_(clip != nullptr ? transforms_of(*clip) : Clip{}), cursor_(clip_),
-          locals_(model.rig().rest), first_pose_(locals_.nodes.size()) {
+    ClipSampler(const LinkedModel& model, const BoundClip* clip)
+        : model_(model.shared_from_this()), clip_(clip != nullptr ? transforms_of(*clip) : BoundClip{}), cursor_(clip_),
+          locals_(model.skeleton().rest), first_pose_(locals_.nodes.size()) {
         cursor_.apply(0.0F, {}, locals_);
-        compose(model.rig().joints, locals_.nodes, first_pose_);
+        compose(model.skeleton().joints, locals_.nodes, first_pose_);
 
         std::vector<bool> moves(first_pose_.size());
         for (const Joint joint : clip_.moving)
@@ -47,8 +47,8 @@ private:
     };
 
     std::shared_ptr<const mdlrt::Model> model_;
-    Clip clip_;
-    Cursor cursor_;
+    BoundClip clip_;
+    KeyCursor cursor_;
     LocalPose locals_;
     std::vector<Transform> first_pose_;
     std::vector<Run> still_;  ///< Nodes that are always as in `first_pose_`.
@@ -56,7 +56,7 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Sampler> make_sampler(const LinkedModel& model, const Clip* clip) {
+std::unique_ptr<Sampler> make_sampler(const LinkedModel& model, const BoundClip* clip) {
     return std::make_unique<ClipSampler>(model, clip);
 }
 

@@ -8,6 +8,6 @@
 namespace mdlrt::odyssey::runtime {
 
 /// `clip` is bound to `model`, and lives as long. Null means the rest pose.
-std::unique_ptr<Sampler> make_sampler(const LinkedModel& model, const Clip* clip);
+std::unique_ptr<Sampler> make_sampler(const LinkedModel& model, const BoundClip* clip);
 
 }  // namespace mdlrt::odyssey::runtime

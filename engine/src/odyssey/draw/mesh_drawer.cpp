@@ -41,13 +41,13 @@ void make_blade(const Blade& blade, const Mesh& mesh, const Transform& node, Dra
 
 }  // namespace
 
-Body::Body(const LinkedModel& model, std::uint64_t seed) : geometry_(model.geometry().get()) {
+MeshDrawer::MeshDrawer(const LinkedModel& model, std::uint64_t seed) : geometry_(model.geometry().get()) {
     detail::Random random{seed};
     const std::vector<Mesh>& meshes = model.mesh_set().meshes;
     for (std::size_t index = 0; index < meshes.size(); ++index) {
         const Mesh& mesh = meshes[index];
         const MeshNode& record = *mesh.record;
-        Part part{&mesh, &model.surfaces().meshes[index], model.index_ranges()[index]};
+        Part part{&mesh, &model.materials().meshes[index], model.index_ranges()[index]};
         if (!is_drawn(record)) continue;
         if (record.node.type == NodeType::saber && Blade::fits(mesh)) {
             part.blade = std::make_unique<Blade>();
@@ -63,34 +63,34 @@ Body::Body(const LinkedModel& model, std::uint64_t seed) : geometry_(model.geome
     }
 }
 
-void Body::tick(const Figure& figure, const Transform& world, const glm::vec3& wind) noexcept {
+void MeshDrawer::tick(const Poser& poser, const Transform& world, const glm::vec3& wind) noexcept {
     for (Part& part : parts_) {
-        if (part.dangle) part.dangle->tick(world * figure.pose()[part.mesh->node], wind);
-        if (part.blade) part.blade->tick(world * figure.pose()[part.mesh->node]);
+        if (part.dangle) part.dangle->tick(world * poser.pose()[part.mesh->node], wind);
+        if (part.blade) part.blade->tick(world * poser.pose()[part.mesh->node]);
         if (part.drift) part.drift->tick();
     }
 }
 
-void Body::reset() noexcept {
+void MeshDrawer::reset() noexcept {
     for (Part& part : parts_) {
         if (part.dangle) part.dangle->reset();
         if (part.blade) part.blade->reset();
     }
 }
 
-void Body::collect(const Figure& figure, const Staging& staging, DrawList& list) const {
-    const std::span<const Transform> unscaled_pose = skinned_ ? figure.unscaled_pose() : figure.pose();
+void MeshDrawer::collect(const Poser& poser, const DrawContext& context, DrawList& list) const {
+    const std::span<const Transform> unscaled_pose = skinned_ ? poser.unscaled_pose() : poser.pose();
     for (const Part& part : parts_) {
         const Mesh& mesh = *part.mesh;
-        const std::size_t base_node = figure.base_node(mesh.node);
-        if (base_node < staging.hidden->size() && (*staging.hidden)[base_node]) continue;
-        const std::span<const float> values = figure.values_of(mesh.node);
-        const Transform node = staging.world * figure.pose()[mesh.node];
-        DrawItem item{.lights = staging.lights,
+        const std::size_t base_node = poser.base_node(mesh.node);
+        if (base_node < context.hidden->size() && (*context.hidden)[base_node]) continue;
+        const std::span<const float> values = poser.values_of(mesh.node);
+        const Transform node = context.world * poser.pose()[mesh.node];
+        DrawItem item{.lights = context.lights,
                       .transform = to_matrix(node),
-                      .material = shade(mesh, *part.textures, values, staging.appearance),
-                      .pass = staging.pass,
-                      .distance = staging.distance};
+                      .material = shade(mesh, *part.textures, values, context.overrides),
+                      .pass = context.pass,
+                      .distance = context.distance};
         if (item.material.colour.a <= least_alpha || node.scale == 0.0F) continue;
 
         if (part.blade) {
@@ -108,7 +108,7 @@ void Body::collect(const Figure& figure, const Staging& staging, DrawList& list)
     }
 }
 
-Range Body::append_stream(const Part& part, std::span<const float> values, DrawList& list) {
+Range MeshDrawer::append_stream(const Part& part, std::span<const float> values, DrawList& list) {
     const Rows& rows = part.mesh->rows;
     const std::size_t first = list.stream.size(), count = rows.positions.size();
     list.stream.resize(first + count);
@@ -130,17 +130,17 @@ Range Body::append_stream(const Part& part, std::span<const float> values, DrawL
     return range_from(first, list.stream);
 }
 
-Bounds Body::bounds(const Figure& figure) const noexcept {
-    const std::span<const Transform> unscaled_pose = skinned_ ? figure.unscaled_pose() : figure.pose();
+Bounds MeshDrawer::bounds(const Poser& poser) const noexcept {
+    const std::span<const Transform> unscaled_pose = skinned_ ? poser.unscaled_pose() : poser.pose();
     Bounds bounds;
     for (const Part& part : parts_) {
         const Mesh& mesh = *part.mesh;
-        const Transform& node = figure.pose()[mesh.node];
+        const Transform& node = poser.pose()[mesh.node];
         if (is_animated(mesh)) {
             for (std::size_t row = 0; row < mesh.rows.positions.size(); ++row)
-                bounds.add(node * animated_position(figure.values_of(mesh.node), row));
+                bounds.add(node * animated_position(poser.values_of(mesh.node), row));
         } else {
-            bounds.add(posed_bounds(mesh, figure.pose(), unscaled_pose));
+            bounds.add(posed_bounds(mesh, poser.pose(), unscaled_pose));
         }
     }
     return bounds;

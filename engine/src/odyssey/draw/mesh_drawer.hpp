@@ -1,4 +1,4 @@
-// A figure's meshes: what they remember from tick to tick, and their items in a draw list.
+// A poser's meshes: what they remember from tick to tick, and their items in a draw list.
 #pragma once
 
 #include "odyssey/draw/blade.hpp"
@@ -8,35 +8,35 @@
 namespace mdlrt::odyssey::runtime {
 
 /// What all of an instance's items share in one frame.
-struct Staging {
+struct DrawContext {
     Transform world;
-    Appearance appearance;
+    ShadingOverrides overrides;
     const std::vector<bool>* hidden = nullptr;  ///< By the base model's node.
     Range lights;
     Pass pass = Pass::models;
     float distance = 0.0F;
 };
 
-class Body {
+class MeshDrawer {
 public:
     /// Reads the model's textures and builds its index buffer, if no other instance has.
-    Body(const LinkedModel& model, std::uint64_t seed);
+    MeshDrawer(const LinkedModel& model, std::uint64_t seed);
 
     /// Whether `tick` has anything to do.
     bool simulates() const noexcept { return simulates_; }
-    void tick(const Figure& figure, const Transform& world, const glm::vec3& wind) noexcept;
+    void tick(const Poser& poser, const Transform& world, const glm::vec3& wind) noexcept;
     /// Forgets where the meshes were, as when ticks have been missed.
     void reset() noexcept;
 
-    void collect(const Figure& figure, const Staging& staging, DrawList& list) const;
+    void collect(const Poser& poser, const DrawContext& context, DrawList& list) const;
     /// In model space. Empty if nothing is drawn.
-    Bounds bounds(const Figure& figure) const noexcept;
+    Bounds bounds(const Poser& poser) const noexcept;
 
 private:
     /// One mesh that is drawn.
     struct Part {
         const Mesh* mesh = nullptr;
-        const MeshTextures* textures = nullptr;
+        const MeshMaterial* textures = nullptr;
         Range indices;
         std::unique_ptr<Dangle> dangle;
         std::unique_ptr<UvDrift> drift;

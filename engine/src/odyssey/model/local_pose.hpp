@@ -11,7 +11,7 @@ namespace mdlrt::odyssey::runtime {
 
 struct LocalPose {
     std::vector<Transform> nodes;  ///< Each relative to its parent.
-    std::vector<float> values;     ///< Every other controller; see `Rig::values_of`.
+    std::vector<float> values;     ///< Every other controller; see `Skeleton::values_of`.
 };
 
 /// A node other than the root.

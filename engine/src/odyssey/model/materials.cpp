@@ -99,7 +99,7 @@ TextureSet TextureFinder::find_set(std::string_view name, std::string_view node)
     return set;
 }
 
-SurfaceSet::SurfaceSet(const LinkedModel& model) {
+Materials::Materials(const LinkedModel& model) {
     TextureFinder finder{model};
     for (std::size_t index = 0; index < model.nodes().size(); ++index) {
         const std::string_view name = model.nodes()[index].name;
@@ -109,7 +109,7 @@ SurfaceSet::SurfaceSet(const LinkedModel& model) {
         }
         const MeshNode* const mesh = as_mesh(model.node(index));
         if (mesh == nullptr) continue;
-        MeshTextures& textures = meshes.emplace_back();
+        MeshMaterial& textures = meshes.emplace_back();
         if (!is_drawn(*mesh)) continue;
         textures.set = finder.find_set(mesh->texture.get(), name);
         if (mesh->lightmapped != 0) textures.lightmap = finder.find(mesh->lightmap.get(), name);
@@ -117,34 +117,34 @@ SurfaceSet::SurfaceSet(const LinkedModel& model) {
     }
 }
 
-Material shade(const Mesh& mesh, const MeshTextures& textures, std::span<const float> values,
-               const Appearance& appearance) noexcept {
+Material shade(const Mesh& mesh, const MeshMaterial& textures, std::span<const float> values,
+               const ShadingOverrides& overrides) noexcept {
     static const Txi plain;
     const NodeType type = mesh.record->node.type;
     const bool blade = type == NodeType::saber;
-    const TextureSet& set = appearance.textures != nullptr ? *appearance.textures : textures.set;
+    const TextureSet& set = overrides.textures != nullptr ? *overrides.textures : textures.set;
     const Txi& txi = set.base ? set.base->txi : plain;
     const float* const glow = &values[value_slot(type, controller::self_illumination)];
 
     Material material;
-    material.base = appearance.base != nullptr ? appearance.base : texture_of(set.base);
-    if (set.base) material.base_frame = frame_at(*set.base, appearance.seconds);
+    material.base = overrides.base != nullptr ? overrides.base : texture_of(set.base);
+    if (set.base) material.base_frame = frame_at(*set.base, overrides.seconds);
     if (material.base == nullptr && set.missing && !blade) material.colour = glm::vec4{missing_texture_grey};
-    material.colour.a = detail::bounded(values[value_slot(type, controller::alpha)], 0.0F, 1.0F) * appearance.alpha;
+    material.colour.a = detail::bounded(values[value_slot(type, controller::alpha)], 0.0F, 1.0F) * overrides.alpha;
     material.diffuse = colour_from(mesh.record->diffuse);
     material.ambient = colour_from(mesh.record->ambient);
     material.emissive = colour_from({glow[0], glow[1], glow[2]});
-    material.fog = appearance.fog;
+    material.fog = overrides.fog;
     material.two_sided = blade;
     set_blending(txi, material);
     if (blade) material.shading = Shading::unlit;
     if (blade || type == NodeType::anim_mesh) return material;
 
     if (mesh.layout.lightmap_uv) material.lightmap = texture_of(textures.lightmap);
-    if (!txi.environment_map.empty() || (appearance.environment != nullptr && txi.blending == Txi::Blending::normal))
-        set_reflection(txi, appearance.environment != nullptr ? appearance.environment : texture_of(set.environment),
+    if (!txi.environment_map.empty() || (overrides.environment != nullptr && txi.blending == Txi::Blending::normal))
+        set_reflection(txi, overrides.environment != nullptr ? overrides.environment : texture_of(set.environment),
                        material);
-    if (set.bump && mesh.layout.tangent) set_bump(*set.bump, appearance.seconds, material);
+    if (set.bump && mesh.layout.tangent) set_bump(*set.bump, overrides.seconds, material);
     return material;
 }
 

@@ -41,21 +41,21 @@ private:
     std::map<std::string, SharedTexture> found_;
 };
 
-struct MeshTextures {
+struct MeshMaterial {
     TextureSet set;
     SharedTexture lightmap;
 };
 
-struct SurfaceSet {
-    explicit SurfaceSet(const LinkedModel& model);
+struct Materials {
+    explicit Materials(const LinkedModel& model);
 
-    std::vector<MeshTextures> meshes;
+    std::vector<MeshMaterial> meshes;
     std::map<std::size_t, std::vector<SharedTexture>> flares;  ///< By node.
     bool lightmapped = false;
 };
 
 /// What an instance brings to the shading of its meshes.
-struct Appearance {
+struct ShadingOverrides {
     const TextureSet* textures = nullptr;  ///< Each of these three replaces the model's own, unless null.
     const Texture* base = nullptr;
     const Texture* environment = nullptr;
@@ -65,7 +65,7 @@ struct Appearance {
 };
 
 /// `values` are the mesh node's.
-Material shade(const Mesh& mesh, const MeshTextures& textures, std::span<const float> values,
-               const Appearance& appearance) noexcept;
+Material shade(const Mesh& mesh, const MeshMaterial& textures, std::span<const float> values,
+               const ShadingOverrides& overrides) noexcept;
 
 }  // namespace mdlrt::odyssey::runtime

@@ -73,20 +73,20 @@ void append_triangles(std::span<const U16> list, bool strip, std::vector<std::ui
 
 }  // namespace
 
-MeshSet::MeshSet(const LinkedModel& model) {
-    const Rig& rig = model.rig();
-    std::vector<Transform> scratch(rig.rest_pose.size());
-    const std::span<const Transform> unscaled_pose = unscaled(rig.joints, rig.rest_pose, scratch);
+Meshes::Meshes(const LinkedModel& model) {
+    const Skeleton& skeleton = model.skeleton();
+    std::vector<Transform> scratch(skeleton.rest_pose.size());
+    const std::span<const Transform> unscaled_pose = unscaled(skeleton.joints, skeleton.rest_pose, scratch);
     std::vector<glm::vec3> positions;
     Bounds of_nodes, of_hidden;
     meshes.reserve(model.meshes().size());
-    for (std::uint32_t node = 0; node < rig.rest_pose.size(); ++node) {
-        of_nodes.add(rig.rest_pose[node].position);
+    for (std::uint32_t node = 0; node < skeleton.rest_pose.size(); ++node) {
+        of_nodes.add(skeleton.rest_pose[node].position);
         const MeshNode* const record = as_mesh(model.node(node));
         if (record == nullptr) continue;
         meshes.push_back(describe(model, node, *record));
         positions.resize(record->vertex_count);
-        place_vertices(model.image(), meshes.back(), rig.rest_pose[node], unscaled_pose, positions);
+        place_vertices(model.image(), meshes.back(), skeleton.rest_pose[node], unscaled_pose, positions);
         for (const glm::vec3& position : positions)
             (is_drawn(*record) ? rest_bounds : of_hidden).add(position);
     }
@@ -144,7 +144,7 @@ void pose_vertices(const LinkedModel& model, const Mesh& mesh, std::span<const T
                    std::span<glm::vec3> positions) {
     std::vector<Transform> scratch(mesh.bones.empty() ? 0 : model.nodes().size());
     place_vertices(model.image(), mesh, pose[mesh.node],
-                   scratch.empty() ? pose : unscaled(model.rig().joints, pose, scratch), positions);
+                   scratch.empty() ? pose : unscaled(model.skeleton().joints, pose, scratch), positions);
 }
 
 }  // namespace mdlrt::odyssey::runtime

@@ -30,8 +30,8 @@ inline bool is_drawn(const MeshNode& mesh) noexcept {
     return mesh.render != 0 && mesh.node.type != NodeType::aabb && mesh.vertex_count != 0;
 }
 
-struct MeshSet {
-    explicit MeshSet(const LinkedModel& model);
+struct Meshes {
+    explicit Meshes(const LinkedModel& model);
 
     std::vector<Mesh> meshes;
     Bounds rest_bounds;

@@ -39,7 +39,7 @@ void append_defaults(const Image& image, const Node& node, std::vector<float>& v
 
 }  // namespace
 
-Rig::Rig(const LinkedModel& model) {
+Skeleton::Skeleton(const LinkedModel& model) {
     const std::span<const NodeInfo> nodes = model.nodes();
     bool has_controllers = false;
     for (std::uint32_t index = 0; index < nodes.size(); ++index) {
@@ -58,8 +58,8 @@ Rig::Rig(const LinkedModel& model) {
         const Transform header{model.node(index).position, 1.0F, model.node(index).orientation.get()};
         if (is_sound(header)) rest.nodes[index] = header;
     }
-    const Clip geometry = bind_geometry(model, *this);
-    Cursor{geometry}.apply(0.0F, {}, rest);
+    const BoundClip geometry = bind_geometry(model, *this);
+    KeyCursor{geometry}.apply(0.0F, {}, rest);
 
     rest_pose.resize(nodes.size());
     compose(joints, rest.nodes, rest_pose);

@@ -18,8 +18,8 @@ constexpr std::size_t value_slot(NodeType type, std::int32_t id) noexcept {
 /// An animated mesh's values go on from here with a position for each vertex, and then a uv for each.
 inline constexpr std::size_t mesh_value_count = 9;
 
-struct Rig {
-    explicit Rig(const LinkedModel& model);
+struct Skeleton {
+    explicit Skeleton(const LinkedModel& model);
 
     std::span<const float> values_of(std::size_t node, const LocalPose& pose) const noexcept {
         return std::span{pose.values}.subspan(first_value[node], first_value[node + 1] - first_value[node]);

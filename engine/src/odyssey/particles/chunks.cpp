@@ -30,13 +30,13 @@ void advance(detail::InstanceState& chunk, float seconds, const Environment& env
 
 }  // namespace
 
-Chunks::Chunks(const runtime::Lineage& lineage, std::size_t node, detail::Random& seeds) {
-    const std::string_view name = unless_null(as_emitter(lineage.model.node(node))->chunk_model.get());
-    if (name.empty() || lineage.allowance.spent) return;
-    const std::string_view node_name = lineage.model.nodes()[node].name;
-    const std::optional<ModelRef> model = runtime::find_referenced(lineage, name, node_name);
+Chunks::Chunks(const runtime::Nesting& nesting, std::size_t node, detail::Random& seeds) {
+    const std::string_view name = unless_null(as_emitter(nesting.model.node(node))->chunk_model.get());
+    if (name.empty() || nesting.allowance.spent) return;
+    const std::string_view node_name = nesting.model.nodes()[node].name;
+    const std::optional<ModelRef> model = runtime::find_referenced(nesting, name, node_name);
     while (model && pool_.size() < chunks_an_emitter) {
-        auto instance = runtime::make_nested(*model, lineage, seeds.next(), node_name);
+        auto instance = runtime::make_nested(*model, nesting, seeds.next(), node_name);
         if (!instance) return;
         // Once now, so that the clip is bound and the instance warm before the first birth.
         cue_impact(*instance, 0, 1);

@@ -10,7 +10,7 @@ namespace mdlrt::odyssey::particles {
 class Chunks {
 public:
     /// Makes none if the emitter `node` names no model or, with a warning, if that cannot be had.
-    Chunks(const runtime::Lineage& lineage, std::size_t node, detail::Random& seeds);
+    Chunks(const runtime::Nesting& nesting, std::size_t node, detail::Random& seeds);
 
     /// How many particles can be shown.
     std::size_t capacity() const noexcept { return pool_.size(); }

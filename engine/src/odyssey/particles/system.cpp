@@ -27,13 +27,13 @@ Transform rigid(const Transform& transform) {
 
 }  // namespace
 
-ParticleSystem::ParticleSystem(const runtime::Lineage& lineage, runtime::Figure& figure, std::uint64_t seed)
-    : model_(lineage.model), figure_(figure),
+ParticleSystem::ParticleSystem(const runtime::Nesting& nesting, runtime::Poser& poser, std::uint64_t seed)
+    : model_(nesting.model), poser_(poser),
       limit_(static_cast<std::size_t>(std::max(model_.context().options().limits.particles, 0))) {
-    if (!lineage.allowance.particles) lineage.allowance.particles = std::make_shared<std::size_t>(0);
-    alive_ = lineage.allowance.particles;
+    if (!nesting.allowance.particles) nesting.allowance.particles = std::make_shared<std::size_t>(0);
+    alive_ = nesting.allowance.particles;
     // There may be a great many nested instances, so each takes less in advance.
-    const std::size_t reserve = lineage.outer == nullptr ? limit_ : limit_ / 64;
+    const std::size_t reserve = nesting.outer == nullptr ? limit_ : limit_ / 64;
 
     std::vector<std::size_t> nodes;
     for (std::size_t node = 0; node < model_.nodes().size(); ++node) {
@@ -42,7 +42,7 @@ ParticleSystem::ParticleSystem(const runtime::Lineage& lineage, runtime::Figure&
     detail::Random seeds{seed};
     runtime::TextureFinder textures{model_};
     for (const std::size_t node : nodes)
-        add_source(lineage, node, seeds, std::min(reserve / nodes.size(), largest_reserve), textures);
+        add_source(nesting, node, seeds, std::min(reserve / nodes.size(), largest_reserve), textures);
 
     for (std::size_t node = model_.nodes().size(); node-- > 1;) {
         if (as_reference(model_.node(node)) == nullptr) continue;
@@ -54,7 +54,7 @@ ParticleSystem::ParticleSystem(const runtime::Lineage& lineage, runtime::Figure&
     order_sources();
 }
 
-void ParticleSystem::add_source(const runtime::Lineage& lineage, std::size_t node, detail::Random& seeds,
+void ParticleSystem::add_source(const runtime::Nesting& nesting, std::size_t node, detail::Random& seeds,
                                 std::size_t comfortable, runtime::TextureFinder& textures) {
     const EmitterNode& record = *as_emitter(model_.node(node));
     Style style{record, model_.image().game()};
@@ -65,8 +65,8 @@ void ParticleSystem::add_source(const runtime::Lineage& lineage, std::size_t nod
         style.frame_blending = false;
     }
     sources_.push_back(
-        {node, {}, Emitter{style, seeds.next(), comfortable}, std::move(texture), Chunks{lineage, node, seeds}});
-    sources_.back().given_birthrate = figure_.values_of(node)[slot(Param::birthrate)];
+        {node, {}, Emitter{style, seeds.next(), comfortable}, std::move(texture), Chunks{nesting, node, seeds}});
+    sources_.back().given_birthrate = poser_.values_of(node)[slot(Param::birthrate)];
 }
 
 /// Additive emitters are drawn after other instances' particles, unless that would upset this instance's own order.
@@ -90,9 +90,9 @@ void ParticleSystem::hear(std::span<const mdlrt::Event> events) noexcept {
 }
 
 Moment ParticleSystem::moment_of(const Source& source, const Transform& world) const noexcept {
-    const std::span<const Transform> pose = figure_.pose();
+    const std::span<const Transform> pose = poser_.pose();
     Moment moment{{}, rigid(world * pose[source.node]), rigid(world).position, target_};
-    moment.values.assign(figure_.values_of(source.node));
+    moment.values.assign(poser_.values_of(source.node));
     if (!target_ && source.reference) moment.target = rigid(world * pose[*source.reference]);
     return moment;
 }
@@ -103,7 +103,7 @@ void ParticleSystem::subdivide(const Transform& world) noexcept {
     for (Source& source : sources_) {
         if (source.emitter.style().update != Update::lightning) continue;
         const Moment moment = moment_of(source, world);
-        float& birthrate = figure_.lasting_value(source.node, slot(Param::birthrate));
+        float& birthrate = poser_.lasting_value(source.node, slot(Param::birthrate));
         if (!moment.target || birthrate != source.given_birthrate) continue;
         const float distance = glm::distance(moment.node.position, moment.target->position);
         birthrate = source.given_birthrate = moment.values[Param::lightning_subdivision] * distance + ends;
@@ -127,9 +127,9 @@ void ParticleSystem::within_limit(Source& source, Work work) {
 
 void ParticleSystem::tick(const Transform& world, const Environment& environment) {
     for (Source& source : sources_) {
-        const bool triggered = figure_.values_of(source.node)[controller::detonate / 4] != 0;
+        const bool triggered = poser_.values_of(source.node)[controller::detonate / 4] != 0;
         if ((!std::exchange(source.triggered, triggered) && triggered) || detonating_)
-            burst(source, rigid(world * figure_.pose()[source.node]).position);
+            burst(source, rigid(world * poser_.pose()[source.node]).position);
     }
     detonating_ = false;
     for (Source& source : sources_) {

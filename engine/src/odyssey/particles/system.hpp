@@ -7,17 +7,17 @@ namespace mdlrt::odyssey::particles {
 
 class ParticleSystem {
 public:
-    /// Reads the textures and makes the chunks. Borrows `figure`, which is the model's and is at rest.
-    ParticleSystem(const runtime::Lineage& lineage, runtime::Figure& figure, std::uint64_t seed);
+    /// Reads the textures and makes the chunks. Borrows `poser`, which is the model's and is at rest.
+    ParticleSystem(const runtime::Nesting& nesting, runtime::Poser& poser, std::uint64_t seed);
 
     void set_target(const std::optional<Transform>& target) noexcept;
     /// These two take effect in the next tick.
     void detonate() noexcept { detonating_ = true; }
     void hear(std::span<const mdlrt::Event> events) noexcept;
 
-    /// The figure is posed as of the tick's end.
+    /// The poser is posed as of the tick's end.
     void tick(const Transform& world, const Environment& environment);
-    /// Follows the frame's ticks, with the figure posed as of the frame's end.
+    /// Follows the frame's ticks, with the poser posed as of the frame's end.
     void end_frame(const Transform& world, float seconds, float seconds_since_tick, const Environment& environment);
     void collect(const detail::InstanceState& instance, const Camera& camera, DrawList& list);
     /// In world space.
@@ -35,7 +35,7 @@ private:
         bool triggered = false;     ///< Whether the controller `detonate` was set in the last tick.
     };
 
-    void add_source(const runtime::Lineage& lineage, std::size_t node, detail::Random& seeds, std::size_t comfortable,
+    void add_source(const runtime::Nesting& nesting, std::size_t node, detail::Random& seeds, std::size_t comfortable,
                     runtime::TextureFinder& textures);
     void order_sources();
     Moment moment_of(const Source& source, const Transform& world) const noexcept;
@@ -45,7 +45,7 @@ private:
     void within_limit(Source& source, Work work);
 
     const runtime::LinkedModel& model_;
-    runtime::Figure& figure_;
+    runtime::Poser& poser_;
     std::vector<Source> sources_;  ///< In drawing order.
     std::size_t limit_;
     std::shared_ptr<std::size_t> alive_;  ///< Counts those of references and chunks too.

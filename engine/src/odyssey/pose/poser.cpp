@@ -25,13 +25,13 @@ std::vector<std::size_t> match_names(const LinkedModel& variant, const LinkedMod
 
 }  // namespace
 
-Figure::Figure(const LinkedModel& model, const LinkedModel& base, std::size_t index)
-    : model_(&model), rig_(&model.rig()), index_(index), current_(rig_->rest), shown_(rig_->rest),
-      pose_(rig_->rest_pose), scratch_(pose_.size()) {
+Poser::Poser(const LinkedModel& model, const LinkedModel& base, std::size_t index)
+    : model_(&model), skeleton_(&model.skeleton()), index_(index), current_(skeleton_->rest), shown_(skeleton_->rest),
+      pose_(skeleton_->rest_pose), scratch_(pose_.size()) {
     if (index != 0) base_nodes_ = match_names(model, base);
 }
 
-void Figure::commit(LayerStack& layers, std::uint32_t depth) noexcept {
+void Poser::commit(LayerStack& layers, std::uint32_t depth) noexcept {
     Layer* const sole = depth == any_depth ? layers.sole() : nullptr;
     if (sole != nullptr && sole->serial == held_layer_) {
         sole->cursors[index_].reapply(static_cast<float>(sole->clock.time), current_);
@@ -40,11 +40,11 @@ void Figure::commit(LayerStack& layers, std::uint32_t depth) noexcept {
         held_layer_ = sole != nullptr ? sole->serial : 0;
         moved_all_ = true;
     }
-    // A figure that is not shown may outlast the clip.
+    // A poser that is not shown may outlast the clip.
     if (index_ != 0 && moved_clip_ != nullptr) moved_all_ = true;
 }
 
-void Figure::show(LayerStack& layers, std::uint32_t depth, const Adjustments& adjustments) noexcept {
+void Poser::show(LayerStack& layers, std::uint32_t depth, const Adjustments& adjustments) noexcept {
     const auto& overrides = adjustments.overrides;
     const bool was_adjusted = adjusted_;
     adjusted_ = adjustments.tick_fraction > 0.0F || adjustments.gaze.weight > 0.0F ||
@@ -57,10 +57,10 @@ void Figure::show(LayerStack& layers, std::uint32_t depth, const Adjustments& ad
             if (base_node(node) < overrides.size() && overrides[base_node(node)])
                 shown_.nodes[node] = *overrides[base_node(node)];
         }
-        compose(rig_->joints, shown_.nodes, pose_);
+        compose(skeleton_->joints, shown_.nodes, pose_);
         if (adjustments.gaze.weight > 0.0F) turn_head(adjustments.gaze);
     } else if (moved_all_ || was_adjusted) {
-        compose(rig_->joints, current_.nodes, pose_);
+        compose(skeleton_->joints, current_.nodes, pose_);
     } else if (moved_clip_ != nullptr) {
         compose(moved_clip_->moving, current_.nodes, pose_);
     }
@@ -68,7 +68,7 @@ void Figure::show(LayerStack& layers, std::uint32_t depth, const Adjustments& ad
     moved_clip_ = nullptr;
 }
 
-void Figure::look_ahead(LayerStack& layers, std::uint32_t depth, float fraction) noexcept {
+void Poser::look_ahead(LayerStack& layers, std::uint32_t depth, float fraction) noexcept {
     layers.apply(index_, (1.0F - fraction) * detail::FixedStep::tick, {1.0F, depth, scratch_}, shown_);
     for (std::size_t node = 0; node < pose_.size(); ++node)
         shown_.nodes[node] = mix(current_.nodes[node], shown_.nodes[node], fraction);
@@ -76,7 +76,7 @@ void Figure::look_ahead(LayerStack& layers, std::uint32_t depth, float fraction)
         shown_.values[index] = current_.values[index] + (shown_.values[index] - current_.values[index]) * fraction;
 }
 
-void Figure::turn_head(const Gaze& gaze) noexcept {
+void Poser::turn_head(const Gaze& gaze) noexcept {
     std::size_t node = 0;
     while (node < pose_.size() && base_node(node) != gaze.node)
         ++node;
@@ -89,7 +89,7 @@ void Figure::turn_head(const Gaze& gaze) noexcept {
     const float pitch = detail::bounded(std::atan2(way.z, std::hypot(way.x, way.y)), -gaze.max_pitch, gaze.max_pitch);
     const glm::quat facing = glm::angleAxis(yaw, glm::vec3{0, 0, 1}) * glm::angleAxis(pitch, glm::vec3{1, 0, 0});
     shown_.nodes[node].orientation = mix(shown_.nodes[node].orientation, facing, gaze.weight);
-    compose(rig_->joints, shown_.nodes, pose_);
+    compose(skeleton_->joints, shown_.nodes, pose_);
 }
 
 }  // namespace mdlrt::odyssey::runtime

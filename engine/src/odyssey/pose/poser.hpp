@@ -21,10 +21,10 @@ struct Adjustments {
     Gaze gaze;
 };
 
-class Figure {
+class Poser {
 public:
-    /// `index` is its place among the instance's figures, of which the first is of `base`.
-    Figure(const LinkedModel& model, const LinkedModel& base, std::size_t index);
+    /// `index` is its place among the instance's posers, of which the first is of `base`.
+    Poser(const LinkedModel& model, const LinkedModel& base, std::size_t index);
 
     const LinkedModel& model() const noexcept { return *model_; }
     /// The base model's node of the same name, or an index out of range.
@@ -41,13 +41,13 @@ public:
 
     /// In model space.
     std::span<const Transform> pose() const noexcept { return pose_; }
-    std::span<const Transform> unscaled_pose() const noexcept { return unscaled(rig_->joints, pose_, scratch_); }
+    std::span<const Transform> unscaled_pose() const noexcept { return unscaled(skeleton_->joints, pose_, scratch_); }
     std::span<const float> values_of(std::size_t node) const noexcept {
-        return rig_->values_of(node, adjusted_ ? shown_ : current_);
+        return skeleton_->values_of(node, adjusted_ ? shown_ : current_);
     }
     /// A controller's value in the pose that persists, to set as a clip would.
     float& lasting_value(std::size_t node, std::size_t slot) noexcept {
-        return current_.values[rig_->first_value[node] + slot];
+        return current_.values[skeleton_->first_value[node] + slot];
     }
 
 private:
@@ -55,16 +55,16 @@ private:
     void turn_head(const Gaze& gaze) noexcept;
 
     const LinkedModel* model_;
-    const Rig* rig_;
+    const Skeleton* skeleton_;
     std::size_t index_;
-    std::vector<std::size_t> base_nodes_;  ///< Empty in the base figure.
+    std::vector<std::size_t> base_nodes_;  ///< Empty in the base poser.
 
     LocalPose current_, shown_;
     std::vector<Transform> pose_;
     mutable std::vector<Transform> scratch_;
-    std::uint64_t held_layer_ = 0;      ///< The serial of the layer whose constants `current_` holds.
-    const Clip* moved_clip_ = nullptr;  ///< Since the last showing, only this clip's moving nodes have changed...
-    bool moved_all_ = false;            ///< ...unless any may have.
+    std::uint64_t held_layer_ = 0;           ///< The serial of the layer whose constants `current_` holds.
+    const BoundClip* moved_clip_ = nullptr;  ///< Since the last showing, only this clip's moving nodes have changed...
+    bool moved_all_ = false;                 ///< ...unless any may have.
     bool adjusted_ = false;
 };
 

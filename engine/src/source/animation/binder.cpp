@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 namespace {
 
 constexpr std::size_t most_locks = 64;
@@ -42,7 +42,7 @@ std::vector<Marker> markers_of(const Sequence& sequence) {
     return markers;
 }
 
-const BoundSequence& Binder::bind(std::size_t clip) {
+const BoundClip& Binder::bind(std::size_t clip) {
     const std::lock_guard lock{mutex_};
     std::vector<std::size_t> path;
     return bind(clip, path);
@@ -55,13 +55,13 @@ void Binder::refuse(ErrorCode code, std::size_t clip, std::string_view why) cons
                 file.image().file_offset(sequence.record)};
 }
 
-const BoundSequence& Binder::bind(std::size_t clip, std::vector<std::size_t>& path) {
+const BoundClip& Binder::bind(std::size_t clip, std::vector<std::size_t>& path) {
     if (const auto found = sequences_.find(clip); found != sequences_.end()) return found->second;
     if (std::find(path.begin(), path.end(), clip) != path.end())
         refuse(ErrorCode::cycle, clip, "is among its own autolayers");
 
     const Merged<Sequence>& record = model_.sequences[clip];
-    BoundSequence sequence{clip, record, record->flags, BlendGrid{model_, record}};
+    BoundClip sequence{clip, record, record->flags, BlendGrid{model_, record}};
     if (sequence.grid.size() > most_cells)
         refuse(ErrorCode::limit_exceeded, clip, fmt::format("is past the limit of {} blended animations", most_cells));
     for (std::size_t place = 0; place < sequence.grid.size(); ++place) {
@@ -85,7 +85,7 @@ const BoundSequence& Binder::bind(std::size_t clip, std::vector<std::size_t>& pa
     return sequences_.emplace(clip, std::move(sequence)).first->second;
 }
 
-void Binder::bind_layers(BoundSequence& sequence, std::vector<std::size_t>& path) {
+void Binder::bind_layers(BoundClip& sequence, std::vector<std::size_t>& path) {
     const auto too_many = [&] {
         refuse(ErrorCode::limit_exceeded, path.front(),
                fmt::format("is past the limit of {} autolayers, nested {} deep", most_layers, most_layer_depth));
@@ -93,7 +93,7 @@ void Binder::bind_layers(BoundSequence& sequence, std::vector<std::size_t>& path
     path.push_back(sequence.clip);
     if (path.size() > most_layer_depth) too_many();
     for (const AutoLayer& record : sequence.record->layers()) {
-        const BoundSequence& layer = bind(sequence.record.group->sequences[record.sequence], path);
+        const BoundClip& layer = bind(sequence.record.group->sequences[record.sequence], path);
         sequence.layers.push_back({&layer, record.flags, Ramp::of(record.envelope),
                                    Group::lookup(layer.record.group->parameters, record.parameter)});
         sequence.tree_size += layer.tree_size;
@@ -138,4 +138,4 @@ std::size_t Binder::bytes() const noexcept {
     return bytes;
 }
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

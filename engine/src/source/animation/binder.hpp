@@ -6,12 +6,12 @@
 
 #include <set>
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 
-struct BoundSequence;
+struct BoundClip;
 
-struct BoundLayer {
-    const BoundSequence* sequence = nullptr;
+struct BoundAutolayer {
+    const BoundClip* sequence = nullptr;
     std::uint32_t flags = 0;
     Ramp ramp;
     int parameter = none;
@@ -22,7 +22,7 @@ struct Marker {
     const Event* record = nullptr;
 };
 
-struct BoundSequence {
+struct BoundClip {
     std::size_t clip = 0;
     Merged<Sequence> record;
     std::uint32_t flags = 0;
@@ -31,7 +31,7 @@ struct BoundSequence {
     BoneValues weights;                             ///< On the model's bones.
     bool replaces_all = false;                      ///< At full weight, nothing shows of the pose beneath.
     int cycle_parameter = none;
-    std::vector<BoundLayer> layers;
+    std::vector<BoundAutolayer> layers;
     std::vector<FootLock> locks;
     std::vector<Marker> markers;  ///< In order of cycle.
 
@@ -54,12 +54,12 @@ public:
     Binder(const detail::Context& context, const VirtualModel& model) noexcept : context_(context), model_(model) {}
 
     /// Throws an `Error`. Safe from any thread.
-    const BoundSequence& bind(std::size_t clip);
+    const BoundClip& bind(std::size_t clip);
     [[nodiscard]] std::size_t bytes() const noexcept;
 
 private:
-    const BoundSequence& bind(std::size_t clip, std::vector<std::size_t>& path);
-    void bind_layers(BoundSequence& sequence, std::vector<std::size_t>& path);
+    const BoundClip& bind(std::size_t clip, std::vector<std::size_t>& path);
+    void bind_layers(BoundClip& sequence, std::vector<std::size_t>& path);
     const BoundAnimation& animation(std::size_t index);
     [[noreturn]] void refuse(ErrorCode code, std::size_t clip, std::string_view why) const;
 
@@ -67,10 +67,10 @@ private:
     const VirtualModel& model_;
 
     mutable std::mutex mutex_;
-    std::map<std::size_t, BoundSequence> sequences_;
+    std::map<std::size_t, BoundClip> sequences_;
     std::map<std::size_t, Result<BoundAnimation>> animations_;
     std::set<std::size_t> postponed_;  ///< Animations whose .ani was missing.
     std::map<const Group*, std::uint64_t> work_;
 };
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

@@ -4,7 +4,7 @@
 
 #include <glm/trigonometric.hpp>
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 namespace {
 
 struct Travel {
@@ -99,4 +99,4 @@ Transform BlendGrid::motion(const Cell& cell, float from, float to) const noexce
     return rigid(finite(sum.position), turn_about(z_axis, glm::radians(finite_or(sum.yaw, 0.0F))));
 }
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

@@ -6,7 +6,7 @@
 
 #include <array>
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 
 /// One cell of the grid, and a point within it.
 struct Cell {
@@ -64,4 +64,4 @@ inline float duration_at(float rate) noexcept {
     return rate > 1e-9F ? 1.0F / rate : 0.0F;
 }
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

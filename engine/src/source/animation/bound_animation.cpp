@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 namespace {
 
 constexpr int most_records = 256;  // IK rules, or local hierarchy records, of one animation.
@@ -290,4 +290,4 @@ BoundAnimation bind_animation(const detail::Context& context, const VirtualModel
     return Checker{context, model, animation, work}.bind();
 }
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

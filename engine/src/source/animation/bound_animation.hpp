@@ -5,7 +5,7 @@
 #include "source/animation/packed.hpp"
 #include "source/model/virtual_model.hpp"
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 
 /// A section, or the whole of an animation that has none.
 struct Piece {
@@ -63,4 +63,4 @@ struct BoundAnimation {
 BoundAnimation bind_animation(const detail::Context& context, const VirtualModel& model,
                               const Merged<Animation>& animation, std::uint64_t& work);
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

@@ -2,11 +2,11 @@
 
 #include <mdlrt/loader/names.hpp>
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 namespace {
 
 /// A node table's entries are bytes, so no way through it is longer.
-constexpr std::size_t most_passages = 255;
+constexpr std::size_t most_steps = 255;
 
 std::ptrdiff_t matches(const Sequence& sequence, std::span<const std::string_view> modifiers) noexcept {
     const auto own = sequence.activity_modifiers();
@@ -34,12 +34,12 @@ int next_node(const VirtualModel& model, int from, int goal) noexcept {
     return entry < header.transitions().size() ? header.transitions()[entry] - 1 : none;
 }
 
-std::optional<Passage> passage_between(const VirtualModel& model, int from, int to) noexcept {
+std::optional<TransitionStep> step_between(const VirtualModel& model, int from, int to) noexcept {
     for (std::size_t clip = 0; clip < model.sequences.size(); ++clip) {
         const Merged<Sequence>& sequence = model.sequences[clip];
-        if (entry_of(sequence) == from && exit_of(sequence) == to) return Passage{clip, false};
+        if (entry_of(sequence) == from && exit_of(sequence) == to) return TransitionStep{clip, false};
         if (sequence->node_flags != 0 && exit_of(sequence) == from && entry_of(sequence) == to)
-            return Passage{clip, true};
+            return TransitionStep{clip, true};
     }
     return std::nullopt;
 }
@@ -71,22 +71,22 @@ std::optional<std::size_t> choose_by_activity(const VirtualModel& model, std::st
     return chosen;
 }
 
-std::vector<Passage> find_passages(const VirtualModel& model, Passage from, std::size_t goal) {
+std::vector<TransitionStep> find_transition(const VirtualModel& model, TransitionStep from, std::size_t goal) {
     const Merged<Sequence>& start = model.sequences[from.clip];
     const int destination = entry_of(model.sequences[goal]);
     int node = from.backwards ? entry_of(start) : exit_of(start);
     if (entry_of(start) == none || node == none || destination == none) return {};
 
-    std::vector<Passage> passages;
+    std::vector<TransitionStep> steps;
     while (node != destination) {
-        if (passages.size() == most_passages) return {};  // The table goes round in a circle.
+        if (steps.size() == most_steps) return {};  // The table goes round in a circle.
         const int next = next_node(model, node, destination);
-        const std::optional<Passage> passage = next == none ? std::nullopt : passage_between(model, node, next);
-        if (!passage) break;
-        passages.push_back(*passage);
+        const std::optional<TransitionStep> step = next == none ? std::nullopt : step_between(model, node, next);
+        if (!step) break;
+        steps.push_back(*step);
         node = next;
     }
-    return passages;
+    return steps;
 }
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

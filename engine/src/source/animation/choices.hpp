@@ -4,19 +4,19 @@
 #include "base/random.hpp"
 #include "source/model/virtual_model.hpp"
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 
 /// Draws one of an activity's sequences. Empty if there is no such activity.
 std::optional<std::size_t> choose_by_activity(const VirtualModel& model, std::string_view activity,
                                               std::span<const std::string_view> modifiers,
                                               std::optional<std::size_t> current, detail::Random& random) noexcept;
 
-struct Passage {
+struct TransitionStep {
     std::size_t clip = 0;
     bool backwards = false;
 };
 
 /// The sequences to play between two, neither of them included.
-std::vector<Passage> find_passages(const VirtualModel& model, Passage from, std::size_t goal);
+std::vector<TransitionStep> find_transition(const VirtualModel& model, TransitionStep from, std::size_t goal);
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 namespace {
 
 /// Keeps angles within what can be reduced to a turn.
@@ -13,7 +13,7 @@ glm::vec3 tame(const glm::vec3& vector, float limit) noexcept {
 
 }  // namespace
 
-KeyCursor::KeyCursor(const BoundSequence& sequence, std::size_t bones)
+KeyCursor::KeyCursor(const BoundClip& sequence, std::size_t bones)
     : sequence_(&sequence), keys_(bones), frames_{keys_, {}} {
     const Group* counted = nullptr;
     for (const BoundAnimation* animation : sequence.animations) {
@@ -157,4 +157,4 @@ const LocalPose& KeyCursor::decoded(int frame) noexcept {
     return pose;
 }
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

@@ -4,12 +4,12 @@
 
 #include "source/animation/binder.hpp"
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 
 class KeyCursor {
 public:
     /// Takes all the memory that it will need. Borrows `sequence`.
-    KeyCursor(const BoundSequence& sequence, std::size_t bones);
+    KeyCursor(const BoundClip& sequence, std::size_t bones);
 
     /// `animation` is one of the sequence's. Bones that have no weight in the sequence are not animated.
     void sample(const BoundAnimation& animation, float cycle, LocalPose& out) noexcept;
@@ -44,7 +44,7 @@ private:
     const LocalPose& decoded(int frame) noexcept;
     [[nodiscard]] bool animates(int bone) const noexcept { return bone != none && sequence_->weights[bone] > 0.0F; }
 
-    const BoundSequence* sequence_;
+    const BoundClip* sequence_;
     const Piece* piece_ = nullptr;
     std::vector<Channel> channels_;
     std::vector<Field> fields_;
@@ -55,4 +55,4 @@ private:
     int frame_numbers_[2] = {none, none};
 };
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

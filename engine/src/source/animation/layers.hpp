@@ -6,14 +6,14 @@
 
 #include <mdlrt/engine/instance.hpp>
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 
-class Timeline {
+class LayerStack {
 public:
     /// Borrows both.
-    Timeline(Stage& stage, std::vector<mdlrt::Event>& events) noexcept : stage_(stage), events_(events) {}
+    LayerStack(MixContext& context, std::vector<mdlrt::Event>& events) noexcept : context_(context), events_(events) {}
 
-    void play(const BoundSequence& sequence, const PlayOptions& options);
+    void play(const BoundClip& sequence, const PlayOptions& options);
     void stop(std::string_view clip, bool fade) noexcept;
     void seek(float seconds) noexcept;
     bool set_overlay_weight(std::string_view clip, float weight) noexcept;
@@ -25,16 +25,16 @@ public:
 
     [[nodiscard]] std::optional<Playback> playback() const noexcept;
     /// The main sequence, or null.
-    [[nodiscard]] const BoundSequence* current() const noexcept { return main_ ? &main_->sequence() : nullptr; }
+    [[nodiscard]] const BoundClip* current() const noexcept { return main_ ? &main_->sequence() : nullptr; }
     /// The sequence that a new one would follow, with whether it runs backwards; null if there is none.
-    [[nodiscard]] std::pair<const BoundSequence*, bool> last(bool queued) const noexcept;
+    [[nodiscard]] std::pair<const BoundClip*, bool> last(bool queued) const noexcept;
     [[nodiscard]] const Transform& root_motion() const noexcept { return root_motion_; }
     [[nodiscard]] float ground_speed() const noexcept;
     /// The most IK rules that one frame can queue.
     [[nodiscard]] std::size_t rule_count() const noexcept;
 
 private:
-    struct Track {
+    struct Layer {
         SequencePlayer player;
         PlayOptions options;
         float cycle = 0.0F;
@@ -44,7 +44,7 @@ private:
         bool fresh = true;
         bool finished = false;
 
-        [[nodiscard]] const BoundSequence& sequence() const noexcept { return player.sequence(); }
+        [[nodiscard]] const BoundClip& sequence() const noexcept { return player.sequence(); }
         [[nodiscard]] std::string_view name() const noexcept { return sequence().record->name(); }
         [[nodiscard]] bool loops() const noexcept {
             return options.loop.value_or(sequence().flags & clip_flag::looping);
@@ -54,23 +54,23 @@ private:
     };
     enum class Role { main, overlay, fading };
 
-    bool resume(const BoundSequence& sequence, const PlayOptions& options) noexcept;
-    void begin(Track& track) const noexcept;
-    void make_main(Track&& track) noexcept;
+    bool resume(const BoundClip& sequence, const PlayOptions& options) noexcept;
+    void begin(Layer& layer) const noexcept;
+    void make_main(Layer&& layer) noexcept;
     void retire_main(float seconds) noexcept;
     void reserve();
-    [[nodiscard]] float rate_of(const Track& track) const noexcept;
-    void set_time(Track& track, float seconds) const noexcept;
-    std::optional<float> step(Track& track, float seconds, Role role);
-    void fire(const Track& track, float from, float to, bool including_from);
+    [[nodiscard]] float rate_of(const Layer& layer) const noexcept;
+    void set_time(Layer& layer, float seconds) const noexcept;
+    std::optional<float> step(Layer& layer, float seconds, Role role);
+    void fire(const Layer& layer, float from, float to, bool including_from);
 
-    Stage& stage_;
+    MixContext& context_;
     std::vector<mdlrt::Event>& events_;
-    std::optional<Track> main_;
-    std::vector<Track> fading_;  ///< Newest first.
-    std::vector<Track> overlays_;
-    std::vector<Track> queue_;
+    std::optional<Layer> main_;
+    std::vector<Layer> fading_;  ///< Newest first.
+    std::vector<Layer> overlays_;
+    std::vector<Layer> queue_;
     Transform root_motion_;
 };
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

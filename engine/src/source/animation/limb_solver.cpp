@@ -2,7 +2,7 @@
 
 #include "source/model/maths.hpp"
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 namespace {
 
 /// A limb is never pulled quite straight, where the knee's direction would be lost.
@@ -78,4 +78,4 @@ void FootLocks::restore(LocalPose& pose) const noexcept {
     }
 }
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

@@ -3,7 +3,7 @@
 
 #include "source/model/skeleton.hpp"
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 
 /// Bends a limb so that its foot takes `goal`, in model space, or comes as near as it can. The knee points along
 /// `bend` if that is given, and otherwise as the limb says. False, changing nothing, if there is no solution.
@@ -31,4 +31,4 @@ private:
     std::vector<Held> held_;
 };
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

@@ -1,6 +1,6 @@
 #include "source/animation/packed.hpp"
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 namespace {
 
 unsigned word(const std::byte* at, int index) noexcept {
@@ -107,4 +107,4 @@ Transform TransformTrack::at(float frame) const noexcept {
                  nlerp(before.orientation, after.orientation, fraction));
 }
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

@@ -3,7 +3,7 @@
 
 #include "source/model/maths.hpp"
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 
 enum class Packing : std::uint8_t { absent, tracks, vector48, vector96, quaternion48, quaternion48s, quaternion64 };
 
@@ -60,4 +60,4 @@ struct TransformTrack {
     [[nodiscard]] Transform at(float frame) const noexcept;
 };
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 namespace {
 
 /// Three corners of a cell, numbered x + 2y, and their weights.
@@ -70,7 +70,7 @@ void merge_in_model_space(const Skeleton& skeleton, const LocalPose& layer, floa
 }
 
 /// Most sequences are just one animation of the whole skeleton.
-bool is_plain(const BoundSequence& sequence) noexcept {
+bool is_plain(const BoundClip& sequence) noexcept {
     if (!sequence.replaces_all || sequence.animations.size() != 1) return false;
     const BoundAnimation& animation = *sequence.animations.front();
     return sequence.layers.empty() && sequence.locks.empty() && animation.reparentings.empty() &&
@@ -80,16 +80,16 @@ bool is_plain(const BoundSequence& sequence) noexcept {
 
 }  // namespace
 
-Stage::Stage(const VirtualModel& merged, const Skeleton& bones) : model(merged), skeleton(bones) {
+MixContext::MixContext(const VirtualModel& merged, const Skeleton& bones) : model(merged), skeleton(bones) {
     for (const ParameterInfo& parameter : model.parameters)
         parameters.push_back(parameter.initial);
 }
 
-void Stage::prepare(const BoundSequence& sequence) {
+void MixContext::prepare(const BoundClip& sequence) {
     if (scratch.size() <= sequence.tree_depth) scratch.resize(sequence.tree_depth + 1, skeleton.rest());
 }
 
-void Stage::set_parameter(std::string_view name, float value) {
+void MixContext::set_parameter(std::string_view name, float value) {
     const auto found = std::find_if(model.parameters.begin(), model.parameters.end(),
                                     [&](const ParameterInfo& parameter) { return same_name(parameter.name, name); });
     if (found == model.parameters.end())
@@ -99,72 +99,75 @@ void Stage::set_parameter(std::string_view name, float value) {
     parameters[found - model.parameters.begin()] = admit(*found, value);
 }
 
-SequencePlayer::SequencePlayer(const BoundSequence& sequence, Stage& stage)
-    : sequence_(&sequence), is_plain_(is_plain(sequence)), locks_(stage.skeleton, stage.model.limbs, sequence.locks) {
-    stage.prepare(sequence);
+SequencePlayer::SequencePlayer(const BoundClip& sequence, MixContext& context)
+    : sequence_(&sequence), is_plain_(is_plain(sequence)),
+      locks_(context.skeleton, context.model.limbs, sequence.locks) {
+    context.prepare(sequence);
     const int across = std::min<int>(sequence.record->grid_size[0], 2);
     const int cursors = sequence.grid.empty() ? 0 : across * std::min<int>(sequence.record->grid_size[1], 2);
     for (int index = 0; index < cursors; ++index)
-        cursors_.emplace_back(sequence, stage.skeleton.size());
-    for (const BoundLayer& layer : sequence.layers)
-        layers_.emplace_back(*layer.sequence, stage).is_layer_ = true;
+        cursors_.emplace_back(sequence, context.skeleton.size());
+    for (const BoundAutolayer& layer : sequence.layers)
+        layers_.emplace_back(*layer.sequence, context).is_layer_ = true;
 }
 
-void SequencePlayer::start(Stage& stage, float cycle, LocalPose& pose) noexcept {
-    if (is_plain_ && (stage.ik == nullptr || sequence_->tree_rules == 0))
+void SequencePlayer::start(MixContext& context, float cycle, LocalPose& pose) noexcept {
+    if (is_plain_ && (context.ik == nullptr || sequence_->tree_rules == 0))
         return cursors_.front().sample(*sequence_->animations.front(), bounded(cycle, 0.0F, 1.0F), pose);
-    pose = stage.skeleton.rest();
-    accumulate(stage, cycle, 1.0F, pose);
+    pose = context.skeleton.rest();
+    accumulate(context, cycle, 1.0F, pose);
 }
 
-void SequencePlayer::accumulate(Stage& stage, Share share, std::size_t depth, LocalPose& pose) noexcept {
-    const BoundSequence& sequence = *sequence_;
+void SequencePlayer::accumulate(MixContext& context, Share share, std::size_t depth, LocalPose& pose) noexcept {
+    const BoundClip& sequence = *sequence_;
     share.weight = bounded(share.weight, 0.0F, 1.0F);
-    const bool locks = stage.ik != nullptr && !sequence.locks.empty();
+    const bool locks = context.ik != nullptr && !sequence.locks.empty();
     if (locks) locks_.record(pose);
 
     if (share.weight > 0.0F && !sequence.grid.empty()) {
-        const Cell cell = sequence.grid.locate(stage.parameters);
-        const float cycle = own_cycle(stage, cell, share.cycle);
+        const Cell cell = sequence.grid.locate(context.parameters);
+        const float cycle = own_cycle(context, cell, share.cycle);
         const bool in_place = sequence.replaces_all && share.weight == 1.0F;
-        LocalPose& own = in_place ? pose : stage.scratch[depth];
-        if (blend_cell(stage, cell, cycle, own)) {
-            if (sequence.flags & clip_flag::world) rest_unweighted(stage.skeleton, sequence.weights, own);
-            if (sequence.flags & clip_flag::local) accumulate_layers(stage, true, {share.cycle, 1.0F}, depth + 1, own);
-            if (!in_place) merge_in(stage, own, share.weight, pose);
+        LocalPose& own = in_place ? pose : context.scratch[depth];
+        if (blend_cell(context, cell, cycle, own)) {
+            if (sequence.flags & clip_flag::world) rest_unweighted(context.skeleton, sequence.weights, own);
+            if (sequence.flags & clip_flag::local)
+                accumulate_layers(context, true, {share.cycle, 1.0F}, depth + 1, own);
+            if (!in_place) merge_in(context, own, share.weight, pose);
         }
-        if (stage.ik != nullptr && sequence.tree_rules != 0) stage.ik->add(sequence, cell, cycle, share.weight);
+        if (context.ik != nullptr && sequence.tree_rules != 0) context.ik->add(sequence, cell, cycle, share.weight);
     }
-    if (!layers_.empty()) accumulate_layers(stage, false, share, depth, pose);
+    if (!layers_.empty()) accumulate_layers(context, false, share, depth, pose);
     if (locks) locks_.restore(pose);
 }
 
-float SequencePlayer::own_cycle(const Stage& stage, const Cell& cell, float given) const noexcept {
-    const BoundSequence& sequence = *sequence_;
-    if (sequence.flags & clip_flag::realtime) return fraction_of(stage.clock * sequence.grid.rate(cell));
+float SequencePlayer::own_cycle(const MixContext& context, const Cell& cell, float given) const noexcept {
+    const BoundClip& sequence = *sequence_;
+    if (sequence.flags & clip_flag::realtime) return fraction_of(context.clock * sequence.grid.rate(cell));
     if (sequence.flags & clip_flag::cycle_pose) {
         if (sequence.cycle_parameter == none) return 0.0F;
-        const ParameterInfo& parameter = stage.model.parameters[sequence.cycle_parameter];
-        return remap(stage.parameters[sequence.cycle_parameter], parameter.start, parameter.end);
+        const ParameterInfo& parameter = context.model.parameters[sequence.cycle_parameter];
+        return remap(context.parameters[sequence.cycle_parameter], parameter.start, parameter.end);
     }
     // Whoever plays a sequence decides whether it loops, but a layer decides for itself.
     return is_layer_ && sequence.flags & clip_flag::looping ? fraction_of(given) : bounded(given, 0.0F, 1.0F);
 }
 
-void SequencePlayer::merge_in(const Stage& stage, const LocalPose& own, float weight, LocalPose& pose) const noexcept {
+void SequencePlayer::merge_in(const MixContext& context, const LocalPose& own, float weight,
+                              LocalPose& pose) const noexcept {
     const std::uint32_t flags = sequence_->flags;
-    if (flags & clip_flag::world) return merge_in_model_space(stage.skeleton, own, weight, sequence_->weights, pose);
+    if (flags & clip_flag::world) return merge_in_model_space(context.skeleton, own, weight, sequence_->weights, pose);
     const Merge delta = flags & clip_flag::post ? Merge::delta_after : Merge::delta_before;
     merge(flags & clip_flag::delta ? delta : Merge::replace, own, weight, sequence_->weights,
-          stage.skeleton.keep_signs(), pose);
+          context.skeleton.keep_signs(), pose);
 }
 
-std::optional<SequencePlayer::Share> SequencePlayer::share_of(const BoundLayer& layer, const Stage& stage,
+std::optional<SequencePlayer::Share> SequencePlayer::share_of(const BoundAutolayer& layer, const MixContext& context,
                                                               Share parent) noexcept {
     const Ramp& ramp = layer.ramp;
     if (ramp.start == ramp.end) return parent;
     const bool by_parameter = (layer.flags & (layer_flag::pose | layer_flag::local)) == layer_flag::pose;
-    const float x = !by_parameter ? parent.cycle : layer.parameter != none ? stage.parameters[layer.parameter] : 0.0F;
+    const float x = !by_parameter ? parent.cycle : layer.parameter != none ? context.parameters[layer.parameter] : 0.0F;
     if (!ramp.covers(x)) return std::nullopt;
 
     const float level = layer.flags & layer_flag::spline ? smooth(ramp.at(x)) : ramp.at(x);
@@ -176,13 +179,13 @@ std::optional<SequencePlayer::Share> SequencePlayer::share_of(const BoundLayer& 
     return share;
 }
 
-void SequencePlayer::accumulate_layers(Stage& stage, bool local, Share parent, std::size_t depth,
+void SequencePlayer::accumulate_layers(MixContext& context, bool local, Share parent, std::size_t depth,
                                        LocalPose& pose) noexcept {
     for (std::size_t index = 0; index < layers_.size(); ++index) {
-        const BoundLayer& layer = sequence_->layers[index];
+        const BoundAutolayer& layer = sequence_->layers[index];
         if (((layer.flags & layer_flag::local) != 0) != local) continue;
-        if (const std::optional<Share> share = share_of(layer, stage, parent))
-            layers_[index].accumulate(stage, *share, depth, pose);
+        if (const std::optional<Share> share = share_of(layer, context, parent))
+            layers_[index].accumulate(context, *share, depth, pose);
     }
 }
 
@@ -190,19 +193,20 @@ bool SequencePlayer::is_empty(const Cell& cell, int corner) const noexcept {
     return (sequence_->animations[sequence_->grid.place(cell, corner)]->flags & clip_flag::all_zeros) != 0;
 }
 
-void SequencePlayer::sample(const Stage& stage, const Cell& cell, int corner, float cycle, LocalPose& out) noexcept {
+void SequencePlayer::sample(const MixContext& context, const Cell& cell, int corner, float cycle,
+                            LocalPose& out) noexcept {
     const BoundAnimation& animation = *sequence_->animations[sequence_->grid.place(cell, corner)];
     const int x = (cell.index[0] + corner % 2) % 2, y = (cell.index[1] + corner / 2) % 2;
     cursors_[cursors_.size() == 4 ? x + 2 * y : x + y].sample(animation, cycle, out);
-    if (!animation.reparentings.empty()) reparent(stage.skeleton, animation, cycle, out);
+    if (!animation.reparentings.empty()) reparent(context.skeleton, animation, cycle, out);
 }
 
 /// False, writing nothing, if the sequence has no pose here.
-bool SequencePlayer::blend_cell(Stage& stage, const Cell& cell, float cycle, LocalPose& out) noexcept {
-    LocalPose& other = stage.scratch.front();
+bool SequencePlayer::blend_cell(MixContext& context, const Cell& cell, float cycle, LocalPose& out) noexcept {
+    LocalPose& other = context.scratch.front();
     const auto mix_in = [&](int corner, float t) {
-        sample(stage, cell, corner, cycle, other);
-        mix(out, other, t, stage.skeleton.keep_signs(), out);
+        sample(context, cell, corner, cycle, other);
+        mix(out, other, t, context.skeleton.keep_signs(), out);
     };
     const float a = cell.fraction[0], b = cell.fraction[1];
     const bool across = a >= negligible && a <= 1 - negligible, down = b >= negligible && b <= 1 - negligible;
@@ -211,21 +215,21 @@ bool SequencePlayer::blend_cell(Stage& stage, const Cell& cell, float cycle, Loc
     if (across && down) {
         const auto [corners, weights] = triangle_in(cell);
         const bool on_diagonal = weights[1] < negligible;
-        sample(stage, cell, corners[0], cycle, out);
+        sample(context, cell, corners[0], cycle, out);
         if (!on_diagonal) mix_in(corners[1], weights[1] / (weights[0] + weights[1]));
         mix_in(corners[2], on_diagonal ? weights[2] / (weights[0] + weights[2]) : weights[2]);
     } else if (b < negligible && across && (is_empty(cell, 0) || is_empty(cell, 1))) {
         const bool first_is_empty = is_empty(cell, 0);
-        sample(stage, cell, first_is_empty ? 1 : 0, cycle, out);
+        sample(context, cell, first_is_empty ? 1 : 0, cycle, out);
         other.reset();
         mix(out, other, first_is_empty ? 1 - a : a, {}, out);
     } else {
         if (b < negligible && is_empty(cell, first)) return false;
-        sample(stage, cell, first, cycle, out);
+        sample(context, cell, first, cycle, out);
         if (across) mix_in(first + 1, a);
         if (down) mix_in(first + 2, b);
     }
     return true;
 }
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

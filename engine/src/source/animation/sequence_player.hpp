@@ -4,17 +4,17 @@
 #include "source/animation/key_cursor.hpp"
 #include "source/animation/limb_solver.hpp"
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 
 class IkRules;
 
 /// What all the sequences of one sampler or instance share.
-struct Stage {
+struct MixContext {
     /// With the parameters at their initial values. Borrows both.
-    Stage(const VirtualModel& merged, const Skeleton& bones);
+    MixContext(const VirtualModel& merged, const Skeleton& bones);
 
     /// Makes the room that a sequence needs.
-    void prepare(const BoundSequence& sequence);
+    void prepare(const BoundClip& sequence);
     /// Throws an `Error` for an unknown name or a NaN.
     void set_parameter(std::string_view name, float value);
 
@@ -29,31 +29,31 @@ struct Stage {
 class SequencePlayer {
 public:
     /// Borrows `sequence`.
-    SequencePlayer(const BoundSequence& sequence, Stage& stage);
+    SequencePlayer(const BoundClip& sequence, MixContext& context);
 
-    [[nodiscard]] const BoundSequence& sequence() const noexcept { return *sequence_; }
+    [[nodiscard]] const BoundClip& sequence() const noexcept { return *sequence_; }
     /// `cycle` is from 0 to 1.
-    void accumulate(Stage& stage, float cycle, float weight, LocalPose& pose) noexcept {
-        accumulate(stage, {cycle, weight}, 1, pose);
+    void accumulate(MixContext& context, float cycle, float weight, LocalPose& pose) noexcept {
+        accumulate(context, {cycle, weight}, 1, pose);
     }
     /// The same at full weight, onto the rest pose.
-    void start(Stage& stage, float cycle, LocalPose& pose) noexcept;
+    void start(MixContext& context, float cycle, LocalPose& pose) noexcept;
 
 private:
     struct Share {
         float cycle, weight;
     };
 
-    static std::optional<Share> share_of(const BoundLayer& layer, const Stage& stage, Share parent) noexcept;
-    void accumulate(Stage& stage, Share share, std::size_t depth, LocalPose& pose) noexcept;
-    void accumulate_layers(Stage& stage, bool local, Share parent, std::size_t depth, LocalPose& pose) noexcept;
-    void merge_in(const Stage& stage, const LocalPose& own, float weight, LocalPose& pose) const noexcept;
-    float own_cycle(const Stage& stage, const Cell& cell, float given) const noexcept;
-    bool blend_cell(Stage& stage, const Cell& cell, float cycle, LocalPose& out) noexcept;
-    void sample(const Stage& stage, const Cell& cell, int corner, float cycle, LocalPose& out) noexcept;
+    static std::optional<Share> share_of(const BoundAutolayer& layer, const MixContext& context, Share parent) noexcept;
+    void accumulate(MixContext& context, Share share, std::size_t depth, LocalPose& pose) noexcept;
+    void accumulate_layers(MixContext& context, bool local, Share parent, std::size_t depth, LocalPose& pose) noexcept;
+    void merge_in(const MixContext& context, const LocalPose& own, float weight, LocalPose& pose) const noexcept;
+    float own_cycle(const MixContext& context, const Cell& cell, float given) const noexcept;
+    bool blend_cell(MixContext& context, const Cell& cell, float cycle, LocalPose& out) noexcept;
+    void sample(const MixContext& context, const Cell& cell, int corner, float cycle, LocalPose& out) noexcept;
     [[nodiscard]] bool is_empty(const Cell& cell, int corner) const noexcept;
 
-    const BoundSequence* sequence_;
+    const BoundClip* sequence_;
     bool is_plain_;
     bool is_layer_ = false;
     std::vector<KeyCursor> cursors_;  ///< Neighbours in the grid have different ones.
@@ -61,4 +61,4 @@ private:
     FootLocks locks_;
 };
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

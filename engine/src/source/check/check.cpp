@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 namespace {
 
 struct Count {
@@ -70,7 +70,7 @@ void check_limits(const Image& image, const std::string& file, std::vector<Findi
 
 }  // namespace
 
-void Appearance::check(std::vector<Finding>& findings) const {
+void DrawData::check(std::vector<Finding>& findings) const {
     check_limits(*image_, file_, findings);
 
     const LoadOptions listening{
@@ -78,11 +78,11 @@ void Appearance::check(std::vector<Finding>& findings) const {
             if (warning.rule.starts_with("missing-")) return;
             findings.push_back({Severity::warning, warning.rule, warning.file, warning.message, warning.node});
         }};
-    const Surfaces surfaces{*context_, *image_, file_, listening};
+    const Materials materials{*context_, *image_, file_, listening};
 
     const std::vector<float> neutral(header().flex_controllers.size());
     std::vector<float> weights(header().flex_weights.size());
     if (const auto fault = run_rules(header(), neutral, weights)) listening.warn(describe(*fault, header(), file_));
 }
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

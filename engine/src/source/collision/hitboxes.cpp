@@ -2,7 +2,7 @@
 
 #include "source/model/maths.hpp"
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 namespace {
 
 /// In the box's own space, with only the fraction and the normal filled in.
@@ -59,4 +59,4 @@ std::optional<Hit> intersect_hitboxes(std::span<const Hitbox> hitboxes, std::spa
     return nearest;
 }
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

@@ -3,7 +3,7 @@
 
 #include <mdlrt/engine/source/controls.hpp>
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 
 /// `bones` is in model space, here and below.
 PosedHitbox pose_hitbox(const Hitbox& hitbox, std::span<const Transform> bones) noexcept;
@@ -12,4 +12,4 @@ PosedHitbox pose_hitbox(const Hitbox& hitbox, std::span<const Transform> bones) 
 std::optional<Hit> intersect_hitboxes(std::span<const Hitbox> hitboxes, std::span<const Transform> bones,
                                       const Transform& world, const Segment& segment, std::uint32_t groups) noexcept;
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

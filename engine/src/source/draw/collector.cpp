@@ -1,4 +1,4 @@
-// Turns one figure, as posed, into draw items.
+// Turns one drawer, as posed, into draw items.
 #include "source/draw/draw_data.hpp"
 
 #include "base/numbers.hpp"
@@ -9,7 +9,7 @@
 
 #include <glm/geometric.hpp>
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 namespace {
 
 template <class T>
@@ -21,19 +21,19 @@ std::span<T> extend(std::vector<T>& array, std::size_t count, Range& range) {
 
 }  // namespace
 
-class Figure::Collector {
+class MeshDrawer::Collector {
 public:
-    Collector(Figure& figure, std::span<const Transform> pose, const Camera& camera, DrawList& list)
-        : figure_(figure), appearance_(figure.appearance_), instance_(figure.instance_), header_(appearance_.header()),
+    Collector(MeshDrawer& drawer, std::span<const Transform> pose, const Camera& camera, DrawList& list)
+        : drawer_(drawer), draw_data_(drawer.draw_data_), instance_(drawer.instance_), header_(draw_data_.header()),
           pose_(pose), camera_(camera), list_(list) {}
 
     void run() {
-        list_.sources.push_back(appearance_.batches_);
-        list_.sources.push_back(appearance_.surfaces_);
-        common_.geometry = appearance_.batches_->geometry.get();
+        list_.sources.push_back(draw_data_.meshes_);
+        list_.sources.push_back(draw_data_.materials_);
+        common_.geometry = draw_data_.meshes_->geometry.get();
         common_.transform = to_matrix(instance_.world);
-        std::copy_n(figure_.lights_.begin(), figure_.light_count_,
-                    extend(list_.lights, figure_.light_count_, common_.lights).begin());
+        std::copy_n(drawer_.lights_.begin(), drawer_.light_count_,
+                    extend(list_.lights, drawer_.light_count_, common_.lights).begin());
         place_bones();
         set_face();
 
@@ -49,7 +49,7 @@ private:
     void for_each_model(Visit visit) const {
         std::size_t first = 0;
         for (const BodyPart& part : header_.body_parts()) {
-            const std::size_t chosen = figure_.chosen_model(part);
+            const std::size_t chosen = drawer_.chosen_model(part);
             if (part.model_count > 0) visit(part.models()[chosen], first + chosen);
             first += part.models().size();
         }
@@ -66,36 +66,36 @@ private:
     }
 
     void set_face() {
-        appearance_.weigh_flexes(pose_, figure_.controllers_, figure_.weights_);
-        if (figure_.eye_target_) target_ = inverse(instance_.world) * *figure_.eye_target_;
-        target_ = appearance_.gaze_.target(pose_, figure_.controllers_, target_);
-        for_each_model([&](const Submodel& model, std::size_t) { set_lids(model, pose_, target_, figure_.weights_); });
+        draw_data_.weigh_flexes(pose_, drawer_.controllers_, drawer_.weights_);
+        if (drawer_.eye_target_) target_ = inverse(instance_.world) * *drawer_.eye_target_;
+        target_ = draw_data_.gaze_.target(pose_, drawer_.controllers_, target_);
+        for_each_model([&](const Submodel& model, std::size_t) { set_lids(model, pose_, target_, drawer_.weights_); });
     }
 
     /// Opaque meshes go first, so that blended ones cover them even when both are drawn in one pass.
     void add_meshes(bool blended) {
-        const int family = figure_.skin_ >= 0 && figure_.skin_ < header_.skin_count ? figure_.skin_ : 0;
+        const int family = drawer_.skin_ >= 0 && drawer_.skin_ < header_.skin_count ? drawer_.skin_ : 0;
         for_each_model([&](const Submodel& model, std::size_t number) {
-            for (const Batch& batch : appearance_.batches_->of(number, instance_.lod)) {
+            for (const Batch& batch : draw_data_.meshes_->of(number, instance_.lod)) {
                 const std::int16_t material = header_.skin(family)[batch.mesh->skin_column];
-                const Finish& finish = appearance_.surfaces_->of(material, instance_.lod);
-                const bool blends = finish.material.blend != Blend::opaque;
+                const MeshMaterial& look = draw_data_.materials_->of(material, instance_.lod);
+                const bool blends = look.material.blend != Blend::opaque;
                 has_blended_ |= blends;
-                if (finish.visible && blends == blended) add(model, batch, finish);
+                if (look.visible && blends == blended) add(model, batch, look);
             }
         });
     }
 
-    void add(const Submodel& model, const Batch& batch, const Finish& finish) {
+    void add(const Submodel& model, const Batch& batch, const MeshMaterial& look) {
         DrawItem& item = list_.items.emplace_back(common_);
         item.layout = batch.layout;
         item.vertex_count = static_cast<std::uint32_t>(batch.vertices.size());
         item.indices = batch.indices;
-        item.material = finish.material;
-        apply_overrides(finish, item.material);
+        item.material = look.material;
+        apply_overrides(look, item.material);
         project_iris(model, *batch.mesh, item.material);
 
-        const bool blends = finish.material.blend != Blend::opaque;
+        const bool blends = look.material.blend != Blend::opaque;
         item.casts_shadow = !blends && !flagged(header_flag::casts_no_shadows);
         if (instance_.alpha < 1.0F || (blends && !flagged(header_flag::force_opaque))) {
             item.pass = Pass::translucent;
@@ -103,18 +103,18 @@ private:
             item.distance = glm::distance(camera_.position, instance_.world * header_.illumination_position.get());
         }
 
-        const bool in_mouth = finish.darkened_by_mouth && header_.mouths.size() != 0;
-        if (!in_mouth && !is_flexed(*batch.mesh, figure_.weights_)) return;
+        const bool in_mouth = look.darkened_by_mouth && header_.mouths.size() != 0;
+        if (!in_mouth && !is_flexed(*batch.mesh, drawer_.weights_)) return;
         const std::span<StreamVertex> vertices = extend(list_.stream, batch.vertices.size(), item.stream);
         flex(batch, vertices);
         if (in_mouth) darken(header_.mouths().front(), vertices);
     }
 
-    void apply_overrides(const Finish& finish, Material& material) const noexcept {
+    void apply_overrides(const MeshMaterial& look, Material& material) const noexcept {
         if (instance_.texture) material.base = instance_.texture.get();
-        if (instance_.environment_map && finish.reflection != Mask::off) {
+        if (instance_.environment_map && look.reflection != Mask::off) {
             material.environment = instance_.environment_map.get();
-            material.reflection = finish.reflection;
+            material.reflection = look.reflection;
         }
         if (instance_.alpha >= 1.0F) return;
         material.colour.a *= instance_.alpha;
@@ -141,7 +141,7 @@ private:
     void flex(const Batch& batch, std::span<StreamVertex> vertices) const noexcept {
         for (std::size_t row = 0; row < vertices.size(); ++row)
             vertices[row] = {batch.vertices[row].position, batch.vertices[row].normal, batch.vertices[row].uv};
-        apply_flexes(header_, *batch.mesh, figure_.weights_, vertices);
+        apply_flexes(header_, *batch.mesh, drawer_.weights_, vertices);
         for (StreamVertex& vertex : vertices) {
             if (const float length = glm::length(vertex.normal); length > 0.0F) vertex.normal /= length;
         }
@@ -149,8 +149,8 @@ private:
 
     /// Light reaches teeth only through the open mouth.
     void darken(const Mouth& mouth, std::span<StreamVertex> vertices) const noexcept {
-        if (static_cast<std::uint32_t>(mouth.weight) >= figure_.weights_.size()) return;
-        const float openness = detail::bounded(figure_.weights_[mouth.weight], 0.0F, 1.0F);
+        if (static_cast<std::uint32_t>(mouth.weight) >= drawer_.weights_.size()) return;
+        const float openness = detail::bounded(drawer_.weights_[mouth.weight], 0.0F, 1.0F);
         const glm::vec3 outwards = -mouth.inwards.get() * glm::mat3{header_.bones()[mouth.bone].pose_to_bone.get()};
         for (StreamVertex& vertex : vertices) {
             const float facing = detail::bounded(glm::dot(vertex.normal, outwards), 0.0F, 1.0F);
@@ -158,8 +158,8 @@ private:
         }
     }
 
-    Figure& figure_;
-    const Appearance& appearance_;
+    MeshDrawer& drawer_;
+    const DrawData& draw_data_;
     const detail::InstanceState& instance_;
     const Header& header_;
     std::span<const Transform> pose_;
@@ -170,9 +170,9 @@ private:
     bool has_blended_ = false;
 };
 
-void Figure::collect(std::span<const Transform> pose, const Camera& camera, DrawList& list) {
+void MeshDrawer::collect(std::span<const Transform> pose, const Camera& camera, DrawList& list) {
     instance_.lod = choose_lod(camera);
-    if (!appearance_.batches_->all.empty() && instance_.alpha > 0.0F) Collector{*this, pose, camera, list}.run();
+    if (!draw_data_.meshes_->all.empty() && instance_.alpha > 0.0F) Collector{*this, pose, camera, list}.run();
 }
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

@@ -8,7 +8,7 @@
 
 #include <fmt/format.h>
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 namespace {
 
 /// Every model of a file has the same. There is always one, and none for the shadow LOD.
@@ -27,18 +27,18 @@ std::vector<float> read_switch_points(const Image& image) {
 
 }  // namespace
 
-Appearance::Appearance(std::shared_ptr<detail::Context> context, std::shared_ptr<const Image> image, std::string file)
+DrawData::DrawData(std::shared_ptr<detail::Context> context, std::shared_ptr<const Image> image, std::string file)
     : context_(std::move(context)), image_(std::move(image)), file_(std::move(file)),
       switch_points_(read_switch_points(*image_)), gaze_(header()) {
     for (const BodyPart& part : header().body_parts()) {
         for (const Submodel& model : part.models()) {
-            meshes_.push_back({model.name.get(), image_->vertices(model).size()});
+            mesh_infos_.push_back({model.name.get(), image_->vertices(model).size()});
             models_.push_back(&model);
         }
     }
 }
 
-Bounds Appearance::bounds() const noexcept {
+Bounds DrawData::bounds() const noexcept {
     const std::lock_guard lock{mutex_};
     if (!rest_bounds_) {
         rest_bounds_.emplace();
@@ -48,27 +48,27 @@ Bounds Appearance::bounds() const noexcept {
     return *rest_bounds_;
 }
 
-void Appearance::prepare_to_draw() const {
+void DrawData::prepare_to_draw() const {
     {
         const std::lock_guard lock{mutex_};
-        if (batches_) return;
+        if (meshes_) return;
     }
-    // No lock is held, since the host's callbacks may call back. If two threads get here, the first to finish wins.
-    auto surfaces = std::make_shared<const Surfaces>(*context_, *image_, file_, context_->options());
-    auto batches = std::make_shared<const Batches>(image_, lod_count());
+    // No lock is held, since the host's callbacks may call back. If two threads get here, the first to look wins.
+    auto materials = std::make_shared<const Materials>(*context_, *image_, file_, context_->options());
+    auto meshes = std::make_shared<const Meshes>(image_, lod_count());
     const std::lock_guard lock{mutex_};
-    if (batches_) return;
-    index_bytes_ = std::span{batches->geometry->indices}.size_bytes();
-    surfaces_ = std::move(surfaces);
-    batches_ = std::move(batches);
+    if (meshes_) return;
+    index_bytes_ = std::span{meshes->geometry->indices}.size_bytes();
+    materials_ = std::move(materials);
+    meshes_ = std::move(meshes);
 }
 
-void Appearance::add_dependencies(std::vector<Dependency>& dependencies) const {
-    const Surfaces found{*context_, *image_, file_, {context_->options().limits}};
+void DrawData::add_dependencies(std::vector<Dependency>& dependencies) const {
+    const Materials found{*context_, *image_, file_, {context_->options().limits}};
     dependencies.insert(dependencies.end(), found.dependencies.begin(), found.dependencies.end());
 }
 
-Result<std::size_t> Appearance::find_flex(const Setting& setting) const {
+Result<std::size_t> DrawData::find_flex(const Setting& setting) const {
     return detail::guarded(file_, [&]() -> Result<std::size_t> {
         if (std::isnan(setting.value))
             throw Error{ErrorCode::invalid_argument, {}, fmt::format("flex '{}' is not given a number", setting.name)};
@@ -83,16 +83,16 @@ Result<std::size_t> Appearance::find_flex(const Setting& setting) const {
     });
 }
 
-void Appearance::weigh_flexes(std::span<const Transform> pose, std::span<float> controllers,
-                              std::span<float> weights) const {
+void DrawData::weigh_flexes(std::span<const Transform> pose, std::span<float> controllers,
+                            std::span<float> weights) const {
     drive_controllers(header(), pose, controllers);
     const std::optional<RuleFault> fault = run_rules(header(), controllers, weights);
     if (fault && !warned_of_rules_.exchange(true)) context_->options().warn(describe(*fault, header(), file_));
 }
 
 /// The model's vertices in the bind pose, with an expression.
-std::vector<StreamVertex> Appearance::flexed(const Submodel& model, std::span<const Transform> pose,
-                                             std::span<const Setting> flexes) const {
+std::vector<StreamVertex> DrawData::flexed(const Submodel& model, std::span<const Transform> pose,
+                                           std::span<const Setting> flexes) const {
     std::vector<float> controllers(header().flex_controllers.size()), weights(header().flex_weights.size());
     for (const Setting& setting : flexes) {
         const std::size_t index = detail::take(find_flex(setting));
@@ -111,12 +111,12 @@ std::vector<StreamVertex> Appearance::flexed(const Submodel& model, std::span<co
     return vertices;
 }
 
-Result<void> Appearance::skin(std::size_t mesh, std::span<const Transform> pose, std::span<const Setting> flexes,
-                              std::span<glm::vec3> positions) const {
+Result<void> DrawData::skin(std::size_t mesh, std::span<const Transform> pose, std::span<const Setting> flexes,
+                            std::span<glm::vec3> positions) const {
     return detail::guarded(file_, [&]() -> Result<void> {
         const auto bones = header().bones();
-        if (mesh >= meshes_.size()) throw Error{ErrorCode::not_found, {}, fmt::format("there is no mesh {}", mesh)};
-        if (pose.size() < bones.size() || positions.size() < meshes_[mesh].vertex_count)
+        if (mesh >= mesh_infos_.size()) throw Error{ErrorCode::not_found, {}, fmt::format("there is no mesh {}", mesh)};
+        if (pose.size() < bones.size() || positions.size() < mesh_infos_[mesh].vertex_count)
             throw Error{ErrorCode::invalid_argument, {}, "the pose, or the room for the vertices, is too short"};
         const auto moved = flexes.empty() ? std::vector<StreamVertex>{} : flexed(*models_[mesh], pose, flexes);
         const auto vertices = image_->vertices(*models_[mesh]);
@@ -134,4 +134,4 @@ Result<void> Appearance::skin(std::size_t mesh, std::span<const Transform> pose,
     });
 }
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

@@ -1,4 +1,4 @@
-// How a Source model looks. A model holds an `Appearance`, and each of its instances a `Figure`.
+// How a Source model looks. A model holds an `DrawData`, and each of its instances a `MeshDrawer`.
 // Every pose here is in model space, with a transform for each of the image's bones.
 #pragma once
 
@@ -12,19 +12,19 @@
 #include <atomic>
 #include <mutex>
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 
-struct Batches;
-struct Surfaces;
+struct Meshes;
+struct Materials;
 
 /// Shared and safe from any thread. Making one reads no file and touches no vertex: that waits for the first use.
-class Appearance {
+class DrawData {
 public:
     /// `file` names the model in warnings.
-    Appearance(std::shared_ptr<detail::Context> context, std::shared_ptr<const Image> image, std::string file);
+    DrawData(std::shared_ptr<detail::Context> context, std::shared_ptr<const Image> image, std::string file);
 
     // These answer the calls of `Model` that have the same names.
-    [[nodiscard]] std::span<const MeshInfo> meshes() const noexcept { return meshes_; }
+    [[nodiscard]] std::span<const MeshInfo> meshes() const noexcept { return mesh_infos_; }
     /// At least 1. The shadow LOD is left out.
     [[nodiscard]] int lod_count() const noexcept { return static_cast<int>(switch_points_.size()); }
     /// Of the vertices at rest; empty if there are none.
@@ -38,7 +38,7 @@ public:
     [[nodiscard]] std::size_t index_bytes() const noexcept { return index_bytes_; }
 
 private:
-    friend class Figure;
+    friend class MeshDrawer;
 
     [[nodiscard]] const Header& header() const noexcept { return image_->header(); }
     [[nodiscard]] Result<std::size_t> find_flex(const Setting& setting) const;
@@ -52,25 +52,25 @@ private:
     std::shared_ptr<detail::Context> context_;
     std::shared_ptr<const Image> image_;
     std::string file_;
-    std::vector<MeshInfo> meshes_;
-    std::vector<const Submodel*> models_;  ///< One for each of `meshes_`.
+    std::vector<MeshInfo> mesh_infos_;
+    std::vector<const Submodel*> models_;  ///< One for each of `mesh_infos_`.
     std::vector<float> switch_points_;
     GazeControls gaze_;
 
     mutable std::mutex mutex_;  ///< Guards the first write of each of the next three.
     mutable std::optional<Bounds> rest_bounds_;
-    mutable std::shared_ptr<const Batches> batches_;
-    mutable std::shared_ptr<const Surfaces> surfaces_;
+    mutable std::shared_ptr<const Meshes> meshes_;
+    mutable std::shared_ptr<const Materials> materials_;
     mutable std::atomic<std::size_t> index_bytes_{0};
     mutable std::atomic<bool> warned_of_rules_{false};
 };
 
 /// What one instance shows: its body, skin, level of detail, expression and gaze.
-class Figure {
+class MeshDrawer {
 public:
     /// Borrows both. Reads the model's materials if no other instance has; no later call reads or, once warm,
     /// allocates.
-    Figure(const Appearance& appearance, detail::InstanceState& instance);
+    MeshDrawer(const DrawData& draw_data, detail::InstanceState& instance);
 
     // These answer the calls of `Controls` that have the same names.
     void set_body(int body) noexcept { body_ = body; }
@@ -94,7 +94,7 @@ private:
     [[nodiscard]] std::size_t chosen_model(const BodyPart& part) const noexcept;
     [[nodiscard]] int choose_lod(const Camera& camera) const noexcept;
 
-    const Appearance& appearance_;
+    const DrawData& draw_data_;
     detail::InstanceState& instance_;
     int body_ = 0;
     int skin_ = 0;
@@ -104,4 +104,4 @@ private:
     std::size_t light_count_ = 0;
 };
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

@@ -5,7 +5,7 @@
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 namespace {
 
 /// Nearer than this, a target would cross the eyes.
@@ -99,4 +99,4 @@ std::array<glm::vec4, 2> iris_planes(const Gaze& gaze, float scale, const Transf
     return {plane(gaze.right), plane(gaze.up)};
 }
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

@@ -7,7 +7,7 @@
 
 #include <optional>
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 
 /// The first of that name, ignoring case.
 template <class Record>
@@ -45,4 +45,4 @@ void set_lids(const Submodel& model, std::span<const Transform> pose, const std:
 /// The planes that give the iris's u and v at a world position, at `scale` texture widths to a model unit.
 [[nodiscard]] std::array<glm::vec4, 2> iris_planes(const Gaze& gaze, float scale, const Transform& world) noexcept;
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 namespace {
 
 using detail::bounded;
@@ -229,4 +229,4 @@ void apply_flexes(const Header& header, const Mesh& mesh, std::span<const float>
     }
 }
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

@@ -5,7 +5,7 @@
 #include <mdlrt/loader/result.hpp>
 #include <mdlrt/loader/source/layout.hpp>
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 
 struct RuleFault {
     enum class Kind { stack_overflow, division_by_zero };
@@ -33,4 +33,4 @@ std::optional<RuleFault> run_rules(const Header& header, std::span<const float> 
 void apply_flexes(const Header& header, const Mesh& mesh, std::span<const float> weights,
                   std::span<StreamVertex> vertices) noexcept;
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

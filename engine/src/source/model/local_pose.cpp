@@ -7,7 +7,7 @@
 #include <cstddef>
 #include <numbers>
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 namespace {
 
 using detail::Float4;
@@ -237,4 +237,4 @@ bool all_finite(std::span<const Transform> bones) noexcept {
     return all(sum * Float4(0.0F) == Float4(0.0F));
 }
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

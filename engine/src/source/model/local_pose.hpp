@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 
 /// One number for each bone, padded to a multiple of four.
 using BoneValues = std::vector<float>;
@@ -94,4 +94,4 @@ void concatenate(std::span<const std::int16_t> parents, std::size_t first, std::
 
 [[nodiscard]] bool all_finite(std::span<const Transform> bones) noexcept;
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

@@ -7,17 +7,17 @@
 
 #include <fmt/format.h>
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 namespace {
 
 /// Twice what the compiler allows. Every material is tried in every folder, so there has to be some limit.
 constexpr std::size_t max_folders = 64;
 
-class SurfaceLoader {
+class MaterialLoader {
 public:
-    SurfaceLoader(Surfaces& surfaces, detail::Context& context, const Header& header, const std::string& file,
-                  const LoadOptions& options)
-        : surfaces_(surfaces), context_(context), file_(file), options_(options) {
+    MaterialLoader(Materials& materials, detail::Context& context, const Header& header, const std::string& file,
+                   const LoadOptions& options)
+        : materials_(materials), context_(context), file_(file), options_(options) {
         const std::size_t listed = header.material_folders.size();
         for (std::size_t folder = 0; folder < std::min(listed, max_folders); ++folder)
             folders_.push_back(header.material_folder(folder));
@@ -27,15 +27,15 @@ public:
         }
     }
 
-    /// The number of the material's finish.
+    /// The number of the material's look.
     std::size_t material(std::string_view name) {
         const std::string key = normalise_name(name).value_or(fold_case(name));
-        const auto [known, fresh] = materials_.try_emplace(key, surfaces_.finishes.size());
+        const auto [known, fresh] = numbers_.try_emplace(key, materials_.all.size());
         if (!fresh) return known->second;
         const Result<Vmt> vmt = find_vmt(context_.files(), folders_, name, options_);
         record("material", name, {}, vmt.map([](const Vmt& found) { return found.origin; }));
         const auto open = [&](std::string_view parameter) { return texture(*vmt, parameter, name); };
-        surfaces_.finishes.push_back(vmt ? finish_of(*vmt, open) : neutral_finish());
+        materials_.all.push_back(vmt ? material_of(*vmt, open) : neutral_material());
         return known->second;
     }
 
@@ -57,26 +57,26 @@ private:
         return known->second = found ? keep(*found) : nullptr;
     }
 
-    const Texture* keep(TextureRef texture) { return surfaces_.textures.emplace_back(std::move(texture)).get(); }
+    const Texture* keep(TextureRef texture) { return materials_.textures.emplace_back(std::move(texture)).get(); }
 
     /// A damaged file was found, so it has an origin.
     void record(const std::string& kind, std::string_view name, std::string_view user,
                 const Result<std::string>& origin) {
         const bool missing = !origin && origin.error().code == ErrorCode::not_found;
         const std::string where = origin ? *origin : (missing ? "" : origin.error().file);
-        surfaces_.dependencies.push_back({kind, std::string{name}, where, std::string{user}});
+        materials_.dependencies.push_back({kind, std::string{name}, where, std::string{user}});
         if (origin) return;
         options_.warn({(missing ? "missing-" : "bad-") + kind, file_,
                        missing ? fmt::format("{} '{}' is missing", kind, name) : to_string(origin.error()),
                        std::string{user}});
     }
 
-    Surfaces& surfaces_;
+    Materials& materials_;
     detail::Context& context_;
     const std::string& file_;
     const LoadOptions& options_;
     std::vector<std::string_view> folders_;
-    std::map<std::string, std::size_t> materials_;
+    std::map<std::string, std::size_t> numbers_;
     std::map<std::string, const Texture*> textures_;
 };
 
@@ -99,10 +99,11 @@ std::vector<bool> materials_in_use(const Header& header) {
 
 }  // namespace
 
-Surfaces::Surfaces(detail::Context& context, const Image& image, const std::string& file, const LoadOptions& options) {
+Materials::Materials(detail::Context& context, const Image& image, const std::string& file,
+                     const LoadOptions& options) {
     if (!image.has_geometry()) return;
     const Header& header = image.header();
-    SurfaceLoader loader{*this, context, header, file, options};
+    MaterialLoader loader{*this, context, header, file, options};
 
     const std::vector<bool> used = materials_in_use(header);
     std::vector<std::size_t> own(used.size());
@@ -126,4 +127,4 @@ Surfaces::Surfaces(detail::Context& context, const Image& image, const std::stri
     }
 }
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

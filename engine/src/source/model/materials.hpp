@@ -6,9 +6,9 @@
 #include <mdlrt/engine/model.hpp>
 #include <mdlrt/loader/source/image.hpp>
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 
-struct Finish {
+struct MeshMaterial {
     Material material;
     bool visible = true;
     bool darkened_by_mouth = false;
@@ -16,19 +16,19 @@ struct Finish {
     Mask reflection = Mask::off;
 };
 
-struct Surfaces {
+struct Materials {
     /// What is missing or damaged is a warning and a neutral fallback.
-    Surfaces(detail::Context& context, const Image& image, const std::string& file, const LoadOptions& options);
+    Materials(detail::Context& context, const Image& image, const std::string& file, const LoadOptions& options);
 
     /// `material` is one of the header's.
-    [[nodiscard]] const Finish& of(std::size_t material, int lod) const noexcept {
-        return finishes[by_lod[lod][material]];
+    [[nodiscard]] const MeshMaterial& of(std::size_t material, int lod) const noexcept {
+        return all[by_lod[lod][material]];
     }
 
-    std::vector<Finish> finishes;
-    std::vector<std::vector<std::size_t>> by_lod;  ///< For each LOD, the finish of each material.
+    std::vector<MeshMaterial> all;
+    std::vector<std::vector<std::size_t>> by_lod;  ///< For each LOD, the look of each material.
     std::vector<TextureRef> textures;
     std::vector<Dependency> dependencies;
 };
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

@@ -2,7 +2,7 @@
 
 #include <glm/gtc/quaternion.hpp>
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 
 float fraction_of(double value) noexcept {
     const auto fraction = static_cast<float>(value - std::floor(value));
@@ -67,4 +67,4 @@ glm::quat from_axes(const glm::vec3& x, const glm::vec3& y, const glm::vec3& z) 
     return unit(glm::quat_cast(glm::mat3{x, y, z}));
 }
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

@@ -8,7 +8,7 @@
 
 #include <glm/ext/quaternion_common.hpp>
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 
 using detail::bounded;
 using detail::finite_or;
@@ -64,4 +64,4 @@ inline Transform rigid(const glm::vec3& position, const glm::quat& rotation) noe
     return {position, 1.0F, rotation};
 }
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

@@ -1,6 +1,6 @@
 #include "source/model/meshes.hpp"
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 namespace {
 
 Matrix34 inverse_bind(const Bone& bone) noexcept {
@@ -28,7 +28,7 @@ std::size_t append_reversed(std::span<const std::uint32_t> corners, std::vector<
 
 }  // namespace
 
-Batches::Batches(const std::shared_ptr<const Image>& image, int lods)
+Meshes::Meshes(const std::shared_ptr<const Image>& image, int lods)
     : lod_count(lods), bone_boxes(measure_bones(*image)) {
     // The tangents lie straight after the vertices.
     geometry->vertices = {reinterpret_cast<const std::byte*>(image->vertices().data()),
@@ -85,4 +85,4 @@ void fill_palette(std::span<const Bone> bones, std::span<const Transform> pose, 
         palette[bone] = to_matrix(pose[bone]) * inverse_bind(bones[bone]);
 }
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

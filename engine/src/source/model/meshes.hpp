@@ -4,7 +4,7 @@
 #include <mdlrt/engine/draw_list.hpp>
 #include <mdlrt/loader/source/image.hpp>
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 
 /// One mesh at one level of detail.
 struct Batch {
@@ -14,8 +14,8 @@ struct Batch {
     Range indices;
 };
 
-struct Batches {
-    Batches(const std::shared_ptr<const Image>& image, int lods);
+struct Meshes {
+    Meshes(const std::shared_ptr<const Image>& image, int lods);
 
     /// `model` counts through every body part.
     [[nodiscard]] std::span<const Batch> of(std::size_t model, int lod) const noexcept {
@@ -36,4 +36,4 @@ struct Batches {
 /// Writes the matrix that takes each bone's vertices from the bind pose to `pose`.
 void fill_palette(std::span<const Bone> bones, std::span<const Transform> pose, Matrix34* palette) noexcept;
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

@@ -2,7 +2,7 @@
 
 #include "base/numbers.hpp"
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 namespace {
 
 using detail::bounded;
@@ -97,28 +97,28 @@ bool reflects(const Vmt& vmt) {
 
 }  // namespace
 
-Finish neutral_finish() noexcept {
+MeshMaterial neutral_material() noexcept {
     return {{.colour = {glm::vec3{neutral_grey}, 1.0F}, .linear_light = true}};
 }
 
-Finish finish_of(const Vmt& vmt, const TextureSource& texture) {
-    Finish finish{{.linear_light = true}, !vmt.flag("$no_draw"), vmt.shader == "teeth"};
-    Material& material = finish.material;
+MeshMaterial material_of(const Vmt& vmt, const TextureSource& texture) {
+    MeshMaterial look{{.linear_light = true}, !vmt.flag("$no_draw"), vmt.shader == "teeth"};
+    Material& material = look.material;
     set_albedo(vmt, texture, material);
     if (vmt.shader.starts_with("unlit"))
         material.shading = Shading::unlit;
     else
         set_lighting(vmt, texture, material);
     if (reflects(vmt)) {
-        finish.reflection = reflection_mask(vmt, texture, material);
+        look.reflection = reflection_mask(vmt, texture, material);
         material.environment = texture("$envmap");
         material.environment_tint = vmt.vector("$envmaptint");
-        if (material.environment != nullptr) material.reflection = finish.reflection;
+        if (material.environment != nullptr) material.reflection = look.reflection;
     }
     const bool alpha_is_a_mask =
         material.glow == Mask::base_alpha || material.tint == Mask::base_alpha || vmt.flag("$basealphaenvmapmask");
     set_opacity(vmt, alpha_is_a_mask, material);
-    return finish;
+    return look;
 }
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

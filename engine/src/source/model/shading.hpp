@@ -5,14 +5,14 @@
 
 #include <mdlrt/loader/source/material.hpp>
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 
 /// Opens the texture that a parameter such as "$basetexture" names. Null if there is none to be had.
 using TextureSource = std::function<const Texture*(std::string_view parameter)>;
 
-[[nodiscard]] Finish finish_of(const Vmt& vmt, const TextureSource& texture);
+[[nodiscard]] MeshMaterial material_of(const Vmt& vmt, const TextureSource& texture);
 
 /// For a material that is missing.
-[[nodiscard]] Finish neutral_finish() noexcept;
+[[nodiscard]] MeshMaterial neutral_material() noexcept;
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

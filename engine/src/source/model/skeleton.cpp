@@ -2,7 +2,7 @@
 
 #include "source/model/maths.hpp"
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 namespace {
 
 constexpr std::size_t most_triggers = 32;  // As in the engine.
@@ -138,4 +138,4 @@ std::optional<Transform> Skeleton::procedural(std::size_t index, std::span<const
                built.in_model(static_cast<int>(target.bone)) * target.local.position);
 }
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

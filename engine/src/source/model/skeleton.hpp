@@ -3,7 +3,7 @@
 
 #include "source/model/virtual_model.hpp"
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 
 class Skeleton {
 public:
@@ -52,4 +52,4 @@ private:
     std::vector<std::uint16_t> procedural_;
 };
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 namespace {
 
 bool has_meshes(const Header& header) noexcept {
@@ -67,4 +67,4 @@ std::size_t StudioFile::block_bytes() const noexcept {
     return block_bytes_;
 }
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

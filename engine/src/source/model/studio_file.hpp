@@ -7,7 +7,7 @@
 #include <map>
 #include <mutex>
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 
 /// The bytes that a `Location` counts within: the whole .mdl, or one block.
 struct Storage {
@@ -51,4 +51,4 @@ private:
     mutable std::size_t block_bytes_ = 0;
 };
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

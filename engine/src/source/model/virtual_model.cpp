@@ -9,7 +9,7 @@
 
 #include <set>
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 namespace {
 
 constexpr std::size_t most_includes = 64;  // Of one file, as in the engine.
@@ -258,4 +258,4 @@ float admit(const ParameterInfo& parameter, float value) noexcept {
     return bounded(value, std::min(parameter.start, parameter.end), std::max(parameter.start, parameter.end));
 }
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

@@ -7,7 +7,7 @@
 
 #include <mdlrt/engine/source/model.hpp>
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 
 /// An index that leads nowhere.
 inline constexpr int none = -1;
@@ -75,4 +75,4 @@ std::size_t bytes_of(const Tables&... tables) noexcept {
 /// `value` wrapped and clamped to the parameter's range.
 [[nodiscard]] float admit(const ParameterInfo& parameter, float value) noexcept;
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

@@ -4,7 +4,7 @@
 
 #include <glm/trigonometric.hpp>
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 namespace {
 
 constexpr std::uint32_t turning_axes = motion_flag::x_rotation | motion_flag::y_rotation | motion_flag::z_rotation;
@@ -50,4 +50,4 @@ void BoneControllers::apply(LocalPose& pose) const noexcept {
     }
 }
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

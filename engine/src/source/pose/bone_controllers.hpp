@@ -5,7 +5,7 @@
 
 #include <mdlrt/loader/source/skeleton_layout.hpp>
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 
 class BoneControllers {
 public:
@@ -23,4 +23,4 @@ private:
     float inputs_[input_count] = {};  ///< From 0 to 1.
 };
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

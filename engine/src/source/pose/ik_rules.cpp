@@ -4,7 +4,7 @@
 
 #include <mdlrt/loader/names.hpp>
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 namespace {
 
 constexpr float release_seconds = 0.25F;
@@ -27,8 +27,8 @@ void IkRules::set_target(std::string_view attachment, const std::optional<Transf
     }
 }
 
-std::optional<IkRules::Queued> IkRules::blend_corners(const BoundSequence& sequence, const Cell& cell,
-                                                      std::size_t index, float cycle) noexcept {
+std::optional<IkRules::Queued> IkRules::blend_corners(const BoundClip& sequence, const Cell& cell, std::size_t index,
+                                                      float cycle) noexcept {
     Queued queued;
     Ramp ramp;
     for (int corner = 0; corner < 4; ++corner) {
@@ -63,7 +63,7 @@ std::optional<IkRules::Queued> IkRules::blend_corners(const BoundSequence& seque
     return queued;
 }
 
-void IkRules::add(const BoundSequence& sequence, const Cell& cell, float cycle, float weight) noexcept {
+void IkRules::add(const BoundClip& sequence, const Cell& cell, float cycle, float weight) noexcept {
     std::optional<std::size_t> count;
     for (int corner = 0; corner < 4; ++corner) {
         if (cell.weight(corner) <= 0.0F) continue;
@@ -187,4 +187,4 @@ void IkRules::solve(float seconds, const Transform& world, const Environment& en
     }
 }
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

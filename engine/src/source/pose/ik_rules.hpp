@@ -6,7 +6,7 @@
 
 #include <mdlrt/engine/environment.hpp>
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 
 class IkRules {
 public:
@@ -18,7 +18,7 @@ public:
     void set_target(std::string_view attachment, const std::optional<Transform>& world);
 
     /// Queues the sequence's own rules, not its layers'.
-    void add(const BoundSequence& sequence, const Cell& cell, float cycle, float weight) noexcept;
+    void add(const BoundClip& sequence, const Cell& cell, float cycle, float weight) noexcept;
     /// Solves what was queued, and empties the queue.
     void solve(float seconds, const Transform& world, const Environment& environment, LocalPose& pose);
 
@@ -42,7 +42,7 @@ private:
         bool known = false, active = false;
     };
 
-    static std::optional<Queued> blend_corners(const BoundSequence& sequence, const Cell& cell, std::size_t index,
+    static std::optional<Queued> blend_corners(const BoundClip& sequence, const Cell& cell, std::size_t index,
                                                float cycle) noexcept;
     Goal& goal_of(std::size_t limb, const LocalPose& pose) noexcept;
     void apply(const Queued& queued, const LocalPose& pose) noexcept;
@@ -61,4 +61,4 @@ private:
     bool latched_ = false;
 };
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

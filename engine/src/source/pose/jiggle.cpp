@@ -2,7 +2,7 @@
 
 #include "source/model/maths.hpp"
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 namespace {
 
 using detail::FixedStep;
@@ -158,4 +158,4 @@ glm::vec3 Jiggle::State::step_base(const JiggleBone& record, const Transform& go
     return base.position;
 }
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

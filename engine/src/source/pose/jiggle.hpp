@@ -5,7 +5,7 @@
 #include "base/fixed_step.hpp"
 #include "source/model/virtual_model.hpp"
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 
 struct JiggleSpec {
     std::size_t bone = 0;
@@ -59,4 +59,4 @@ private:
     bool running_ = false;
 };
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

@@ -2,15 +2,15 @@
 
 #include <utility>
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 
-Rig::Rig(const LinkedModel& model, const detail::InstanceState& instance)
+Poser::Poser(const LinkedModel& model, const detail::InstanceState& instance)
     : model_(model), instance_(instance), bones_(model.skeleton().size()), jiggle_(model.jiggle_bones()) {
     choose_specials();
     model.skeleton().build(model.skeleton().rest(), bones_);
 }
 
-void Rig::merge_onto(const detail::InstanceState* carrier) {
+void Poser::merge_onto(const detail::InstanceState* carrier) {
     carrier_bones_.clear();
     for (std::size_t bone = 0; carrier != nullptr && bone < bones_.size(); ++bone) {
         const std::optional<std::size_t> found = carrier->model->find_node(model_.nodes()[bone].name);
@@ -21,7 +21,7 @@ void Rig::merge_onto(const detail::InstanceState* carrier) {
     jiggle_.reset();
 }
 
-void Rig::choose_specials() {
+void Poser::choose_specials() {
     const auto procedural = model_.skeleton().procedural_bones();
     specials_.clear();
     for (std::size_t bone = 0; bone < bones_.size(); ++bone) {
@@ -30,7 +30,7 @@ void Rig::choose_specials() {
     }
 }
 
-void Rig::build(const LocalPose& pose, bool deflected) noexcept {
+void Poser::build(const LocalPose& pose, bool deflected) noexcept {
     unpack(pose, bones_);
     for (std::size_t bone = 0; bone < instance_.overrides.size(); ++bone) {
         if (const std::optional<Transform>& local = instance_.overrides[bone]) bones_[bone] = *local;
@@ -47,7 +47,7 @@ void Rig::build(const LocalPose& pose, bool deflected) noexcept {
     });
 }
 
-void Rig::update(const LocalPose& pose, float seconds, bool jiggle) {
+void Poser::update(const LocalPose& pose, float seconds, bool jiggle) {
     build(pose, false);
     if (const auto specs = model_.jiggle_bones(); jiggle && !specs.empty()) {
         for (std::size_t index = 0; index < specs.size(); ++index)
@@ -63,4 +63,4 @@ void Rig::update(const LocalPose& pose, float seconds, bool jiggle) {
     if (!std::exchange(warned_, true)) model_.warn("bad-pose", "a pose was not finite, so the rest pose stands in");
 }
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime

@@ -5,12 +5,12 @@
 #include "instance/actor.hpp"
 #include "source/linked_model.hpp"
 
-namespace mdlrt::source {
+namespace mdlrt::source::runtime {
 
-class Rig {
+class Poser {
 public:
     /// In the rest pose. Borrows both.
-    Rig(const LinkedModel& model, const detail::InstanceState& instance);
+    Poser(const LinkedModel& model, const detail::InstanceState& instance);
 
     [[nodiscard]] std::span<const Transform> bones() const noexcept { return bones_; }
     /// Takes the carrier's bones of the same names from now on; null stops that.
@@ -36,4 +36,4 @@ private:
     bool warned_ = false;
 };
 
-}  // namespace mdlrt::source
+}  // namespace mdlrt::source::runtime
