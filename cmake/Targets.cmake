@@ -48,7 +48,8 @@ function(mdlrt_compile_options target)
     endif()
 endfunction()
 
-# One of the three libraries: everything under src/, with include/ as its public face.
+# One of the three libraries: everything under src/, with include/ as its public face. All three share the headers in
+# loader/internal, which are not installed.
 function(mdlrt_add_library name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
     add_library(mdlrt_${name} ${sources})
@@ -58,7 +59,7 @@ function(mdlrt_add_library name)
         POSITION_INDEPENDENT_CODE ON WINDOWS_EXPORT_ALL_SYMBOLS ON)
     target_include_directories(mdlrt_${name}
         PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
-        PRIVATE src)
+        PRIVATE src ${PROJECT_SOURCE_DIR}/loader/internal)
     mdlrt_compile_options(mdlrt_${name})
     if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
         # Lets position-independent code inline its own functions, as clang does by default.

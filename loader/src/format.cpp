@@ -1,5 +1,6 @@
 #include <mdlrt/loader/format.hpp>
 
+#include <mdlrt/internal/guarded.hpp>
 #include <mdlrt/loader/fields.hpp>
 
 #include <fmt/format.h>

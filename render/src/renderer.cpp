@@ -5,6 +5,8 @@
 #include "uniforms.hpp"
 #include "uploads.hpp"
 
+#include <mdlrt/internal/guarded.hpp>
+
 #include <algorithm>
 
 namespace mdlrt {

@@ -4,7 +4,7 @@
 #include <atomic>
 #include <memory>
 
-namespace mdlrt::odyssey::runtime {
+namespace mdlrt::detail {
 
 /// Takes no lock: if two threads build the value at once, the first to finish wins.
 template <class T>
@@ -30,4 +30,4 @@ private:
     mutable std::atomic<const T*> value_ = nullptr;
 };
 
-}  // namespace mdlrt::odyssey::runtime
+}  // namespace mdlrt::detail

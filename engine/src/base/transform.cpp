@@ -1,7 +1,8 @@
 #include <mdlrt/engine/transform.hpp>
 
 #include "base/numbers.hpp"
-#include "base/simd.hpp"
+
+#include <mdlrt/internal/simd.hpp>
 
 #include <glm/common.hpp>
 #include <glm/ext/quaternion_common.hpp>

@@ -1,7 +1,8 @@
 #include "draw/skinning.hpp"
 
 #include "base/numbers.hpp"
-#include "base/simd.hpp"
+
+#include <mdlrt/internal/simd.hpp>
 
 #include <array>
 

@@ -1,5 +1,7 @@
 #include "instance/actor.hpp"
 
+#include <mdlrt/internal/guarded.hpp>
+
 #include <fmt/format.h>
 
 #include <algorithm>

@@ -1,6 +1,8 @@
 // The rules that hold for every format: the load itself, its warnings, and missing files.
 #include "library/context.hpp"
 
+#include <mdlrt/internal/guarded.hpp>
+
 #include <fmt/format.h>
 
 namespace mdlrt {

@@ -5,6 +5,7 @@
 #include "library/formats.hpp"
 
 #include <mdlrt/engine/library.hpp>
+#include <mdlrt/internal/guarded.hpp>
 
 #include <map>
 #include <mutex>

@@ -1,5 +1,7 @@
 #include "library/context.hpp"
 
+#include <mdlrt/internal/guarded.hpp>
+
 namespace mdlrt {
 
 Library::Library(const ResourceProvider& files, LibraryOptions options)

@@ -1,6 +1,7 @@
 #include <mdlrt/engine/odyssey/area.hpp>
 
 #include <mdlrt/engine/odyssey/controls.hpp>
+#include <mdlrt/internal/guarded.hpp>
 #include <mdlrt/loader/names.hpp>
 
 #include "base/random.hpp"

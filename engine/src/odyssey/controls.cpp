@@ -3,6 +3,7 @@
 #include "base/numbers.hpp"
 #include "library/context.hpp"
 
+#include <mdlrt/internal/guarded.hpp>
 #include <mdlrt/loader/odyssey/controllers.hpp>
 
 #include <fmt/format.h>

@@ -5,6 +5,7 @@
 #include "odyssey/animation/sampler.hpp"
 #include "odyssey/check/check.hpp"
 
+#include <mdlrt/internal/guarded.hpp>
 #include <mdlrt/loader/names.hpp>
 
 #include <fmt/format.h>

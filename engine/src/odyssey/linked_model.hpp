@@ -94,10 +94,10 @@ private:
     std::vector<MeshInfo> mesh_infos_;
     std::vector<ClipInfo> clips_;
 
-    Lazy<Skeleton> skeleton_;
-    Lazy<Meshes> mesh_set_;
-    Lazy<IndexBuffer> geometry_;
-    Lazy<Materials> materials_;
+    detail::Lazy<Skeleton> skeleton_;
+    detail::Lazy<Meshes> mesh_set_;
+    detail::Lazy<IndexBuffer> geometry_;
+    detail::Lazy<Materials> materials_;
     mutable std::mutex bindings_mutex_;
     mutable std::map<std::pair<std::uint64_t, std::size_t>, Binding> bindings_;  ///< By the finder's id and index.
 };

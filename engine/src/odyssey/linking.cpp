@@ -1,9 +1,11 @@
 // Loading a model: its image, its supermodel, and the tables of its nodes and clips.
-#include "base/budget.hpp"
 #include "base/numbers.hpp"
 #include "library/context.hpp"
 #include "odyssey/linked_model.hpp"
 #include "odyssey/support.hpp"
+
+#include <mdlrt/internal/budget.hpp>
+#include <mdlrt/internal/guarded.hpp>
 
 #include <fmt/format.h>
 
@@ -17,7 +19,7 @@ Result<std::shared_ptr<mdlrt::Model>> load(const detail::LoadRequest& request) {
 }
 
 /// Spends the bytes that the node's tables take up, which in a sound file no other node shares.
-void charge(const Image& image, const Node& node, Budget& budget) {
+void charge(const Image& image, const Node& node, detail::Budget& budget) {
     budget.spend(node.controller_keys.size() * std::uint64_t{sizeof(ControllerKey)});
     if (const LightNode* const light = as_light(node)) {
         for (const Ptr32<char>& texture : light->flare_textures)
@@ -50,8 +52,9 @@ LinkedModel::LinkedModel(const detail::LoadRequest& request, Image image)
 }
 
 void LinkedModel::list_nodes() {
-    Budget budget{(std::uint64_t{1} << 22) + 4 * std::uint64_t{image_->resident_bytes()},
-                  "past the limit on shared data: the nodes use far more vertices, faces and keys than the file holds"};
+    detail::Budget budget{
+        (std::uint64_t{1} << 22) + 4 * std::uint64_t{image_->resident_bytes()},
+        "past the limit on shared data: the nodes use far more vertices, faces and keys than the file holds"};
     records_.reserve(image_->node_total());
     nodes_.reserve(image_->node_total());
     std::vector<std::pair<const Node*, int>> waiting{{&image_->root(), -1}};

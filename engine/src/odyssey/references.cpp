@@ -4,6 +4,7 @@
 #include "odyssey/actor.hpp"
 #include "odyssey/draw/lights.hpp"
 
+#include <mdlrt/internal/guarded.hpp>
 #include <mdlrt/loader/names.hpp>
 
 #include <fmt/format.h>

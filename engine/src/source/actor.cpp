@@ -6,6 +6,7 @@
 #include "source/pose/ik_rules.hpp"
 #include "source/pose/poser.hpp"
 
+#include <mdlrt/internal/guarded.hpp>
 #include <mdlrt/loader/names.hpp>
 
 #include <fmt/format.h>

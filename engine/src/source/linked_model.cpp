@@ -4,6 +4,8 @@
 #include "source/animation/sequence_player.hpp"
 #include "source/support.hpp"
 
+#include <mdlrt/internal/guarded.hpp>
+
 #include <fmt/format.h>
 
 #include <set>

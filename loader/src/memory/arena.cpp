@@ -3,6 +3,8 @@
 #include "memory/pages.hpp"
 #include "memory/poison.hpp"
 
+#include <mdlrt/internal/guarded.hpp>
+
 #include <fmt/format.h>
 
 #include <algorithm>

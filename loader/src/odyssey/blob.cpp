@@ -1,5 +1,7 @@
 #include "odyssey/blob.hpp"
 
+#include <mdlrt/internal/guarded.hpp>
+
 #include <fmt/format.h>
 
 namespace mdlrt::odyssey {

@@ -4,6 +4,7 @@
 #include "odyssey/relocate.hpp"
 #include "text/scan.hpp"
 
+#include <mdlrt/internal/guarded.hpp>
 #include <mdlrt/loader/format.hpp>
 #include <mdlrt/loader/names.hpp>
 #include <mdlrt/loader/odyssey/text.hpp>

@@ -1,5 +1,7 @@
 #include "resources/archive_file.hpp"
 
+#include <mdlrt/internal/guarded.hpp>
+
 #include <fmt/format.h>
 
 namespace mdlrt {

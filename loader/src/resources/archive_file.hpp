@@ -1,6 +1,7 @@
 // Reading an archive's index. Every read is checked, and a fault names the archive, the field and its offset.
 #pragma once
 
+#include <mdlrt/internal/guarded.hpp>
 #include <mdlrt/loader/fields.hpp>
 #include <mdlrt/loader/provider.hpp>
 

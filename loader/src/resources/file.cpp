@@ -1,4 +1,5 @@
 // A file on disk, read by position so that threads can share it.
+#include <mdlrt/internal/guarded.hpp>
 #include <mdlrt/loader/names.hpp>
 #include <mdlrt/loader/provider.hpp>
 

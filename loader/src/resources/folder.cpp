@@ -1,5 +1,6 @@
 #include "resources/folder.hpp"
 
+#include <mdlrt/internal/guarded.hpp>
 #include <mdlrt/loader/names.hpp>
 
 #include <deque>

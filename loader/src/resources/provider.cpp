@@ -1,5 +1,6 @@
 #include <mdlrt/loader/provider.hpp>
 
+#include <mdlrt/internal/guarded.hpp>
 #include <mdlrt/loader/names.hpp>
 
 #include <fmt/format.h>

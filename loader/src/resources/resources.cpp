@@ -3,6 +3,7 @@
 #include "resources/matching.hpp"
 #include "resources/store.hpp"
 
+#include <mdlrt/internal/guarded.hpp>
 #include <mdlrt/loader/names.hpp>
 
 #include <limits>

@@ -6,6 +6,7 @@
 #include "source/vtx.hpp"
 #include "source/vvd.hpp"
 
+#include <mdlrt/internal/guarded.hpp>
 #include <mdlrt/loader/format.hpp>
 #include <mdlrt/loader/names.hpp>
 

@@ -1,6 +1,7 @@
 // From KeyValues text to a tree.
 #include <mdlrt/loader/source/key_values.hpp>
 
+#include <mdlrt/internal/guarded.hpp>
 #include <mdlrt/loader/names.hpp>
 
 #include <fmt/format.h>

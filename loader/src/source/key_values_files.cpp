@@ -1,6 +1,7 @@
 // KeyValues files that name other files with #include and #base.
 #include <mdlrt/loader/source/key_values.hpp>
 
+#include <mdlrt/internal/guarded.hpp>
 #include <mdlrt/loader/names.hpp>
 
 #include <map>

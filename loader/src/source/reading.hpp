@@ -1,6 +1,7 @@
 // Reads from a file that is not resident. These throw an `Error` that names it.
 #pragma once
 
+#include <mdlrt/internal/guarded.hpp>
 #include <mdlrt/loader/provider.hpp>
 
 #include <fmt/format.h>

@@ -3,6 +3,8 @@
 #include "source/reading.hpp"
 #include "source/scans.hpp"
 
+#include <mdlrt/internal/guarded.hpp>
+
 namespace mdlrt::source {
 namespace {
 

@@ -1,5 +1,7 @@
 #include "text/scan.hpp"
 
+#include <mdlrt/internal/guarded.hpp>
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>

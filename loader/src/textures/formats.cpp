@@ -1,3 +1,4 @@
+#include <mdlrt/internal/guarded.hpp>
 #include <mdlrt/loader/names.hpp>
 
 #include "odyssey/textures/readers.hpp"

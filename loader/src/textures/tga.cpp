@@ -1,5 +1,6 @@
 #include "textures/pixels.hpp"
 
+#include <mdlrt/internal/guarded.hpp>
 #include <mdlrt/loader/fields.hpp>
 
 #include <fmt/format.h>

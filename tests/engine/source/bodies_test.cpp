@@ -46,9 +46,8 @@ Transform foot_after(Instance& instance, float seconds, const Environment& envir
 
 /// A bone whose tip, 10 away along its Z, points along the world's +X.
 SourceModel tail(const JiggleBone& jiggle) {
-    return {.bones = {{"root"},
-                      {"tail", 0, {}, {0, quarter_turn, 0}, convert::JiggleDesc{jiggle}},
-                      {"tip", 1, {0, 0, 10}}}};
+    return {.bones = {
+                {"root"}, {"tail", 0, {}, {0, quarter_turn, 0}, convert::JiggleDesc{jiggle}}, {"tip", 1, {0, 0, 10}}}};
 }
 
 JiggleBone springy() {

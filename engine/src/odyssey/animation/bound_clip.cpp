@@ -29,7 +29,7 @@ bool are_usable(const F32* numbers, std::size_t count) {
 
 class Binder {
 public:
-    Binder(const LinkedModel& model, const Skeleton& skeleton, float position_scale, Budget budget,
+    Binder(const LinkedModel& model, const Skeleton& skeleton, float position_scale, detail::Budget budget,
            std::size_t most_rows)
         : model_(model), skeleton_(skeleton), budget_(budget), most_rows_(most_rows), moves_(model.nodes().size()) {
         clip_.position_scale = position_scale;
@@ -143,7 +143,7 @@ private:
 
     const LinkedModel& model_;
     const Skeleton& skeleton_;
-    Budget budget_;
+    detail::Budget budget_;
     std::size_t most_rows_;
     std::vector<bool> moves_;
     std::string_view damaged_node_;
@@ -159,7 +159,7 @@ std::size_t BoundClip::bytes() const noexcept {
 
 BoundClip bind_animation(const LinkedModel& model, const LinkedModel& owner, const Animation& animation,
                          float position_scale) {
-    Budget budget = binding_budget(model, owner);
+    detail::Budget budget = binding_budget(model, owner);
     const std::vector<Partner> partners = pair_trees(model, animation, budget);
     Binder binder{model, model.skeleton(), position_scale, budget, SIZE_MAX};
     for (std::uint32_t node = 0; node < partners.size(); ++node) {

@@ -4,7 +4,7 @@ namespace mdlrt::odyssey::runtime {
 namespace {
 
 /// Starting at the live child's own place settles which of two equal numbers it gets.
-const Node* find_partner(const Node& parent, std::size_t place, std::int16_t number, Budget& budget) {
+const Node* find_partner(const Node& parent, std::size_t place, std::int16_t number, detail::Budget& budget) {
     const std::size_t count = parent.children.size();
     for (std::size_t step = 0; step < count && number != -1; ++step) {
         budget.spend(1);
@@ -16,12 +16,12 @@ const Node* find_partner(const Node& parent, std::size_t place, std::int16_t num
 
 }  // namespace
 
-Budget binding_budget(const Model& model, const Model& owner) noexcept {
+detail::Budget binding_budget(const Model& model, const Model& owner) noexcept {
     return {(std::uint64_t{1} << 22) + model.image().content().size() + owner.image().content().size(),
             "past the limit on shared data: an animation has far more keys and nodes to bind than its file holds"};
 }
 
-std::vector<Partner> pair_trees(const Model& model, const Animation& animation, Budget& budget) {
+std::vector<Partner> pair_trees(const Model& model, const Animation& animation, detail::Budget& budget) {
     const std::span<const NodeInfo> nodes = model.nodes();
     const Node* const animation_root = model.image().header().animation_root.get();
     std::vector<Partner> partners(nodes.size());

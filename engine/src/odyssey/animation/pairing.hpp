@@ -1,9 +1,8 @@
 // Pairs a model's nodes with an animation's, as the game does: down both trees together, by node number.
 #pragma once
 
-#include "base/budget.hpp"
-
 #include <mdlrt/engine/odyssey/model.hpp>
+#include <mdlrt/internal/budget.hpp>
 
 namespace mdlrt::odyssey::runtime {
 
@@ -13,9 +12,9 @@ struct Partner {
 };
 
 /// For pairing and binding one animation, which lies in `owner`, with `model`.
-Budget binding_budget(const Model& model, const Model& owner) noexcept;
+detail::Budget binding_budget(const Model& model, const Model& owner) noexcept;
 
 /// The partner of each of the model's nodes. Throws an `Error` when the budget runs out.
-std::vector<Partner> pair_trees(const Model& model, const Animation& animation, Budget& budget);
+std::vector<Partner> pair_trees(const Model& model, const Animation& animation, detail::Budget& budget);
 
 }  // namespace mdlrt::odyssey::runtime

@@ -1,6 +1,6 @@
 #include "odyssey/animation/rotations.hpp"
 
-#include "base/simd.hpp"
+#include <mdlrt/internal/simd.hpp>
 
 namespace mdlrt::odyssey::runtime {
 namespace {

@@ -61,7 +61,7 @@ public:
     }
 
     void check(const Model& owner, const Animation& animation) {
-        Budget& budget = inspection_.budget;
+        detail::Budget& budget = inspection_.budget;
         std::vector<const Node*> tracks;
         for_each_track(*animation.geometry.root, budget, [&](const Node& track) { tracks.push_back(&track); });
         const std::string_view clip = animation.geometry.name.get();

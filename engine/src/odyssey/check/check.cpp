@@ -1,6 +1,7 @@
 // The rules about a model's header and names, and the report that all rules write to.
 #include "odyssey/check/report.hpp"
 
+#include <mdlrt/internal/guarded.hpp>
 #include <mdlrt/loader/names.hpp>
 
 #include <fmt/format.h>
@@ -97,7 +98,7 @@ std::string_view short_name(const Image& image, std::size_t index) {
     return {text, length};
 }
 
-void for_each_track(const Node& root, Budget& budget, const std::function<void(const Node&)>& visit) {
+void for_each_track(const Node& root, detail::Budget& budget, const std::function<void(const Node&)>& visit) {
     budget.spend(1 + root.children.size());
     visit(root);
     for (const Ptr32<Node>& child : root.children) {

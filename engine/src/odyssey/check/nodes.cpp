@@ -11,7 +11,7 @@ namespace {
 
 class BoxTreeCheck {
 public:
-    BoxTreeCheck(const MeshNode& mesh, const Rows& rows, Budget& budget)
+    BoxTreeCheck(const MeshNode& mesh, const Rows& rows, detail::Budget& budget)
         : mesh_(mesh), rows_(rows), budget_(budget), found_(mesh.faces.size()) {}
 
     /// What is wrong with the tree; empty if nothing is.
@@ -49,7 +49,7 @@ private:
 
     const MeshNode& mesh_;
     const Rows& rows_;
-    Budget& budget_;
+    detail::Budget& budget_;
     std::vector<bool> found_;
     std::size_t outside_ = 0;
 };

@@ -1,8 +1,9 @@
 // What the rules share: a report that groups what they find, and one budget for their work.
 #pragma once
 
-#include "base/budget.hpp"
 #include "odyssey/check/check.hpp"
+
+#include <mdlrt/internal/budget.hpp>
 
 #include <set>
 
@@ -25,14 +26,14 @@ private:
 struct Inspection {
     const Model& model;
     Report report;
-    Budget budget;
+    detail::Budget budget;
 };
 
 /// An entry of the name table, cut short: many entries can share one long string.
 std::string_view short_name(const Image& image, std::size_t index);
 
 /// Visits the nodes of an animation's tree.
-void for_each_track(const Node& root, Budget& budget, const std::function<void(const Node&)>& visit);
+void for_each_track(const Node& root, detail::Budget& budget, const std::function<void(const Node&)>& visit);
 
 void check_animations(Inspection& inspection);
 void check_nodes(Inspection& inspection);

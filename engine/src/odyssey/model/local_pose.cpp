@@ -1,6 +1,6 @@
 #include "odyssey/model/local_pose.hpp"
 
-#include "base/simd.hpp"
+#include <mdlrt/internal/simd.hpp>
 
 #include <glm/ext/quaternion_geometric.hpp>
 

@@ -4,6 +4,7 @@
 #include "library/context.hpp"
 #include "odyssey/linked_model.hpp"
 
+#include <mdlrt/internal/guarded.hpp>
 #include <mdlrt/loader/names.hpp>
 #include <mdlrt/loader/odyssey/controllers.hpp>
 

@@ -2,6 +2,8 @@
 
 #include "odyssey/particles/quads.hpp"
 
+#include <mdlrt/internal/guarded.hpp>
+
 namespace mdlrt::odyssey::particles {
 namespace {
 

@@ -2,6 +2,8 @@
 
 #include "library/context.hpp"
 
+#include <mdlrt/internal/guarded.hpp>
+
 #include <fmt/format.h>
 
 namespace mdlrt::source::runtime {

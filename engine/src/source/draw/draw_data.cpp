@@ -6,6 +6,8 @@
 #include "source/model/materials.hpp"
 #include "source/model/meshes.hpp"
 
+#include <mdlrt/internal/guarded.hpp>
+
 #include <fmt/format.h>
 
 namespace mdlrt::source::runtime {

@@ -1,6 +1,6 @@
 #include "source/model/local_pose.hpp"
 
-#include "base/simd.hpp"
+#include <mdlrt/internal/simd.hpp>
 
 #include <algorithm>
 #include <array>

@@ -3,6 +3,7 @@
 #include "library/context.hpp"
 #include "source/model/maths.hpp"
 
+#include <mdlrt/internal/guarded.hpp>
 #include <mdlrt/loader/names.hpp>
 
 #include <fmt/format.h>

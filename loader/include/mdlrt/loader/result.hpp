@@ -63,29 +63,4 @@ using WarningHandler = std::function<void(const Warning&)>;
     return tl::unexpected<Error>{Error{code, std::move(file), std::move(message)}};
 }
 
-/// Not part of the API. Inside the libraries a deep parser may throw an `Error`; `guarded` is where that stops.
-namespace detail {
-
-template <class Work>
-auto guarded(std::string_view file, Work&& work) -> decltype(work()) {
-    try {
-        return work();
-    } catch (Error& error) {
-        if (error.file.empty()) error.file = file;
-        return tl::unexpected<Error>{std::move(error)};
-    } catch (const std::bad_alloc&) {
-        return fail(ErrorCode::out_of_memory, std::string{file}, "out of memory");
-    } catch (const std::exception& exception) {
-        return fail(ErrorCode::io, std::string{file}, exception.what());
-    }
-}
-
-/// The value of `result`, or its error thrown for an enclosing `guarded`.
-template <class T>
-T take(Result<T> result) {
-    if (!result) throw Error{std::move(result.error())};
-    if constexpr (!std::is_void_v<T>) return std::move(*result);
-}
-
-}  // namespace detail
 }  // namespace mdlrt

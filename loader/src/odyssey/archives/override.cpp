@@ -2,6 +2,8 @@
 #include "odyssey/archives/archives.hpp"
 #include "odyssey/archives/resref.hpp"
 
+#include <mdlrt/internal/guarded.hpp>
+
 namespace mdlrt::odyssey {
 namespace {
 

@@ -2,6 +2,7 @@
 #include "odyssey/text/document.hpp"
 #include "odyssey/writer/tree.hpp"
 
+#include <mdlrt/internal/guarded.hpp>
 #include <mdlrt/loader/format.hpp>
 #include <mdlrt/loader/names.hpp>
 #include <mdlrt/loader/odyssey/image.hpp>

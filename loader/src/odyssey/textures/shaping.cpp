@@ -1,6 +1,8 @@
 // What a TXI does to a picture's pixels.
 #include "odyssey/textures/readers.hpp"
 
+#include <mdlrt/internal/guarded.hpp>
+
 #include <fmt/format.h>
 #include <glm/geometric.hpp>
 

@@ -1,5 +1,6 @@
 #include <mdlrt/loader/odyssey/texture.hpp>
 
+#include <mdlrt/internal/guarded.hpp>
 #include <mdlrt/loader/names.hpp>
 
 #include "text/scan.hpp"

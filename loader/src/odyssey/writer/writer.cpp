@@ -2,6 +2,7 @@
 #include "odyssey/node_size.hpp"
 #include "odyssey/writer/records.hpp"
 
+#include <mdlrt/internal/guarded.hpp>
 #include <mdlrt/loader/names.hpp>
 
 #include <fmt/format.h>

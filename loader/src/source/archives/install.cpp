@@ -2,6 +2,7 @@
 #include "resources/matching.hpp"
 #include "source/archives/archives.hpp"
 
+#include <mdlrt/internal/guarded.hpp>
 #include <mdlrt/loader/names.hpp>
 #include <mdlrt/loader/source/key_values.hpp>
 

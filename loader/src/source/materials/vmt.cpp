@@ -1,5 +1,6 @@
 #include <mdlrt/loader/source/material.hpp>
 
+#include <mdlrt/internal/guarded.hpp>
 #include <mdlrt/loader/names.hpp>
 #include <mdlrt/loader/source/key_values.hpp>
 

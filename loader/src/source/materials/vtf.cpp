@@ -1,5 +1,6 @@
 #include "source/materials/vtf.hpp"
 
+#include <mdlrt/internal/guarded.hpp>
 #include <mdlrt/loader/fields.hpp>
 
 #include "source/materials/vtf_formats.hpp"

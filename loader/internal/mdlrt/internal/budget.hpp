@@ -3,7 +3,7 @@
 
 #include <mdlrt/loader/result.hpp>
 
-namespace mdlrt::odyssey::runtime {
+namespace mdlrt::detail {
 
 class Budget {
 public:
@@ -20,4 +20,4 @@ private:
     const char* excess_;
 };
 
-}  // namespace mdlrt::odyssey::runtime
+}  // namespace mdlrt::detail
