@@ -1,7 +1,7 @@
 // The player as a user runs it: flags, pictures and exit codes.
 #include "support/files.hpp"
 
-#include <catch2/catch.hpp>
+#include "support/catch.hpp"
 #include <fmt/format.h>
 #include <stb_image.h>
 

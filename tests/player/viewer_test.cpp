@@ -2,7 +2,7 @@
 #include "player/viewer.hpp"
 #include "support/odyssey_fixtures.hpp"
 
-#include <catch2/catch.hpp>
+#include "support/catch.hpp"
 
 using namespace mdlrt;
 using namespace mdlrt::player;

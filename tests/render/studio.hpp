@@ -6,7 +6,7 @@
 #include <mdlrt/engine/instance.hpp>
 #include <mdlrt/render/renderer.hpp>
 
-#include <catch2/catch.hpp>
+#include "support/catch.hpp"
 
 namespace mdlrt::test {
 

@@ -1,3 +1,3 @@
 // In an object file of its own, so that a fuzz target's main() takes its place.
 #define CATCH_CONFIG_MAIN
-#include <catch2/catch.hpp>
+#include "support/catch.hpp"

@@ -5,7 +5,7 @@
 #include <mdlrt/engine/odyssey/area.hpp>
 #include <mdlrt/loader/odyssey/controllers.hpp>
 
-#include <catch2/catch.hpp>
+#include "support/catch.hpp"
 
 using namespace mdlrt;
 using namespace mdlrt::odyssey;

@@ -6,7 +6,7 @@
 #include <mdlrt/engine/odyssey/controls.hpp>
 #include <mdlrt/engine/odyssey/model.hpp>
 
-#include <catch2/catch.hpp>
+#include "support/catch.hpp"
 
 using namespace mdlrt;
 using Catch::Contains;

@@ -4,7 +4,7 @@
 #include <mdlrt/engine/instance.hpp>
 #include <mdlrt/engine/library.hpp>
 
-#include <catch2/catch.hpp>
+#include "support/catch.hpp"
 
 #include <thread>
 

@@ -5,7 +5,7 @@
 #include <mdlrt/engine/library.hpp>
 #include <mdlrt/loader/odyssey/text.hpp>
 
-#include <catch2/catch.hpp>
+#include "support/catch.hpp"
 
 using namespace mdlrt;
 using namespace mdlrt::odyssey;

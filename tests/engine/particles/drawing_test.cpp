@@ -1,6 +1,6 @@
 #include "stage.hpp"
 
-#include <catch2/catch.hpp>
+#include "support/catch.hpp"
 #include <glm/geometric.hpp>
 
 #include <set>

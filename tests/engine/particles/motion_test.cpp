@@ -4,7 +4,7 @@
 
 #include <mdlrt/loader/odyssey/controllers.hpp>
 
-#include <catch2/catch.hpp>
+#include "support/catch.hpp"
 #include <glm/geometric.hpp>
 
 using namespace mdlrt;

@@ -7,7 +7,7 @@
 #include <mdlrt/engine/library.hpp>
 #include <mdlrt/engine/source/controls.hpp>
 
-#include <catch2/catch.hpp>
+#include "support/catch.hpp"
 
 #include <numbers>
 

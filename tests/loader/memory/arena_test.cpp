@@ -3,7 +3,7 @@
 #include <mdlrt/loader/arena.hpp>
 #include <mdlrt/loader/fields.hpp>
 
-#include <catch2/catch.hpp>
+#include "support/catch.hpp"
 
 #ifdef __has_feature
 #if __has_feature(address_sanitizer)

@@ -1,7 +1,7 @@
 #include <mdlrt/loader/names.hpp>
 #include <mdlrt/loader/result.hpp>
 
-#include <catch2/catch.hpp>
+#include "support/catch.hpp"
 
 using namespace mdlrt;
 

@@ -5,7 +5,7 @@
 #include <mdlrt/loader/format.hpp>
 #include <mdlrt/loader/odyssey/image.hpp>
 
-#include <catch2/catch.hpp>
+#include "support/catch.hpp"
 
 using namespace mdlrt;
 using namespace mdlrt::odyssey;

@@ -1,6 +1,6 @@
 #include "loaded.hpp"
 
-#include <catch2/catch.hpp>
+#include "support/catch.hpp"
 #include <rapidcheck.h>
 
 using namespace mdlrt;

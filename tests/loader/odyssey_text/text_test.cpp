@@ -2,7 +2,7 @@
 
 #include <mdlrt/loader/odyssey/text.hpp>
 
-#include <catch2/catch.hpp>
+#include "support/catch.hpp"
 
 using namespace mdlrt;
 using namespace mdlrt::odyssey;

@@ -1,7 +1,7 @@
 #include "support/archives.hpp"
 #include "support/results.hpp"
 
-#include <catch2/catch.hpp>
+#include "support/catch.hpp"
 
 using namespace mdlrt;
 using namespace mdlrt::test;

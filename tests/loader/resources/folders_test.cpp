@@ -3,7 +3,7 @@
 
 #include <mdlrt/loader/names.hpp>
 
-#include <catch2/catch.hpp>
+#include "support/catch.hpp"
 
 #include <thread>
 

@@ -3,7 +3,7 @@
 
 #include <mdlrt/loader/source/key_values.hpp>
 
-#include <catch2/catch.hpp>
+#include "support/catch.hpp"
 
 using namespace mdlrt;
 using namespace mdlrt::test;

@@ -4,7 +4,7 @@
 #include <mdlrt/loader/odyssey/area.hpp>
 #include <mdlrt/loader/odyssey/lip.hpp>
 
-#include <catch2/catch.hpp>
+#include "support/catch.hpp"
 
 #include <bit>
 

@@ -3,7 +3,7 @@
 
 #include <mdlrt/loader/odyssey/texture.hpp>
 
-#include <catch2/catch.hpp>
+#include "support/catch.hpp"
 
 using namespace mdlrt;
 using namespace mdlrt::odyssey;

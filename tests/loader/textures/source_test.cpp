@@ -3,7 +3,7 @@
 
 #include <mdlrt/loader/source/material.hpp>
 
-#include <catch2/catch.hpp>
+#include "support/catch.hpp"
 
 using namespace mdlrt;
 using namespace mdlrt::source;
