@@ -69,7 +69,7 @@ void add_part(const Part& part, int cell, int level, float side, MeshDesc& mesh)
 
 ModelDesc rig(const std::string& name) {
     ModelDesc model{.name = name, .class_flags = class_flag::character, .nodes = {{.name = name}}};
-    const auto add = [&](std::string node, int parent, glm::vec3 at, glm::quat orientation = {1, 0, 0, 0}) {
+    const auto add = [&](std::string node, int parent, glm::vec3 at, glm::quat orientation = {1.0F, glm::vec3{0.0F}}) {
         model.nodes.push_back({.name = std::move(node),
                                .parent = parent < 0 ? name : skeleton()[parent].name,
                                .position = parent < 0 ? at : at - skeleton()[parent].at,
@@ -77,7 +77,7 @@ ModelDesc rig(const std::string& name) {
     };
     for (const Joint& joint : skeleton())
         add(joint.name, joint.parent, joint.at);
-    const glm::quat grip{0.7071068f, -0.7071068f, 0, 0};  // A held weapon's +Z points ahead of the fist.
+    const glm::quat grip{0.7071068f, glm::vec3{-0.7071068f, 0, 0}};  // A held weapon's +Z points ahead of the fist.
     add("rhand", hand, {0.295f, 0.02f, 0.83f}, grip);
     add("lhand", sided(hand, -1), {-0.295f, 0.02f, 0.83f}, grip);
     add("headhook", neck, skeleton()[head].at);

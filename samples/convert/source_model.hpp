@@ -14,7 +14,7 @@ namespace mdlrt::convert {
 
 using Bytes = std::vector<std::byte>;
 
-inline constexpr glm::quat no_rotation{1, 0, 0, 0};
+inline constexpr glm::quat no_rotation{1.0F, glm::vec3{0.0F}};
 
 struct Pose {
     glm::vec3 position{0};

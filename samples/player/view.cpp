@@ -153,7 +153,7 @@ Camera View::camera(Scene& scene, glm::ivec2 pixels) const {
             // A Source attachment points along +X, with +Z up.
             camera = lens;
             camera.position = hook->position;
-            camera.orientation = hook->orientation * glm::quat{0.5F, 0.5F, -0.5F, -0.5F};
+            camera.orientation = hook->orientation * glm::quat{0.5F, glm::vec3{0.5F, -0.5F, -0.5F}};
         }
     }
     camera.width = pixels.x;

@@ -123,7 +123,7 @@ TEST_CASE_METHOD(Face, "A known flex moves a known vertex, before skinning") {
     CHECK(close(drawn(2).position, {0, 1, -1.5F}));
     CHECK(close(drawn(2).normal, {0, 1, 0}));
     must(controls.set_flex("a", 50));
-    instance->override_node(0, Transform{.orientation = {0, 1, 0, 0}});
+    instance->override_node(0, Transform{.orientation = {0, glm::vec3{1, 0, 0}}});
     CHECK(close(drawn(2).position, {0, -1, 3}));
 
     std::vector<glm::vec3> positions(4);

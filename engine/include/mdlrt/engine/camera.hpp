@@ -7,8 +7,8 @@ namespace mdlrt {
 
 struct Camera {
     glm::vec3 position{0.0F};
-    glm::quat orientation{1.0F, 0.0F, 0.0F, 0.0F};  ///< The view is along -Z, with +Y up.
-    float vertical_fov = 0.96F;                     ///< Radians; 55 degrees.
+    glm::quat orientation{1.0F, glm::vec3{0.0F}};  ///< The view is along -Z, with +Y up.
+    float vertical_fov = 0.96F;                    ///< Radians; 55 degrees.
     float near_plane = 0.1F;
     float far_plane = 1000.0F;
     int width = 1280;  ///< Of the viewport, in pixels.

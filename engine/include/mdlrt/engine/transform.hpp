@@ -13,7 +13,7 @@ namespace mdlrt {
 struct Transform {
     glm::vec3 position{0.0F};
     float scale = 1.0F;
-    glm::quat orientation{1.0F, 0.0F, 0.0F, 0.0F};
+    glm::quat orientation{1.0F, glm::vec3{0.0F}};
 };
 
 [[nodiscard]] inline glm::vec3 operator*(const Transform& transform, const glm::vec3& point) noexcept {

@@ -83,7 +83,7 @@ void KeyCursor::apply(float time, const Mixing& mixing, LocalPose& pose) noexcep
     for (const auto& [target, value] : clip_->constants) {
         if (target.depth > mixing.depth) break;
         if (target.property == Property::orientation)
-            put(glm::quat{value.w, value.x, value.y, value.z}, mixing.weight, pose.nodes[target.index]);
+            put(glm::quat{value.w, glm::vec3{value}}, mixing.weight, pose.nodes[target.index]);
         else
             put(target, value, mixing.weight, pose);
     }

@@ -15,7 +15,7 @@ struct Particle {
     glm::vec3 velocity{0.0F};
     glm::vec3 inherited{0.0F};  ///< The emitter's velocity at birth, which dies away.
     glm::vec3 tail{0.0F};
-    glm::quat launch{1.0F, 0.0F, 0.0F, 0.0F};  ///< +Z is the way it left or, once landed, the surface's normal.
+    glm::quat launch{1.0F, glm::vec3{0.0F}};  ///< +Z is the way it left or, once landed, the surface's normal.
     float age = 0.0F;
     float angle = 0.0F;
     float frames_shown = 0.0F;

@@ -20,7 +20,7 @@ public:
           seconds_(seconds_since_tick), layer_(layer), eye_(camera.position),
           camera_right_(camera.orientation * x_axis), stream_(stream) {
         const glm::quat plane = style_.render == Render::local_plane   ? emitter.now().node.orientation
-                                : style_.render == Render::world_plane ? glm::quat{1, 0, 0, 0}
+                                : style_.render == Render::world_plane ? glm::quat{1.0F, glm::vec3{0.0F}}
                                                                        : camera.orientation;
         right_ = plane * x_axis;
         up_ = style_.render == Render::upright ? z_axis : plane * y_axis;

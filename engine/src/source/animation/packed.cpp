@@ -66,7 +66,7 @@ glm::quat read_rotation(Packing packing, const std::byte* at) noexcept {
         for (int index = 0; index < 4; ++index)
             q[(first + index) % 4] = stored[index];
     }
-    return {q.w, q.x, q.y, q.z};
+    return {q.w, glm::vec3{q}};
 }
 
 BoneParts BoneParts::of_tracks(std::uint8_t flags) noexcept {

@@ -45,7 +45,7 @@ public:
     }
     [[nodiscard]] glm::quat rotation(std::size_t bone) const noexcept {
         const float* const x = &values_[slot(bone, rotation_x)];
-        return {x[12], x[0], x[4], x[8]};
+        return {x[12], glm::vec3{x[0], x[4], x[8]}};
     }
     [[nodiscard]] Transform get(std::size_t bone) const noexcept { return {position(bone), 1.0F, rotation(bone)}; }
 

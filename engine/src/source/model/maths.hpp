@@ -13,7 +13,7 @@ namespace mdlrt::source::runtime {
 using detail::bounded;
 using detail::finite_or;
 
-inline constexpr glm::quat no_rotation{1.0F, 0.0F, 0.0F, 0.0F};
+inline constexpr glm::quat no_rotation{1.0F, glm::vec3{0.0F}};
 inline constexpr glm::vec3 x_axis{1.0F, 0.0F, 0.0F}, y_axis{0.0F, 1.0F, 0.0F}, z_axis{0.0F, 0.0F, 1.0F};
 
 /// A fraction this close to 0 or 1 counts as that end.

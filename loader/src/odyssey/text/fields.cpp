@@ -176,7 +176,7 @@ bool read_transform(Reader& in, NodeDesc& node) {
     if (in.is("position"))
         node.position = {value[0], value[1], value[2]};
     else
-        node.orientation = {value[3], value[0], value[1], value[2]};
+        node.orientation = {value[3], glm::vec3{value[0], value[1], value[2]}};
     return true;
 }
 

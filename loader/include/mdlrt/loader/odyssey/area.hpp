@@ -20,7 +20,7 @@ struct AreaLayout {
         std::string room;
         std::string name;
         glm::vec3 position{0};
-        glm::quat orientation{1, 0, 0, 0};
+        glm::quat orientation{1.0F, glm::vec3{0.0F}};
     };
 
     std::vector<Placement> rooms;

@@ -128,7 +128,7 @@ struct NodeDesc {
     std::string parent;  ///< An earlier node; if empty, the root.
     NodeType type = NodeType::dummy;
     glm::vec3 position{0};
-    glm::quat orientation{1, 0, 0, 0};
+    glm::quat orientation{1.0F, glm::vec3{0.0F}};
     float scale = 1;
     std::optional<std::int16_t> number;  ///< By default, counted in list order or matched to the supermodel's.
     std::vector<ControllerDesc> controllers;
