@@ -16,7 +16,7 @@ add_library(test_support STATIC ${support_sources})
 mdlrt_test_options(test_support)
 # A fuzz target links neither of these.
 set_source_files_properties(support/main.cpp support/allocations.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-target_include_directories(test_support PUBLIC .)
+target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/loader/internal)
 if(MDLRT_SANITIZE)
     target_compile_definitions(test_support PUBLIC MDLRT_SANITIZED)
 endif()

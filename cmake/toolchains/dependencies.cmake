@@ -2,11 +2,14 @@
 # suit any target. They are linked into a folder of their own, since the rest of /usr/include does not.
 set(headers ${PROJECT_BINARY_DIR}/dependencies/include)
 file(MAKE_DIRECTORY ${headers})
-foreach(folder catch2 fmt glm stb tl xsimd)
-    file(CREATE_LINK /usr/include/${folder} ${headers}/${folder} SYMBOLIC)
+foreach(name catch2 fast_float fmt glm stb tl utf8cpp xsimd xxhash.h)
+    file(CREATE_LINK /usr/include/${name} ${headers}/${name} SYMBOLIC)
 endforeach()
 set(MDLRT_STB_INCLUDE_DIR ${headers}/stb CACHE PATH "")
-set(MDLRT_XSIMD_INCLUDE_DIR ${headers} CACHE PATH "")
+set(MDLRT_UTFCPP_INCLUDE_DIR ${headers}/utf8cpp CACHE PATH "")
+foreach(library FAST_FLOAT XSIMD XXHASH)
+    set(MDLRT_${library}_INCLUDE_DIR ${headers} CACHE PATH "")
+endforeach()
 
 # An empty file here makes find_package succeed, with the targets defined below.
 foreach(package catch2 fmt glm tl-expected)
