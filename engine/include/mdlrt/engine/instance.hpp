@@ -67,7 +67,15 @@ public:
     /// This instance as `odyssey::Controls` or `source::Controls`; null if it is of the other format.
     template <class FormatControls>
     [[nodiscard]] FormatControls* as() noexcept {
-        return dynamic_cast<FormatControls*>(&controls());
+        if constexpr (std::is_base_of_v<FormatControls, Controls>)
+            return &controls();
+        else
+            return model()->format() == FormatControls::own_format ? static_cast<FormatControls*>(&controls())
+                                                                   : nullptr;
+    }
+    template <class FormatControls>
+    [[nodiscard]] const FormatControls* as() const noexcept {
+        return const_cast<Instance*>(this)->as<FormatControls>();
     }
 
     /// Starts a clip. For an unknown name Odyssey plays `default`, with a warning, and Source tries it as an

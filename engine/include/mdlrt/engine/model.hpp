@@ -83,7 +83,10 @@ public:
     /// This model as `odyssey::Model` or `source::Model`; null if it is of the other format.
     template <class Derived>
     [[nodiscard]] const Derived* as() const noexcept {
-        return dynamic_cast<const Derived*>(this);
+        if constexpr (std::is_base_of_v<Derived, Model>)
+            return this;
+        else
+            return format() == Derived::own_format ? static_cast<const Derived*>(this) : nullptr;
     }
 
     [[nodiscard]] virtual std::span<const NodeInfo> nodes() const noexcept = 0;

@@ -26,6 +26,8 @@ struct LodDistances {
 
 class Controls : public mdlrt::Controls {
 public:
+    static constexpr Format own_format = Format::odyssey;
+
     /// Moves the mouth through the poses of the clip `talk`, here and on an attached head. Fails if neither has it.
     [[nodiscard]] virtual Result<void> speak(const LipTrack& track) = 0;
     /// Fades the mouth out, as the end of a track does.

@@ -9,6 +9,8 @@ namespace mdlrt::odyssey {
 
 class Model : public mdlrt::Model {
 public:
+    static constexpr Format own_format = Format::odyssey;
+
     /// The resident records.
     [[nodiscard]] virtual const Image& image() const noexcept = 0;
     /// The record of `nodes()[index]`, which must exist.

@@ -25,6 +25,8 @@ struct PosedHitbox {
 
 class Controls : public mdlrt::Controls {
 public:
+    static constexpr Format own_format = Format::source;
+
     /// In the parameter's own units: wrapped if it loops, then clamped. Fails for an unknown name or a NaN.
     [[nodiscard]] virtual Result<void> set_parameter(std::string_view name, float value) = 0;
     /// By its index in `Model::parameters`, for use each frame. Ignores a NaN, or an index out of range.

@@ -38,6 +38,8 @@ struct ActivityInfo {
 
 class Model : public mdlrt::Model {
 public:
+    static constexpr Format own_format = Format::source;
+
     using mdlrt::Model::bind;
     using mdlrt::Model::skin;
 
