@@ -1,6 +1,8 @@
 // Cuts frames of any length into ticks of 1/60 s, so that a simulation does not depend on the frame rate.
 #pragma once
 
+#include "base/state_stream.hpp"
+
 #include <algorithm>
 
 namespace mdlrt::detail {
@@ -28,6 +30,8 @@ public:
 
     /// Seconds since the last tick.
     float remainder() const noexcept { return static_cast<float>(std::max(owed_, 0.0)) * tick; }
+
+    void transfer(StateStream& stream) { stream.within(owed_, -1.0, 1.0); }
 
 private:
     double owed_ = 0.0;

@@ -1,6 +1,8 @@
 // Random draws that are the same on every platform, which <random>'s distributions are not.
 #pragma once
 
+#include "base/state_stream.hpp"
+
 #include <cstdint>
 
 namespace mdlrt::detail {
@@ -20,6 +22,8 @@ public:
     float uniform(float low, float high) noexcept {
         return low + (high - low) * (static_cast<float>(next() >> 40) * 0x1p-24F);
     }
+
+    void transfer(StateStream& stream) { stream(state_); }
 
 private:
     std::uint64_t state_;
