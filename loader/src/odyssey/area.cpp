@@ -1,6 +1,7 @@
 #include <mdlrt/loader/odyssey/area.hpp>
 
 #include <mdlrt/internal/guarded.hpp>
+#include <mdlrt/internal/rules.hpp>
 #include <mdlrt/loader/names.hpp>
 
 #include "text/scan.hpp"
@@ -67,13 +68,13 @@ private:
         return std::move(layout_);
     }
 
-    void warn(const char* rule, int line, std::string_view message) const {
-        options_.warn({rule, std::string{file_.origin()}, fmt::format("line {}: {}", line, message)});
+    void warn(detail::Rule rule, int line, std::string_view message) const {
+        detail::warn(options_.on_warning, rule, file_.origin(), fmt::format("line {}: {}", line, message));
     }
 
     void check_count() const {
         if (rows_read_ != rows_promised_)
-            warn("layout-count", section_line_,
+            warn(detail::Rule::layout_count, section_line_,
                  fmt::format("the count is {}, but {} rows follow", rows_promised_, rows_read_));
     }
 
@@ -106,7 +107,8 @@ private:
             }
         } catch (const Error& error) {
             if (section_ == rooms) throw;
-            warn("layout-row", error.line, error.message + "; the row is skipped");  // The area stands without it.
+            warn(detail::Rule::layout_row, error.line,
+                 error.message + "; the row is skipped");  // The area stands without it.
         }
     }
 

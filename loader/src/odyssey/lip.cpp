@@ -1,6 +1,7 @@
 #include <mdlrt/loader/odyssey/lip.hpp>
 
 #include <mdlrt/internal/guarded.hpp>
+#include <mdlrt/internal/rules.hpp>
 #include <mdlrt/loader/fields.hpp>
 
 #include <fmt/format.h>
@@ -51,9 +52,9 @@ Result<LipTrack> load_lip(const Resource& file, const LoadOptions& options) {
                 track.keys.push_back({entry.time, entry.shape});
         }
         if (track.keys.size() < entries.size()) {
-            options.warn({"lip-key", std::string{file.origin()},
-                          fmt::format("{} keys with an impossible time or shape are skipped",
-                                      entries.size() - track.keys.size())});
+            detail::warn(options.on_warning, detail::Rule::lip_key, file.origin(),
+                         fmt::format("{} keys with an impossible time or shape are skipped",
+                                     entries.size() - track.keys.size()));
         }
         std::stable_sort(track.keys.begin(), track.keys.end(), [](LipKey a, LipKey b) { return a.time < b.time; });
         return track;

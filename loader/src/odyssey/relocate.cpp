@@ -1,5 +1,7 @@
 #include "odyssey/relocate.hpp"
 
+#include <mdlrt/internal/rules.hpp>
+
 #include "odyssey/node_size.hpp"
 
 #include <fmt/format.h>
@@ -186,8 +188,8 @@ void place_vertex_data(Relocation& job, ModelHeader& model) {
 
 void Relocation::warn_of_crash(std::string_view node, std::string_view message) const {
     if (!options.on_warning) return;
-    options.warn(
-        {"game-crash", std::string{file}, fmt::format("the game would crash: {}", message), std::string{node}});
+    detail::warn(options.on_warning, detail::Rule::game_crash, file, fmt::format("the game would crash: {}", message),
+                 node);
 }
 
 void Relocation::refuse_depth(Field field) const {
@@ -219,7 +221,8 @@ void relocate_model(Relocation& job) {
     Tree<true> geometry{job, model, model.geometry};
     geometry.relocate();
     if (model.animation_root && !geometry.met_animation_root()) {
-        job.options.warn({"bad-animation-root", std::string{job.file}, "the animation root is not a geometry node"});
+        detail::warn(job.options.on_warning, detail::Rule::bad_animation_root, job.file,
+                     "the animation root is not a geometry node");
         model.animation_root.set(nullptr);
     }
     if (model.animation_root) blob.relocate_bounded(model.animation_root, 1, "model.animation_root");

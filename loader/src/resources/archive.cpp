@@ -1,6 +1,7 @@
 #include "resources/archive.hpp"
 
 #include <mdlrt/internal/guarded.hpp>
+#include <mdlrt/internal/rules.hpp>
 #include <mdlrt/loader/names.hpp>
 
 #include <fmt/format.h>
@@ -97,7 +98,9 @@ void warn_of_missing(const std::deque<Part>& parts, const std::string& archive, 
     for (const Part& part : parts)
         if (part.is_missing() && ++count <= most_named) names += (count == 1 ? "" : ", ") + part.name();
     if (count > most_named) names += fmt::format(" and {} more", count - most_named);
-    if (count > 0) warn(options, {"missing-archive-part", archive, "some entries cannot be read: missing " + names});
+    if (count > 0)
+        detail::warn(options.on_warning, detail::Rule::missing_archive_part, archive,
+                     "some entries cannot be read: missing " + names);
 }
 
 ResourcePtr open_entry(std::string origin, Place place, const Extent& head, const Extent& body) {

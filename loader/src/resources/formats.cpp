@@ -2,6 +2,7 @@
 #include "odyssey/archives/archives.hpp"
 #include "source/archives/archives.hpp"
 
+#include <mdlrt/internal/rules.hpp>
 #include <mdlrt/loader/names.hpp>
 
 namespace mdlrt {
@@ -49,7 +50,8 @@ void add_optional_archive(Mount& mount, const fs::path& path, const MountOptions
         mount.stores.push_back(open_archive(path, options));
     } catch (Error& error) {
         error.file.clear();
-        warn(options, {"damaged-archive", path_to_utf8(path), "left out: " + to_string(error)});
+        detail::warn(options.on_warning, detail::Rule::damaged_archive, path_to_utf8(path),
+                     "left out: " + to_string(error));
     }
 }
 

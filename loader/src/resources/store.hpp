@@ -42,8 +42,4 @@ struct Mount {
 /// Adds an archive that the install can do without: one that is damaged is left out, with a warning.
 void add_optional_archive(Mount& mount, const std::filesystem::path& path, const MountOptions& options);
 
-inline void warn(const MountOptions& options, const Warning& warning) {
-    if (options.on_warning) options.on_warning(warning);
-}
-
 }  // namespace mdlrt

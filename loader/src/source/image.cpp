@@ -7,6 +7,7 @@
 #include "source/vvd.hpp"
 
 #include <mdlrt/internal/guarded.hpp>
+#include <mdlrt/internal/rules.hpp>
 #include <mdlrt/loader/format.hpp>
 #include <mdlrt/loader/names.hpp>
 
@@ -82,8 +83,8 @@ void warn_of_stale_physics(const ModelFiles& files, std::int32_t checksum, const
     const Result<ResourcePtr> phy = files.companion(".phy");
     const std::optional<std::int32_t> found = phy ? checksum_of<4>(**phy) : checksum;
     if (found == checksum) return;
-    options.warn({"phy-checksum", std::string{(*phy)->origin()},
-                  found ? describe_checksums(*found, checksum) : "too short to hold a checksum"});
+    detail::warn(options.on_warning, detail::Rule::phy_checksum, (*phy)->origin(),
+                 found ? describe_checksums(*found, checksum) : "too short to hold a checksum");
 }
 
 /// The game opens the .dx90.vtx if there is one, whatever its checksum.
@@ -91,8 +92,8 @@ void warn_of_stale_vtx(const ModelFiles& files, const Resource& used, const Load
     if (fold_case(used.origin()).ends_with(".dx90.vtx")) return;
     const Result<ResourcePtr> preferred = files.companion(".dx90.vtx");
     if (!preferred || (*preferred)->origin() == used.origin()) return;
-    options.warn({"vtx-checksum", std::string{(*preferred)->origin()},
-                  fmt::format("its checksum is not the .mdl's, so {} is used instead", used.origin())});
+    detail::warn(options.on_warning, detail::Rule::vtx_checksum, (*preferred)->origin(),
+                 fmt::format("its checksum is not the .mdl's, so {} is used instead", used.origin()));
 }
 
 void warn_of_missing_geometry(const Header& header, std::string_view origin, bool has_vvd, bool has_vtx,
@@ -101,9 +102,9 @@ void warn_of_missing_geometry(const Header& header, std::string_view origin, boo
         return std::ranges::any_of(part.models(), [](const Submodel& model) { return model.meshes.size() != 0; });
     };
     if ((has_vvd && has_vtx) || !options.on_warning || std::ranges::none_of(header.body_parts(), has_meshes)) return;
-    options.warn({"missing-geometry", std::string{origin},
-                  fmt::format("has meshes but no {}, so only its skeleton and clips are loaded",
-                              has_vvd ? ".vtx" : (has_vtx ? ".vvd" : ".vvd or .vtx"))});
+    detail::warn(options.on_warning, detail::Rule::missing_geometry, origin,
+                 fmt::format("has meshes but no {}, so only its skeleton and clips are loaded",
+                             has_vvd ? ".vtx" : (has_vtx ? ".vvd" : ".vvd or .vtx")));
 }
 
 }  // namespace
@@ -136,8 +137,8 @@ Image Image::read(const Arena& arena, const Resource& mdl, const Header& stored,
     header.root_lod = static_cast<U8>(geometry ? vertex_file->root_lod() : 0);
     if (header.root_lod != 0 &&
         apply_root_lod(mdl.origin(), mdl_bytes, header.root_lod) != vertex_file->vertex_count()) {
-        options.warn({"root-lod-ignored", std::string{mdl.origin()},
-                      "its vertex counts for each LOD disagree with the .vvd's, so every LOD is kept"});
+        detail::warn(options.on_warning, detail::Rule::root_lod_ignored, mdl.origin(),
+                     "its vertex counts for each LOD disagree with the .vvd's, so every LOD is kept");
         image = Image{};
         return read(arena, mdl, stored, vvd, vtx, {options.limits, options.on_warning});
     }

@@ -2,6 +2,7 @@
 #include <mdlrt/loader/source/key_values.hpp>
 
 #include <mdlrt/internal/guarded.hpp>
+#include <mdlrt/internal/rules.hpp>
 #include <mdlrt/loader/names.hpp>
 
 #include <fmt/format.h>
@@ -22,7 +23,7 @@ std::string from_utf16(std::string_view bytes, std::string_view file, const Warn
     try {
         return path_to_utf8(units);  // The standard library's one conversion that is not deprecated.
     } catch (const std::filesystem::filesystem_error&) {
-        if (on_warning) on_warning({"keyvalues-syntax", std::string{file}, "is marked as UTF-16, but is not"});
+        detail::warn(on_warning, detail::Rule::keyvalues_syntax, file, "is marked as UTF-16, but is not");
         return {};
     }
 }
@@ -150,8 +151,8 @@ private:
         const std::string_view before = text_.substr(0, where.at);
         const auto line = std::count(before.begin(), before.end(), '\n') + 1;
         const std::size_t column = where.at - (before.rfind('\n') + 1) + 1;
-        on_warning_(
-            {"keyvalues-syntax", std::string{file_}, fmt::format("line {}, column {}: {}", line, column, message)});
+        detail::warn(on_warning_, detail::Rule::keyvalues_syntax, file_,
+                     fmt::format("line {}, column {}: {}", line, column, message));
     }
 
     std::string_view text_;

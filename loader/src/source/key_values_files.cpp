@@ -2,6 +2,7 @@
 #include <mdlrt/loader/source/key_values.hpp>
 
 #include <mdlrt/internal/guarded.hpp>
+#include <mdlrt/internal/rules.hpp>
 #include <mdlrt/loader/names.hpp>
 
 #include <map>
@@ -70,7 +71,8 @@ private:
                 throw Error{ErrorCode::limit_exceeded, {}, "more files than the chain_depth limit"};
             return load(name);
         } catch (const Error& error) {
-            options_.warn({"keyvalues-include", owner, "left out " + relative + ": " + error.message});
+            detail::warn(options_.on_warning, detail::Rule::keyvalues_include, owner,
+                         "left out " + relative + ": " + error.message);
             return {.is_block = true};
         }
     }

@@ -1,5 +1,7 @@
 #include "source/mdl.hpp"
 
+#include <mdlrt/internal/rules.hpp>
+
 #include "source/file_checker.hpp"
 
 #include <fmt/format.h>
@@ -61,9 +63,9 @@ void convert_mdl(std::string_view origin, std::span<std::byte> mdl, const LoadOp
             writable(sequence).modifier_count = 0;
     }
     if (const int lost = header.version < 49 ? convert_animations(file, header) : 0) {
-        options.warn({"obsolete-sections", std::string{origin},
-                      fmt::format("{} animations are stored in version {} sections, which the game also drops", lost,
-                                  header.version.get())});
+        detail::warn(options.on_warning, detail::Rule::obsolete_sections, origin,
+                     fmt::format("{} animations are stored in version {} sections, which the game also drops", lost,
+                                 header.version.get()));
     }
     drop_stray_hitbox_names(file, header);
 }

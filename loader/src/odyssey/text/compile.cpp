@@ -45,7 +45,8 @@ void drop_stale_boxes(Reader& in, NodeDesc& node) {
         return box.face != -1 && static_cast<std::size_t>(box.face) >= node.mesh.triangles.size();
     };
     if (std::none_of(node.mesh.boxes.begin(), node.mesh.boxes.end(), stale)) return;
-    in.warn("text-box-tree", "the aabb tree names faces that the mesh lacks, so a new one is built", node.line);
+    in.warn(detail::Rule::text_box_tree, "the aabb tree names faces that the mesh lacks, so a new one is built",
+            node.line);
     node.mesh.boxes.clear();
 }
 
@@ -114,10 +115,10 @@ Numbering numbering_of(const std::string& name, const TextOptions& options, std:
         return Numbering{};
     });
     if (!binary) {
-        options.load.warn({files ? "text-bad-supermodel" : "missing-supermodel",
-                           {},
-                           fmt::format("nodes cannot be numbered to match {}, so its animations may not bind: {}",
-                                       in_quotes(name), to_string(binary.error()))});
+        detail::warn(options.load.on_warning,
+                     files ? detail::Rule::text_bad_supermodel : detail::Rule::missing_supermodel, {},
+                     fmt::format("nodes cannot be numbered to match {}, so its animations may not bind: {}",
+                                 in_quotes(name), to_string(binary.error())));
     }
     if (!document) return binary.value_or(Numbering{});
     const ModelDesc& model = document->model;

@@ -115,7 +115,8 @@ TextWeights read_weights(Reader& in) {
         row.bones[i] = in.name(2 * i, "a bone's name");
         row.weights[i] = in.number(2 * i + 1);
     }
-    if (in.word_count() >= 10) in.warn("text-extra-weights", "a vertex has four bones at most; the rest are ignored");
+    if (in.word_count() >= 10)
+        in.warn(detail::Rule::text_extra_weights, "a vertex has four bones at most; the rest are ignored");
     return row;
 }
 
@@ -152,7 +153,8 @@ void read_boxes(Reader& in, std::vector<BoxDesc>& boxes) {
     }
     if (wanted == 0) return;
     if (in.word_count() > 0) in.put_back();
-    if (!boxes.empty()) in.warn("text-box-tree", "the aabb tree is incomplete, so a new one is built", opened);
+    if (!boxes.empty())
+        in.warn(detail::Rule::text_box_tree, "the aabb tree is incomplete, so a new one is built", opened);
     boxes.clear();
 }
 
@@ -162,7 +164,7 @@ bool read_mesh(Reader& in, NodeType type, MeshDesc& mesh, TextMesh& lists) {
         return true;
     }
     if (in.is("animverts") || in.is("animtverts"))
-        in.warn("text-frames", "as in the game, a mesh's frames are not built");
+        in.warn(detail::Rule::text_frames, "as in the game, a mesh's frames are not built");
     return read_material(in, mesh, lists) || read_uv_animation(in, mesh) || read_lists(in, lists) ||
            in.field("displacement", mesh.dangly.displacement) || in.field("tightness", mesh.dangly.tightness) ||
            in.field("period", mesh.dangly.period) || in.field("sampleperiod", mesh.frames.sample_period);

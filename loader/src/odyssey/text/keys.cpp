@@ -85,7 +85,7 @@ bool are_absolute(Reader& in, Document& document, PositionKeys meaning) {
     if (meaning != PositionKeys::by_dialect) return meaning == PositionKeys::absolute;
     if (document.dialect.tools) return !document.dialect.offset_keys;
     if (!look_absolute(document)) return false;
-    in.warn("text-position-keys",
+    in.warn(detail::Rule::text_position_keys,
             "no exporter is named, and the position keys start at the nodes' rest positions, so they are read as "
             "absolute; the game's compiler would add them to those positions",
             document.model.animations[document.position_tracks[0].animation].line);

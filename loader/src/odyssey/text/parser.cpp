@@ -84,7 +84,8 @@ public:
         if (model().name.empty()) throw Error{ErrorCode::unsupported, {}, "not a model: it has no newmodel line"};
         if (!in_.is("donemodel") && (in_geometry || model().nodes.empty()))
             in_.fail(0, "the text is cut short: expected endmodelgeom");
-        if (!in_.is("donemodel")) in_.warn("text-unclosed", "there is no donemodel, so the text may be cut short");
+        if (!in_.is("donemodel"))
+            in_.warn(detail::Rule::text_unclosed, "there is no donemodel, so the text may be cut short");
         if (model().nodes.empty()) in_.fail(0, "the model has no node");
         finish_header();
         return std::move(document_);
@@ -104,7 +105,7 @@ private:
         if (!next()) in_.fail(0, fmt::format("the text is cut short: expected {}", end));
         if (in_.is(end)) return false;
         if (!is_one_of(in_, outer)) return true;
-        in_.warn("text-unclosed", fmt::format("{} is missing before this line", end));
+        in_.warn(detail::Rule::text_unclosed, fmt::format("{} is missing before this line", end));
         in_.put_back();
         return false;
     }
@@ -148,7 +149,7 @@ private:
             model().class_flags |= class_flag::placeable;
         const int root = geometry_.find(model().animation_root);
         if (!model().animation_root.empty() && (root == Tree::none || kept_[root] == Tree::none)) {
-            in_.warn("text-animation-root",
+            in_.warn(detail::Rule::text_animation_root,
                      "no node is called " + in_quotes(model().animation_root) + ", so animations apply from the root",
                      animation_root_line_);
             model().animation_root.clear();
@@ -190,7 +191,8 @@ private:
         kept_.push_back(dropped ? Tree::none : static_cast<int>(model().nodes.size()));
         if (dropped) return;
         if (index != 0 && node.parent.empty())
-            in_.warn("text-no-parent", in_quotes(name) + " has no parent, and is put under the root", node.line);
+            in_.warn(detail::Rule::text_no_parent, in_quotes(name) + " has no parent, and is put under the root",
+                     node.line);
         model().nodes.push_back(std::move(node));
         document_.meshes.push_back(std::move(mesh));
     }

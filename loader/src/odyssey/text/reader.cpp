@@ -67,7 +67,7 @@ std::string_view Reader::name(std::size_t index, std::string_view what) const {
 float Reader::number(std::size_t index) {
     if (const std::optional<float> value = mdlrt::text::number(word(index))) return *value;
     if (!spells_non_finite(word(index))) expected(index, "a number");
-    warn("text-not-finite", in_quotes(word(index)) + " is not a finite number, and is read as 0");
+    warn(detail::Rule::text_not_finite, in_quotes(word(index)) + " is not a finite number, and is read as 0");
     return 0;
 }
 
@@ -119,7 +119,8 @@ void Reader::rows(const std::function<void()>& read_row) {
     }
     if (!next()) return;
     if (is_number(0))
-        warn("text-extra-rows", fmt::format("{} counts {} rows; those after them are ignored", in_quotes(list), count));
+        warn(detail::Rule::text_extra_rows,
+             fmt::format("{} counts {} rows; those after them are ignored", in_quotes(list), count));
     put_back();
 }
 
@@ -136,10 +137,10 @@ void Reader::expected(std::size_t index, std::string_view what) const {
                             comma ? "; write a decimal point in place of a comma, and spaces between numbers" : ""));
 }
 
-void Reader::warn(std::string_view rule, std::string_view message, int line) {
+void Reader::warn(detail::Rule rule, std::string_view message, int line) {
     if (!warned_.insert(rule).second) return;
-    options_.warn(
-        {std::string{rule}, std::string{file_}, fmt::format("line {}: {}", line != 0 ? line : this->line(), message)});
+    detail::warn(options_.on_warning, rule, file_,
+                 fmt::format("line {}: {}", line != 0 ? line : this->line(), message));
 }
 
 }  // namespace mdlrt::odyssey::text

@@ -3,6 +3,8 @@
 
 #include "text/scan.hpp"
 
+#include <mdlrt/internal/rules.hpp>
+
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 
@@ -46,7 +48,7 @@ public:
         if (word_count_ > 1)
             read(target);
         else if (!std::is_same_v<T, std::string>)
-            warn("text-no-value", "the keyword has no value, and is ignored");
+            warn(detail::Rule::text_no_value, "the keyword has no value, and is ignored");
         return true;
     }
 
@@ -64,7 +66,7 @@ public:
 
     [[noreturn]] void fail(std::size_t index, std::string message) const;
     /// Only the first of each rule is passed on. `line` is by default this one.
-    void warn(std::string_view rule, std::string_view message, int line = 0);
+    void warn(detail::Rule rule, std::string_view message, int line = 0);
 
 private:
     [[noreturn]] void expected(std::size_t index, std::string_view what) const;
@@ -82,7 +84,7 @@ private:
     std::string keyword_;
     std::size_t word_count_ = 0;
     bool repeat_ = false;
-    std::set<std::string_view> warned_;
+    std::set<detail::Rule> warned_;
 };
 
 /// A word from the text, quoted and cut to a length that suits a message.

@@ -1,6 +1,7 @@
 #include "odyssey/textures/readers.hpp"
 
 #include <mdlrt/internal/guarded.hpp>
+#include <mdlrt/internal/rules.hpp>
 #include <mdlrt/loader/names.hpp>
 
 #include "text/scan.hpp"
@@ -27,7 +28,7 @@ Txi separate_txi(const ResourceProvider& provider, const std::string& name, cons
         if (!file) return Txi{};
         return parse_txi(text::read(*file, options.limits), file->origin(), options.on_warning);
     });
-    if (!txi) options.warn({"unreadable-txi", file_name, txi.error().message});
+    if (!txi) detail::warn(options.on_warning, detail::Rule::unreadable_txi, file_name, txi.error().message);
     return txi.value_or(Txi{});
 }
 
@@ -61,9 +62,8 @@ std::optional<Texture> find_series(const ResourceProvider& provider, const std::
         std::optional<Picture> part = find_picture(provider, fmt::format("{}{}", name, index), {}, options);
         if (!part) part = find_picture(provider, fmt::format("{}{:02}", name, index), {}, options);
         if (!part) {
-            options.warn(
-                {"missing-texture", name + ".txi",
-                 fmt::format("filerange asks for {} files, and {}{} is missing", txi.file_range, name, index)});
+            detail::warn(options.on_warning, detail::Rule::missing_texture, name + ".txi",
+                         fmt::format("filerange asks for {} files, and {}{} is missing", txi.file_range, name, index));
             break;
         }
         Texture next = editable(std::move(part->texture), options.limits);

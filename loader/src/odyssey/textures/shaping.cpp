@@ -2,6 +2,7 @@
 #include "odyssey/textures/readers.hpp"
 
 #include <mdlrt/internal/guarded.hpp>
+#include <mdlrt/internal/rules.hpp>
 
 #include <fmt/format.h>
 #include <glm/geometric.hpp>
@@ -52,9 +53,9 @@ void cut_as_asked(Picture& picture, const Resource& file, const LoadOptions& opt
     const Txi& txi = picture.txi;
     if (texture.frames > 1 || texture.faces > 1 || txi.file_range > 0) return;
     const auto misfit = [&](std::string_view asked) {
-        options.warn({"txi-misfit", std::string{file.origin()},
-                      fmt::format("the TXI asks for {}, which a picture of {} x {} cannot hold; it is used whole",
-                                  asked, texture.width, texture.height)});
+        detail::warn(options.on_warning, detail::Rule::txi_misfit, file.origin(),
+                     fmt::format("the TXI asks for {}, which a picture of {} x {} cannot hold; it is used whole", asked,
+                                 texture.width, texture.height));
     };
     if (txi.cube) {
         if (texture.height != texture.width * cube_faces) return misfit("six stacked squares");

@@ -1,6 +1,7 @@
 #include <mdlrt/loader/odyssey/texture.hpp>
 
 #include <mdlrt/internal/guarded.hpp>
+#include <mdlrt/internal/rules.hpp>
 #include <mdlrt/loader/names.hpp>
 
 #include "text/scan.hpp"
@@ -81,9 +82,9 @@ private:
 
     void skip(std::string_view why) const {
         if (!on_warning_) return;
-        on_warning_(
-            {"txi-value", std::string{file_},
-             fmt::format("line {}: \"{} {}\" is skipped: {}", lines_.line(), lines_.word(0), lines_.word(1), why)});
+        detail::warn(
+            on_warning_, detail::Rule::txi_value, file_,
+            fmt::format("line {}: \"{} {}\" is skipped: {}", lines_.line(), lines_.word(0), lines_.word(1), why));
     }
 
     void read_number(float& into, std::size_t index = 1) const {

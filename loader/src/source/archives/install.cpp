@@ -3,6 +3,7 @@
 #include "source/archives/archives.hpp"
 
 #include <mdlrt/internal/guarded.hpp>
+#include <mdlrt/internal/rules.hpp>
 #include <mdlrt/loader/names.hpp>
 #include <mdlrt/loader/source/key_values.hpp>
 
@@ -65,7 +66,8 @@ public:
         for (const std::string& location : game.locations)
             any = add_location(game, location) || any;
         if (any) return;
-        warn(options_, {"no-search-paths", game.file, "names no game folder that exists, so its own is searched"});
+        detail::warn(options_.on_warning, detail::Rule::no_search_paths, game.file,
+                     "names no game folder that exists, so its own is searched");
         add_place(game.folder);
     }
 
@@ -96,8 +98,8 @@ private:
             const std::string id = prefix.substr(prefix.find('_') + 1);
             if (const std::optional<fs::path>& app = steam_app(game, id)) return add(*app, location);
             if (reported_apps_.insert(id).second) {
-                warn(options_, {"missing-steam-app", game.file,
-                                "Steam app " + id + " was not found, so its folders are looked for beside the game's"});
+                detail::warn(options_.on_warning, detail::Rule::missing_steam_app, game.file,
+                             "Steam app " + id + " was not found, so its folders are looked for beside the game's");
             }
             return add(beside, location);
         }
@@ -184,9 +186,9 @@ std::vector<Game> games_inside(const Folder& folder, const MountOptions& options
         return same_name(game.title, path_to_utf8(game.folder.parent_path().filename()));
     });
     if (games.size() > 1) {
-        warn(options, {"several-games", folder.label(),
-                       fmt::format("holds {} games, of which {} is searched first; mount one's folder to choose it",
-                                   games.size(), path_to_utf8(games.front().folder.filename()))});
+        detail::warn(options.on_warning, detail::Rule::several_games, folder.label(),
+                     fmt::format("holds {} games, of which {} is searched first; mount one's folder to choose it",
+                                 games.size(), path_to_utf8(games.front().folder.filename())));
     }
     return games;
 }

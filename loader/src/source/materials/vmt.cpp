@@ -1,6 +1,7 @@
 #include <mdlrt/loader/source/material.hpp>
 
 #include <mdlrt/internal/guarded.hpp>
+#include <mdlrt/internal/rules.hpp>
 #include <mdlrt/loader/names.hpp>
 #include <mdlrt/loader/source/key_values.hpp>
 
@@ -79,8 +80,8 @@ Vmt read_included(const KeyValues& patch, const Resource& file, const ResourcePr
                              depth + 1);
     });
     if (included) return std::move(*included);
-    options.warn({"material-patch", std::string{file.origin()},
-                  fmt::format("cannot include \"{}\": {}", name, included.error().message)});
+    detail::warn(options.on_warning, detail::Rule::material_patch, file.origin(),
+                 fmt::format("cannot include \"{}\": {}", name, included.error().message));
     return {};
 }
 
@@ -91,7 +92,8 @@ Vmt read_material(const Resource& file, const ResourceProvider& provider, const 
         std::find_if(roots.children.begin(), roots.children.end(), [](const KeyValues& each) { return each.is_block; });
     Vmt vmt;
     if (root == roots.children.end()) {
-        options.warn({"empty-material", std::string{file.origin()}, "it has no shader and no block of parameters"});
+        detail::warn(options.on_warning, detail::Rule::empty_material, file.origin(),
+                     "it has no shader and no block of parameters");
     } else if (shader_name(root->key) == "patch") {
         vmt = read_included(*root, file, provider, options, depth);
         apply_patch(*root, vmt);

@@ -1,0 +1,335 @@
+// Every rule that the libraries raise as a `Warning` or a `Finding`. Code names a rule by its enumerator, and learns
+// what it means from this table, never from its spelling. A released rule keeps its name and its severity.
+// docs/check.md lists the same rules, and a test holds the two together.
+#pragma once
+
+#include <mdlrt/loader/result.hpp>
+
+#include <iterator>
+#include <string_view>
+
+namespace mdlrt::detail {
+
+/// In the order of `rules`.
+enum class Rule {
+    load,
+    bad_texture,
+    missing_texture,
+    missing_companion,
+
+    missing_supermodel,
+    missing_lightmap,
+    missing_environment_map,
+    missing_bump_map,
+    missing_reference,
+    missing_chunk,
+    bad_supermodel,
+    bad_lod_variant,
+    bad_reference,
+    reference_cycle,
+    reference_limit,
+    unreadable_txi,
+    txi_value,
+    txi_misfit,
+
+    numbers_all_zero,
+    binds_by_name_only,
+    unbound_track,
+    key_width,
+    key_rows,
+    unusable_keys,
+    unknown_clip,
+    foreign_controller,
+    detonate_ignored,
+
+    wrong_game,
+    name_mismatch,
+    bad_animation_root,
+    check_incomplete,
+    node_count,
+    unused_name,
+
+    game_crash,
+    short_bone_map,
+    short_constraints,
+    short_saber,
+    no_aabb_tree,
+    aabb_tree,
+    too_many_vertices,
+    short_flare,
+
+    text_model,
+    text_unclosed,
+    text_no_parent,
+    text_no_value,
+    text_not_finite,
+    text_extra_rows,
+    text_extra_weights,
+    text_frames,
+    text_box_tree,
+    text_animation_root,
+    text_position_keys,
+    text_bad_supermodel,
+
+    missing_room,
+    layout_count,
+    layout_row,
+    lip_key,
+
+    missing_ani,
+    missing_include,
+    missing_geometry,
+    phy_checksum,
+    vtx_checksum,
+    root_lod_ignored,
+    include_cycle,
+    too_many_includes,
+    engine_limit,
+
+    bad_sequence,
+    obsolete_sections,
+    empty_sequence,
+    bad_autoplay,
+    bad_rest_pose,
+    bad_pose,
+    bad_ik_chain,
+    bad_jiggle,
+    bad_flex_rule,
+
+    missing_material,
+    bad_material,
+    empty_material,
+    material_patch,
+    too_many_material_folders,
+    keyvalues_syntax,
+    keyvalues_include,
+
+    damaged_archive,
+    missing_archive_part,
+    no_search_paths,
+    missing_steam_app,
+    several_games,
+};
+
+struct RuleInfo {
+    /// The engine's `Severity`, value for value: the loader cannot include the engine's headers.
+    enum Level { note, warning, error };
+
+    Rule rule;
+    std::string_view name;
+    Level severity;
+    std::string_view meaning;  ///< As the manual has it.
+    /// A check passes over this warning, and reports the file from the model's dependencies, with the places searched.
+    bool listed_as_dependency = false;
+};
+
+inline constexpr RuleInfo rules[] = {
+    // Every model
+    {Rule::load, "load", RuleInfo::error,
+     "The model is refused. The message has the field and offset, or the line and column"},
+    {Rule::bad_texture, "bad-texture", RuleInfo::warning, "A texture is there, but is damaged or unsupported"},
+    {Rule::missing_texture, "missing-texture", RuleInfo::warning,
+     "A texture, or one of the numbered files of a TXI's `filerange`, was not found", true},
+    {Rule::missing_companion, "missing-companion", RuleInfo::warning,
+     "A file that goes with the `.mdl`, such as its `.vvd` or `.vtx`, was not found", true},
+
+    // Odyssey: other models and textures
+    {Rule::missing_supermodel, "missing-supermodel", RuleInfo::warning,
+     "The supermodel was not found, so the clips that it holds will not play", true},
+    {Rule::missing_lightmap, "missing-lightmap", RuleInfo::warning, "A mesh's lightmap was not found", true},
+    {Rule::missing_environment_map, "missing-environment-map", RuleInfo::warning,
+     "The environment map that a TXI names was not found", true},
+    {Rule::missing_bump_map, "missing-bump-map", RuleInfo::warning, "The bump map that a TXI names was not found",
+     true},
+    {Rule::missing_reference, "missing-reference", RuleInfo::warning, "The model of a reference node was not found",
+     true},
+    {Rule::missing_chunk, "missing-chunk", RuleInfo::warning, "The model of a chunk emitter was not found", true},
+    {Rule::bad_supermodel, "bad-supermodel", RuleInfo::warning, "The supermodel is there but cannot be used"},
+    {Rule::bad_lod_variant, "bad-lod-variant", RuleInfo::warning,
+     "A model's `_x` or `_z` variant is there but cannot be loaded, and is left out"},
+    {Rule::bad_reference, "bad-reference", RuleInfo::warning,
+     "A referenced model is damaged, is of another format or cannot play its clip"},
+    {Rule::reference_cycle, "reference-cycle", RuleInfo::warning,
+     "A model would hold itself through its references, so the inner one is left out"},
+    {Rule::reference_limit, "reference-limit", RuleInfo::warning,
+     "References go deeper than `chain_depth`, or past 1,024 instances or 64 MiB within one instance; the rest are "
+     "left out"},
+    {Rule::unreadable_txi, "unreadable-txi", RuleInfo::warning,
+     "A TXI cannot be read, so its texture is shown without its effects"},
+    {Rule::txi_value, "txi-value", RuleInfo::warning, "The game would skip this line of a TXI, and so does mdlrt"},
+    {Rule::txi_misfit, "txi-misfit", RuleInfo::warning,
+     "The picture cannot hold the frames or faces that its TXI asks for, and is used whole"},
+
+    // Odyssey: animations
+    {Rule::numbers_all_zero, "numbers-all-zero", RuleInfo::warning,
+     "Every node of an animation is numbered 0, so the model stays in a T-pose"},
+    {Rule::binds_by_name_only, "binds-by-name-only", RuleInfo::warning,
+     "A node has the name of a track, its own or inherited, but another number or other ancestors"},
+    {Rule::unbound_track, "unbound-track", RuleInfo::warning,
+     "One of the model's own animations has keys for a node that it lacks"},
+    {Rule::key_width, "key-width", RuleInfo::warning,
+     "A controller's values are not as wide as the property that it drives"},
+    {Rule::key_rows, "key-rows", RuleInfo::warning,
+     "The rows were written at another size than the column byte says, often through a wrong bezier bit"},
+    {Rule::unusable_keys, "unusable-keys", RuleInfo::warning,
+     "A time or value is not finite, or is beyond 1e32, so its controller is left out"},
+    {Rule::unknown_clip, "unknown-clip", RuleInfo::warning,
+     "No clip has the name that was asked for, so `default` plays"},
+    {Rule::foreign_controller, "foreign-controller", RuleInfo::note,
+     "The id means nothing to that kind of node; mdlrt ignores it"},
+    {Rule::detonate_ignored, "detonate-ignored", RuleInfo::note,
+     "Controller 502 is on an emitter that is not an Explosion"},
+
+    // Odyssey: header and names
+    {Rule::wrong_game, "wrong-game", RuleInfo::error,
+     "A model with meshes is compiled for one KotOR, and `--game` is an install of the other"},
+    {Rule::name_mismatch, "name-mismatch", RuleInfo::warning,
+     "The header's name is not the file's. The game registers the model under the header's, so it can stand in for "
+     "another. A text file's name may have a suffix"},
+    {Rule::bad_animation_root, "bad-animation-root", RuleInfo::warning,
+     "The header's animation root is not a geometry node"},
+    {Rule::check_incomplete, "check-incomplete", RuleInfo::warning,
+     "The model has too many nodes, keys and clips together, so the remaining rules were skipped"},
+    {Rule::node_count, "node-count", RuleInfo::note,
+     "The header's count is not the model's nodes plus the supermodel's count and 1. Only compilers read it"},
+    {Rule::unused_name, "unused-name", RuleInfo::note,
+     "No node has a name in the table. Doors and placeables keep their walkmesh's names this way"},
+
+    // Odyssey: geometry
+    {Rule::game_crash, "game-crash", RuleInfo::error,
+     "mdlrt loads what the game cannot: nodes that point at the root in place of their header, a mesh with no copy of "
+     "its positions or with more index buffers than lists, or an animation node of unknown type with children"},
+    {Rule::short_bone_map, "short-bone-map", RuleInfo::error,
+     "A skin's bone map has fewer entries than the model has nodes"},
+    {Rule::short_constraints, "short-constraints", RuleInfo::error,
+     "A dangly mesh has fewer constraints than vertices"},
+    {Rule::short_saber, "short-saber", RuleInfo::error, "A saber mesh has fewer than 176 vertices"},
+    {Rule::no_aabb_tree, "no-aabb-tree", RuleInfo::error, "A walkmesh has no box tree"},
+    {Rule::aabb_tree, "aabb-tree", RuleInfo::warning,
+     "A face is in no leaf, or reaches more than 1 cm outside a box above it, so rays can miss it"},
+    {Rule::too_many_vertices, "too-many-vertices", RuleInfo::warning,
+     "A mesh has over 32,767 vertices, which the game counts as negative"},
+    {Rule::short_flare, "short-flare", RuleInfo::warning,
+     "A flare has more textures than sizes, positions or colour shifts"},
+
+    // Odyssey: text
+    {Rule::text_model, "text-model", RuleInfo::note, "The retail games are not known to load text; compile it first"},
+    {Rule::text_unclosed, "text-unclosed", RuleInfo::warning, "An `endnode`, `doneanim` or `donemodel` is missing"},
+    {Rule::text_no_parent, "text-no-parent", RuleInfo::warning,
+     "A node other than the first has no parent, and is put under the root"},
+    {Rule::text_no_value, "text-no-value", RuleInfo::warning, "A keyword has no value, and is ignored"},
+    {Rule::text_not_finite, "text-not-finite", RuleInfo::warning, "A number such as `nan` or `1.#IND` is read as 0"},
+    {Rule::text_extra_rows, "text-extra-rows", RuleInfo::warning, "A list has more rows than its count"},
+    {Rule::text_extra_weights, "text-extra-weights", RuleInfo::warning, "A vertex has more than four bones"},
+    {Rule::text_frames, "text-frames", RuleInfo::warning, "`animverts` and `animtverts` build nothing, as in the game"},
+    {Rule::text_box_tree, "text-box-tree", RuleInfo::warning,
+     "An `aabb` tree is incomplete or names absent faces, so a new one is built"},
+    {Rule::text_animation_root, "text-animation-root", RuleInfo::warning,
+     "`headlink` or `sModelAnimationRootName` names no node"},
+    {Rule::text_position_keys, "text-position-keys", RuleInfo::warning,
+     "No exporter is named, and position keys are taken to be absolute"},
+    {Rule::text_bad_supermodel, "text-bad-supermodel", RuleInfo::warning,
+     "The supermodel cannot be read, so node numbers cannot match it"},
+
+    // Odyssey: areas and lips
+    {Rule::missing_room, "missing-room", RuleInfo::warning, "A room of a layout cannot be loaded, and is left out"},
+    {Rule::layout_count, "layout-count", RuleInfo::warning,
+     "A section of a layout has more or fewer rows than its count"},
+    {Rule::layout_row, "layout-row", RuleInfo::warning,
+     "A layout's row for a track, an obstacle or a door hook cannot be read, and is skipped"},
+    {Rule::lip_key, "lip-key", RuleInfo::warning,
+     "Keys of a LIP file have an impossible time or shape, and are skipped"},
+
+    // Source: files
+    {Rule::missing_ani, "missing-ani", RuleInfo::error,
+     "The file that holds the model's animation blocks was not found", true},
+    {Rule::missing_include, "missing-include", RuleInfo::warning,
+     "An included model was not found, so the clips that it holds will not play", true},
+    {Rule::missing_geometry, "missing-geometry", RuleInfo::warning,
+     "The model has meshes but no `.vvd` or `.vtx`, so only its skeleton and clips are loaded", true},
+    {Rule::phy_checksum, "phy-checksum", RuleInfo::warning, "The `.phy` belongs to another build of the model"},
+    {Rule::vtx_checksum, "vtx-checksum", RuleInfo::warning, "The preferred `.vtx` is stale, so another is used"},
+    {Rule::root_lod_ignored, "root-lod-ignored", RuleInfo::warning,
+     "The vertex counts for each level disagree with the `.vvd`, so every level is kept"},
+    {Rule::include_cycle, "include-cycle", RuleInfo::warning, "An include leads back to itself, and is left out"},
+    {Rule::too_many_includes, "too-many-includes", RuleInfo::warning, "Includes that lie past the limit are left out"},
+    {Rule::engine_limit, "engine-limit", RuleInfo::warning,
+     "A count is past the limit of the Source SDK 2013. A note in version 49, whose engines allow more"},
+
+    // Source: animation
+    {Rule::bad_sequence, "bad-sequence", RuleInfo::error,
+     "A sequence's animation data is damaged, so it cannot be bound"},
+    {Rule::obsolete_sections, "obsolete-sections", RuleInfo::warning,
+     "Animations are stored in old sections, which the game also drops"},
+    {Rule::empty_sequence, "empty-sequence", RuleInfo::warning,
+     "A forward declaration that nothing filled was played; it changes no bone"},
+    {Rule::bad_autoplay, "bad-autoplay", RuleInfo::warning, "An autoplay sequence cannot be bound, and is left out"},
+    {Rule::bad_rest_pose, "bad-rest-pose", RuleInfo::warning, "A bone's rest transform is not finite"},
+    {Rule::bad_pose, "bad-pose", RuleInfo::warning,
+     "An instance's pose was not finite, so the rest pose stood in. Given once"},
+    {Rule::bad_ik_chain, "bad-ik-chain", RuleInfo::warning,
+     "An IK chain is not three bones, each below the last, and is left out"},
+    {Rule::bad_jiggle, "bad-jiggle", RuleInfo::warning,
+     "A jiggle bone has numbers that are not finite; they count as 0"},
+    {Rule::bad_flex_rule, "bad-flex-rule", RuleInfo::warning, "A flex rule overflows its stack, or divides by zero"},
+
+    // Source: materials
+    {Rule::missing_material, "missing-material", RuleInfo::warning,
+     "No VMT of that name is in the model's material folders", true},
+    {Rule::bad_material, "bad-material", RuleInfo::warning, "A VMT is there, but cannot be read"},
+    {Rule::empty_material, "empty-material", RuleInfo::warning, "A VMT has no shader and no parameters"},
+    {Rule::material_patch, "material-patch", RuleInfo::warning,
+     "The file that a patch material includes cannot be read"},
+    {Rule::too_many_material_folders, "too-many-material-folders", RuleInfo::warning,
+     "Only the first 64 of the model's material folders are searched"},
+    {Rule::keyvalues_syntax, "keyvalues-syntax", RuleInfo::warning,
+     "KeyValues text, as of a VMT, is broken; what could be read is kept"},
+    {Rule::keyvalues_include, "keyvalues-include", RuleInfo::warning,
+     "A file that KeyValues text names with `#include` or `#base` is left out"},
+
+    // Mounting
+    {Rule::damaged_archive, "damaged-archive", RuleInfo::warning,
+     "An archive that the install can do without is damaged, and is left out"},
+    {Rule::missing_archive_part, "missing-archive-part", RuleInfo::warning,
+     "A BIF or a part of a VPK is missing. Its entries fall through to the next copy"},
+    {Rule::no_search_paths, "no-search-paths", RuleInfo::warning,
+     "A `gameinfo.txt` names no game folder that exists, so its own is searched"},
+    {Rule::missing_steam_app, "missing-steam-app", RuleInfo::warning,
+     "A Steam app that `gameinfo.txt` names was not found, so its folders are looked for beside the game's"},
+    {Rule::several_games, "several-games", RuleInfo::warning,
+     "The folder holds several Source games; the message says which is searched first"},
+};
+
+static_assert(
+    [] {
+        for (std::size_t index = 0; index < std::size(rules); ++index) {
+            if (rules[index].rule != static_cast<Rule>(index)) return false;
+        }
+        return rules[std::size(rules) - 1].rule == Rule::several_games;
+    }(),
+    "the table has one row for each enumerator, in order");
+
+[[nodiscard]] constexpr const RuleInfo& info(Rule rule) noexcept {
+    return rules[static_cast<std::size_t>(rule)];
+}
+
+/// The rule of exactly this name, or null.
+[[nodiscard]] constexpr const RuleInfo* find_rule(std::string_view name) noexcept {
+    for (const RuleInfo& each : rules) {
+        if (each.name == name) return &each;
+    }
+    return nullptr;
+}
+
+[[nodiscard]] inline Warning make_warning(Rule rule, std::string_view file, std::string message,
+                                          std::string_view node = {}) {
+    return {std::string{info(rule).name}, std::string{file}, std::move(message), std::string{node}};
+}
+
+/// Raises a warning, if anyone listens: `warn(options.on_warning, Rule::lip_key, file, "...")`.
+inline void warn(const WarningHandler& listener, Rule rule, std::string_view file, std::string message,
+                 std::string_view node = {}) {
+    if (listener) listener(make_warning(rule, file, std::move(message), node));
+}
+
+}  // namespace mdlrt::detail
