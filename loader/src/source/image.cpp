@@ -62,21 +62,28 @@ ResourcePtr unless_missing(Result<ResourcePtr> file) {
     return detail::take(std::move(file));
 }
 
-/// Null if there is no .vtx at all.
-ResourcePtr matching_vtx(const ModelFiles& files, std::int32_t wanted) {
+struct FoundVtx {
+    ResourcePtr file;             ///< Null if there is no .vtx at all.
+    ResourcePtr stale_preferred;  ///< The .dx90.vtx, if it was passed over.
+};
+
+FoundVtx matching_vtx(const ModelFiles& files, std::int32_t wanted) {
+    constexpr std::string_view preferred = ".dx90.vtx";
     std::optional<Error> first_stale;
-    for (const char* extension : {".dx90.vtx", ".vtx", ".dx80.vtx", ".sw.vtx"}) {
-        ResourcePtr file = unless_missing(files.companion(extension));
-        if (!file) continue;
-        const std::optional<std::int32_t> checksum = checksum_of<5>(*file);
-        if (checksum == wanted) return file;
+    FoundVtx found;
+    for (const std::string_view extension : {preferred, {".vtx"}, {".dx80.vtx"}, {".sw.vtx"}}) {
+        found.file = unless_missing(files.companion(extension));
+        if (!found.file) continue;
+        const std::optional<std::int32_t> checksum = checksum_of<5>(*found.file);
+        if (checksum == wanted) return found;
         if (first_stale) continue;
-        first_stale = {ErrorCode::mismatch, std::string{file->origin()},
+        first_stale = {ErrorCode::mismatch, std::string{found.file->origin()},
                        checksum ? describe_checksums(*checksum, wanted) : "truncated before its checksum",
                        "header.checksum", offsetof(vtx::Header, checksum)};
+        if (extension == preferred) found.stale_preferred = std::move(found.file);
     }
     if (first_stale) throw Error{*first_stale};
-    return nullptr;
+    return found;
 }
 
 void warn_of_stale_physics(const ModelFiles& files, std::int32_t checksum, const LoadOptions& options) {
@@ -88,12 +95,10 @@ void warn_of_stale_physics(const ModelFiles& files, std::int32_t checksum, const
 }
 
 /// The game opens the .dx90.vtx if there is one, whatever its checksum.
-void warn_of_stale_vtx(const ModelFiles& files, const Resource& used, const LoadOptions& options) {
-    if (fold_case(used.origin()).ends_with(".dx90.vtx")) return;
-    const Result<ResourcePtr> preferred = files.companion(".dx90.vtx");
-    if (!preferred || (*preferred)->origin() == used.origin()) return;
-    detail::warn(options.on_warning, detail::Rule::vtx_checksum, (*preferred)->origin(),
-                 fmt::format("its checksum is not the .mdl's, so {} is used instead", used.origin()));
+void warn_of_stale_vtx(const FoundVtx& vtx, const LoadOptions& options) {
+    if (!vtx.stale_preferred) return;
+    detail::warn(options.on_warning, detail::Rule::vtx_checksum, vtx.stale_preferred->origin(),
+                 fmt::format("its checksum is not the .mdl's, so {} is used instead", vtx.file->origin()));
 }
 
 void warn_of_missing_geometry(const Header& header, std::string_view origin, bool has_vvd, bool has_vtx,
@@ -182,11 +187,11 @@ Result<Image> Image::load(const Arena& arena, const ModelFiles& files, const Loa
         read_mdl_header(files.mdl(), header);
         if (parts == Parts::mdl_only) return read(arena, files.mdl(), header, nullptr, nullptr, options);
         const ResourcePtr vvd = header.body_parts.count > 0 ? unless_missing(files.companion(".vvd")) : nullptr;
-        const ResourcePtr vtx = header.body_parts.count > 0 ? matching_vtx(files, header.checksum) : nullptr;
-        Image image = read(arena, files.mdl(), header, vvd.get(), vtx.get(), options);
-        warn_of_missing_geometry(image.header(), files.mdl().origin(), vvd != nullptr, vtx != nullptr, options);
+        const FoundVtx vtx = header.body_parts.count > 0 ? matching_vtx(files, header.checksum) : FoundVtx{};
+        Image image = read(arena, files.mdl(), header, vvd.get(), vtx.file.get(), options);
+        warn_of_missing_geometry(image.header(), files.mdl().origin(), vvd != nullptr, vtx.file != nullptr, options);
         if (!options.on_warning) return image;
-        if (vtx) warn_of_stale_vtx(files, *vtx, options);
+        warn_of_stale_vtx(vtx, options);
         warn_of_stale_physics(files, header.checksum, options);
         return image;
     });
@@ -196,7 +201,7 @@ Result<ResourcePtr> find_vtx(const ModelFiles& files) {
     return detail::guarded(files.mdl().origin(), [&]() -> Result<ResourcePtr> {
         Header header;
         read_header(files.mdl(), header);
-        if (ResourcePtr file = matching_vtx(files, header.checksum)) return file;
+        if (ResourcePtr file = matching_vtx(files, header.checksum).file) return file;
         return fail(ErrorCode::not_found, files.name() + ".dx90.vtx", "no such file");
     });
 }

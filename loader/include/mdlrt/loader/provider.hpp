@@ -24,7 +24,7 @@ public:
     [[nodiscard]] virtual std::uint64_t size() const noexcept = 0;
     /// Fills all of `into` from `offset`, or fails. Must be safe from several threads at once.
     [[nodiscard]] virtual Result<void> read(std::uint64_t offset, std::span<std::byte> into) const = 0;
-    /// For messages: a path, or "archive:entry". Lives as long as the resource.
+    /// For messages: any text, such as a path or "archive:entry". Lives as long as the resource.
     [[nodiscard]] virtual std::string_view origin() const noexcept = 0;
     [[nodiscard]] virtual Place place() const noexcept { return Place::folder; }
 

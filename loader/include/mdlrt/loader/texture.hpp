@@ -51,5 +51,9 @@ using TextureRef = std::shared_ptr<const Texture>;
 /// Reads a TPC, TGA, DDS or VTF, told apart by the extension of the resource's origin. Safe from any thread.
 /// No separate TXI is read, so a TGA is one picture.
 [[nodiscard]] Result<TextureRef> load_texture(const Resource& file, const LoadOptions& options = {});
+/// Opens `name`, such as "materials/models/alyx/eye.vtf", and reads it as the extension of that name says, whatever
+/// the provider calls its origin. Fails with `ErrorCode::not_found` if there is no such file.
+[[nodiscard]] Result<TextureRef> load_texture(const ResourceProvider& provider, std::string_view name,
+                                              const LoadOptions& options = {});
 
 }  // namespace mdlrt

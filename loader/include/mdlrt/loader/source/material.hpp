@@ -26,7 +26,7 @@ struct Vmt {
     [[nodiscard]] glm::vec3 vector(std::string_view name, glm::vec3 fallback = glm::vec3{1}) const noexcept;
     /// A matrix for (u, v, 1); the identity if the parameter is absent.
     [[nodiscard]] glm::mat3 uv_transform(std::string_view name) const noexcept;
-    /// The resource that a texture parameter names, as "materials/models/alyx/eye.vtf", to open and pass to
+    /// The resource that a texture parameter names, as "materials/models/alyx/eye.vtf", to pass to
     /// `load_texture`. Empty if it is absent, blank, or one that the game supplies (`env_cubemap`, `_rt_...`).
     [[nodiscard]] std::string texture(std::string_view name) const;
 };
