@@ -91,6 +91,10 @@ AnimationDesc slide_clip(std::string name, std::string node, const glm::vec3& of
     return {.name = std::move(name), .tracks = {{std::move(node), {position_keys({{0, {0, 0, 0}}, {1, offset}})}}}};
 }
 
+AnimationDesc hold_clip(std::string name, std::string node, const glm::vec3& offset) {
+    return {.name = std::move(name), .tracks = {{std::move(node), {position_keys({{0, offset}})}}}};
+}
+
 AnimationDesc turn_clip(std::string name, std::string node, const glm::quat& end) {
     return {.name = std::move(name), .tracks = {{std::move(node), {orientation_keys({{0, turn(0)}, {1, end}})}}}};
 }

@@ -34,6 +34,8 @@ odyssey::NodeDesc node_of(odyssey::NodeType type, std::string name, std::string 
 
 /// A clip of one second that moves `node` from its rest position by `offset`.
 odyssey::AnimationDesc slide_clip(std::string name, std::string node, const glm::vec3& offset);
+/// A clip of one second that holds `node` at an offset from its rest position.
+odyssey::AnimationDesc hold_clip(std::string name, std::string node, const glm::vec3& offset);
 /// A clip of one second that turns `node` from the identity to `end`.
 odyssey::AnimationDesc turn_clip(std::string name, std::string node, const glm::quat& end);
 

@@ -1,6 +1,7 @@
 // Meshes that move of themselves, references, and what holds for every kind of node at once.
 #include "support/allocations.hpp"
-#include "workshop.hpp"
+#include "support/catch.hpp"
+#include "support/scene.hpp"
 
 using namespace mdlrt;
 using namespace mdlrt::test;
@@ -55,7 +56,7 @@ std::vector<StreamVertex> all_vertices(const DrawList& list) {
 
 }  // namespace
 
-TEST_CASE_METHOD(Workshop, "A dangly mesh lags behind its node") {
+TEST_CASE_METHOD(Scene, "A dangly mesh lags behind its node") {
     // Vertices 0 and 1 are pinned. The other two have a stiffness of 128, and may stray this far.
     constexpr float reach = 0.5F * 127 / 255;
     Instance instance{make(model_of("cloth", {node_of(NodeType::dangly, "cloth")}))};
@@ -83,7 +84,7 @@ TEST_CASE_METHOD(Workshop, "A dangly mesh lags behind its node") {
     }
 }
 
-TEST_CASE_METHOD(Workshop, "A saber's blade is swept along its path") {
+TEST_CASE_METHOD(Scene, "A saber's blade is swept along its path") {
     Instance instance{make(model_of("saber", {node_of(NodeType::saber, "blade")}))};
     instance.update(tick);
     const auto after_moving = [&](const glm::vec3& to) {
@@ -112,7 +113,7 @@ TEST_CASE_METHOD(Workshop, "A saber's blade is swept along its path") {
     }
 }
 
-TEST_CASE_METHOD(Workshop, "An animated mesh mixes its frames, and holds the last") {
+TEST_CASE_METHOD(Scene, "An animated mesh mixes its frames, and holds the last") {
     odyssey::FramesDesc frames{0.25F};
     for (const float lift : {0.0F, 1.0F, 3.0F}) {
         frames.positions.push_back({{0, 0, 0}, {1, 0, 0}, {1, 1, lift}, {0, 1, 0}});
@@ -128,7 +129,7 @@ TEST_CASE_METHOD(Workshop, "An animated mesh mixes its frames, and holds the las
     CHECK(instance.bounds().max == Near{{1, 1, 3}});
 }
 
-TEST_CASE_METHOD(Workshop, "UVs drift by the tick, and only if they have some jitter") {
+TEST_CASE_METHOD(Scene, "UVs drift by the tick, and only if they have some jitter") {
     ModelDesc model = quad_model("river");
     odyssey::MeshDesc& mesh = model.nodes[1].mesh;
     mesh.animate_uv = true, mesh.uv_direction = {0.01F, -0.02F}, mesh.uv_jitter_speed = 1;
@@ -139,7 +140,7 @@ TEST_CASE_METHOD(Workshop, "UVs drift by the tick, and only if they have some ji
     CHECK(glm::vec3{vertices_of(drawn(instance))[0].uv, 0} == Near{expected, 0.0015F});
 }
 
-TEST_CASE_METHOD(Workshop, "A reference node carries its model, which plays from a seeded time") {
+TEST_CASE_METHOD(Scene, "A reference node carries its model, which plays from a seeded time") {
     add_model(files, lamp_model());
     ModelDesc room = model_of("room", {reference_to("Lamp"), reference_to("gone", "other")});
     room.nodes[1].position = {5, 0, 0};
@@ -157,7 +158,7 @@ TEST_CASE_METHOD(Workshop, "A reference node carries its model, which plays from
     CHECK(log.has("missing-reference"));
 }
 
-TEST_CASE_METHOD(Workshop, "A referenced model is lit by its holder's lights, each once") {
+TEST_CASE_METHOD(Scene, "A referenced model is lit by its holder's lights, each once") {
     add_model(files, quad_model("chair"));
     Instance instance{make(model_of("room", {reference_to("chair"), node_of(NodeType::light, "bulb")}))};
     instance.update(0);
@@ -167,7 +168,7 @@ TEST_CASE_METHOD(Workshop, "A referenced model is lit by its holder's lights, ea
     CHECK(drawn(instance).items.at(0).lights.count == 1);
 }
 
-TEST_CASE_METHOD(Workshop, "References stop at a cycle, and at the limits of depth and number") {
+TEST_CASE_METHOD(Scene, "References stop at a cycle, and at the limits of depth and number") {
     const auto meshes_with = [&](int models, int fan_out, bool cycle) {
         for (int index = 0; index < models; ++index) {
             ModelDesc model = quad_model("m" + std::to_string(index));
@@ -193,7 +194,7 @@ TEST_CASE_METHOD(Workshop, "References stop at a cycle, and at the limits of dep
     CHECK(library.model_count() == 0);
 }
 
-TEST_CASE_METHOD(Workshop, "What is drawn is the same at 30, 60 and 144 frames a second") {
+TEST_CASE_METHOD(Scene, "What is drawn is the same at 30, 60 and 144 frames a second") {
     add_model(files, lamp_model());
     const ModelRef model = make(lively_model());
     const auto history = [&](int rate) {
@@ -221,7 +222,7 @@ TEST_CASE_METHOD(Workshop, "What is drawn is the same at 30, 60 and 144 frames a
     }
 }
 
-TEST_CASE_METHOD(Workshop, "A warm frame allocates nothing and opens no file") {
+TEST_CASE_METHOD(Scene, "A warm frame allocates nothing and opens no file") {
     add_model(files, lamp_model());
     ModelDesc variant = lively_model();
     variant.name = "lively_x";
@@ -246,7 +247,7 @@ TEST_CASE_METHOD(Workshop, "A warm frame allocates nothing and opens no file") {
     CHECK((instance.playback()->clip == "swing" && instance.lod() == 1));
 }
 
-TEST_CASE_METHOD(Workshop, "Absurd numbers give finite output") {
+TEST_CASE_METHOD(Scene, "Absurd numbers give finite output") {
     const float absurd = GENERATE(std::numeric_limits<float>::quiet_NaN(), std::numeric_limits<float>::infinity(),
                                   1e30F, -1e30F, 1e-40F);
     const int victim = GENERATE(0, 1, 2, 3);

@@ -1,5 +1,6 @@
 // Chains, binding, sampling and skinning.
-#include "workshop.hpp"
+#include "support/catch.hpp"
+#include "support/scene.hpp"
 
 using namespace mdlrt;
 using namespace mdlrt::test;
@@ -32,7 +33,7 @@ std::vector<glm::vec3> skinned(const ModelRef& model, std::string_view clip, flo
 
 }  // namespace
 
-TEST_CASE_METHOD(Workshop, "Positions are scaled by the models before the clip's owner") {
+TEST_CASE_METHOD(Scene, "Positions are scaled by the models before the clip's owner") {
     ModelDesc top = heir_of("c", "", 2), middle = heir_of("b", "c", 0.9F), bottom = heir_of("a", "b", 1.06F);
     top.animations = {slide_clip("far", "hip", {1, 0, 0}), slide_clip("both", "hip", {1, 0, 0})};
     bottom.animations = {slide_clip("Both", "hip", {0, 1, 0})};
@@ -49,7 +50,7 @@ TEST_CASE_METHOD(Workshop, "Positions are scaled by the models before the clip's
     CHECK(own.supermodel()->image().header().reference_count == 1);
 }
 
-TEST_CASE_METHOD(Workshop, "A missing or damaged supermodel ends the chain") {
+TEST_CASE_METHOD(Scene, "A missing or damaged supermodel ends the chain") {
     const bool damaged = GENERATE(false, true);
     if (damaged) {
         add_model(files, heir_of("b", ""));
@@ -59,7 +60,7 @@ TEST_CASE_METHOD(Workshop, "A missing or damaged supermodel ends the chain") {
     CHECK(log.has(damaged ? "bad-supermodel" : "missing-supermodel"));
 }
 
-TEST_CASE_METHOD(Workshop, "A chain that is a cycle, or too deep, is refused") {
+TEST_CASE_METHOD(Scene, "A chain that is a cycle, or too deep, is refused") {
     add_model(files, heir_of("a", "b"));
     add_model(files, heir_of("b", "a"));
     CHECK(refusal(library.find("a")).code == ErrorCode::cycle);
@@ -72,7 +73,7 @@ TEST_CASE_METHOD(Workshop, "A chain that is a cycle, or too deep, is refused") {
     CHECK(refusal(library.find("m0")).code == ErrorCode::limit_exceeded);
 }
 
-TEST_CASE_METHOD(Workshop, "Clips bind by node number, among one parent's children") {
+TEST_CASE_METHOD(Scene, "Clips bind by node number, among one parent's children") {
     ModelDesc source = model_of("source", {{.name = "left", .number = 7},
                                            {.name = "toe", .parent = "left", .number = 8},
                                            {.name = "right", .number = 9}});
@@ -96,14 +97,14 @@ TEST_CASE_METHOD(Workshop, "Clips bind by node number, among one parent's childr
     }
 }
 
-TEST_CASE_METHOD(Workshop, "Siblings with one number are paired in order") {
+TEST_CASE_METHOD(Scene, "Siblings with one number are paired in order") {
     ModelDesc model = model_of("twins", {{.name = "a", .number = 1}, {.name = "b", .number = 1}},
                                {hold_clip("move", "a", {1, 0, 0})});
     model.animations[0].tracks.push_back({"b", {position_keys({{0, {2, 0, 0}}})}});
     CHECK(sampled_position(make(model), "move", 0, "b") == Near{{2, 0, 0}});
 }
 
-TEST_CASE_METHOD(Workshop, "Keys are interpolated as the game does") {
+TEST_CASE_METHOD(Scene, "Keys are interpolated as the game does") {
     SECTION("the first and last hold") {
         const ModelRef model = make(moved_by({position_keys({{0.2F, {1, 0, 0}}, {0.6F, {3, 0, 0}}})}));
         CHECK(sampled_position(model, "move", 0, "hip") == Near{{1, 0, 0}});
@@ -138,7 +139,7 @@ TEST_CASE_METHOD(Workshop, "Keys are interpolated as the game does") {
     }
 }
 
-TEST_CASE_METHOD(Workshop, "A key counts only if it is as wide as the bound node's controller") {
+TEST_CASE_METHOD(Scene, "A key counts only if it is as wide as the bound node's controller") {
     // Id 100 is a mesh's self-illumination, and a light's vertical displacement.
     add_model(files,
               moved_by({scalar_keys(100, {{0, 7}}), scalar_keys(controller::light_radius, {{0, 7}})}, NodeType::light));
@@ -148,17 +149,17 @@ TEST_CASE_METHOD(Workshop, "A key counts only if it is as wide as the bound node
     must(instance.play("move", at_once));
     instance.update(0);
     CHECK(drawn(instance).items.at(0).material.emissive == Near{{0, 0, 0}});
-    CHECK(controls(instance).value(1, controller::light_radius).empty());
+    CHECK(instance.as<odyssey::Controls>()->value(1, controller::light_radius).empty());
 }
 
-TEST_CASE_METHOD(Workshop, "The rest pose comes from controllers, unless the model has none") {
+TEST_CASE_METHOD(Scene, "The rest pose comes from controllers, unless the model has none") {
     ModelDesc model = model_of("still", {{.name = "node", .position = {1, 2, 3}, .rest_controllers = false}});
     CHECK(sampled_position(make(model), "", 0, "node") == Near{{0, 0, 0}});
     model.nodes[0].rest_controllers = false;
     CHECK(sampled_position(make(model), "", 0, "node") == Near{{1, 2, 3}});
 }
 
-TEST_CASE_METHOD(Workshop, "A skin follows its bones") {
+TEST_CASE_METHOD(Scene, "A skin follows its bones") {
     ModelDesc model = two_bone_model("arm");
     glm::vec3 tip{1, 1, 1};
     SECTION("under the root") {}
@@ -187,7 +188,7 @@ TEST_CASE_METHOD(Workshop, "A skin follows its bones") {
     CHECK(instance.bounds().max == Near{tip});
 }
 
-TEST_CASE_METHOD(Workshop, "A model builds each clip and its index buffer once, when first needed") {
+TEST_CASE_METHOD(Scene, "A model builds each clip and its index buffer once, when first needed") {
     const ModelRef model = make(two_bone_model("arm"));
     CHECK(model->memory_use().clips + model->memory_use().indices == 0);
     sampled(model, "bend", 0);
@@ -203,7 +204,7 @@ TEST_CASE_METHOD(Workshop, "A model builds each clip and its index buffer once, 
     CHECK_FALSE(model->skin(1, first.pose(), {}));
 }
 
-TEST_CASE_METHOD(Workshop, "A clip that thousands of nodes would all bind to is refused") {
+TEST_CASE_METHOD(Scene, "A clip that thousands of nodes would all bind to is refused") {
     ModelDesc source = model_of("source", {{.name = "one", .number = 1}});
     std::vector<Key<glm::vec3>> keys;
     for (int key = 0; key < 4000; ++key)
@@ -217,7 +218,7 @@ TEST_CASE_METHOD(Workshop, "A clip that thousands of nodes would all bind to is 
     CHECK(refusal(make(crowd)->bind("long")).code == ErrorCode::limit_exceeded);
 }
 
-TEST_CASE_METHOD(Workshop, "A model lists the files that it needs") {
+TEST_CASE_METHOD(Scene, "A model lists the files that it needs") {
     add_texture("skin", "envmaptexture chrome");
     ModelDesc model = quad_model("thing", "skin");
     model.supermodel = "gone";

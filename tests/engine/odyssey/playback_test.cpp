@@ -1,5 +1,6 @@
 // The layer stack, events, attachments and levels of detail.
-#include "workshop.hpp"
+#include "support/catch.hpp"
+#include "support/scene.hpp"
 
 using namespace mdlrt;
 using namespace mdlrt::test;
@@ -17,7 +18,7 @@ ModelDesc walker(std::string name = "walker") {
     return model;
 }
 
-struct Walking : Workshop {
+struct Walking : Scene {
     Instance instance{make(walker())};
     glm::vec3 hip() const { return position_of(instance, "hip"); }
 };
@@ -121,7 +122,7 @@ TEST_CASE_METHOD(Walking, "Starting a clip") {
     }
 }
 
-TEST_CASE_METHOD(Workshop, "An unknown clip plays the default of the chain's last model") {
+TEST_CASE_METHOD(Scene, "An unknown clip plays the default of the chain's last model") {
     ModelDesc top = walker("top"), heir = walker("heir");
     top.animations = {hold_clip("default", "hip", {1, 0, 0})};
     heir.animations = {hold_clip("default", "hip", {2, 0, 0})};
@@ -136,9 +137,9 @@ TEST_CASE_METHOD(Workshop, "An unknown clip plays the default of the chain's las
 TEST_CASE_METHOD(Walking, "An add-in model is searched first, and its clip outlives it") {
     ModelDesc scene = walker("scene");
     scene.animations = {slide_clip("walk", "hip", {0, 4, 0})};
-    must(controls(instance).set_add_in(make(scene)));
+    must(instance.as<odyssey::Controls>()->set_add_in(make(scene)));
     must(instance.play("walk", at_once));
-    must(controls(instance).set_add_in({}));
+    must(instance.as<odyssey::Controls>()->set_add_in({}));
     run(instance, 0.5F);
     CHECK(hip() == Near{{0, 2, 0}});
 }
@@ -152,7 +153,7 @@ TEST_CASE_METHOD(Walking, "An override holds a node, and leaves no trace") {
     CHECK(position_of(instance, "hand") == Near{{0, 0, 0}});
 }
 
-TEST_CASE_METHOD(Workshop, "A head plays its body's clips, and a weapon its own") {
+TEST_CASE_METHOD(Scene, "A head plays its body's clips, and a weapon its own") {
     ModelDesc body = walker("body");
     body.nodes.push_back({.name = "headhook", .position = {0, 0, 2}, .orientation = turn(90), .scale = 3});
     Instance instance{make(body)};
@@ -165,7 +166,7 @@ TEST_CASE_METHOD(Workshop, "A head plays its body's clips, and a weapon its own"
     CHECK(drawn(instance).items.size() == 3);
 }
 
-TEST_CASE_METHOD(Workshop, "Lip sync mixes the poses of two shapes") {
+TEST_CASE_METHOD(Scene, "Lip sync mixes the poses of two shapes") {
     // Shape n is at (n + 1) / 32 seconds, where the jaw is at n squared.
     std::vector<Key<glm::vec3>> keys;
     for (int shape = 0; shape < 16; ++shape)
@@ -176,10 +177,10 @@ TEST_CASE_METHOD(Workshop, "Lip sync mixes the poses of two shapes") {
                   hold_clip("rest", "jaw", {0, 0, 0})});
     const odyssey::LipTrack track{1, {{0, 2}, {1, 10}}};
     Instance body{make(model_of("body", {{.name = "headhook"}}))};
-    CHECK(refusal(controls(body).speak(track)).code == ErrorCode::not_found);
+    CHECK(refusal(body.as<odyssey::Controls>()->speak(track)).code == ErrorCode::not_found);
 
     Instance* head = must(body.attach("headhook", Instance{make(face)}));
-    must(controls(body).speak(track));
+    must(body.as<odyssey::Controls>()->speak(track));
     must(head->play("rest", at_once));
     run(body, 0.25F);
     CHECK(position_of(*head, "jaw") == Near{{0.75F * 4 + 0.25F * 100, 0, 0}, 1e-3F});
@@ -189,11 +190,11 @@ TEST_CASE_METHOD(Workshop, "Lip sync mixes the poses of two shapes") {
     CHECK(position_of(*head, "jaw") == Near{{0, 0, 0}});
 }
 
-TEST_CASE_METHOD(Workshop, "A look turns a node within its limits, and lets go of a far target") {
+TEST_CASE_METHOD(Scene, "A look turns a node within its limits, and lets go of a far target") {
     Instance instance{
         make(model_of("looker", {{.name = "hturn_g"}, {.name = "nose", .parent = "hturn_g", .position = {0, 1, 0}}}))};
     const auto nose_after = [&](const glm::vec3& target, float seconds) {
-        REQUIRE(controls(instance).look_at({target}));
+        REQUIRE(instance.as<odyssey::Controls>()->look_at({target}));
         run(instance, seconds, 120);
         return position_of(instance, "nose");
     };
@@ -202,18 +203,18 @@ TEST_CASE_METHOD(Workshop, "A look turns a node within its limits, and lets go o
     CHECK(nose_after({2, 2, 1}, 0.5F) == Near{glm::vec3{2, 2, 1} / 3.0F});
     CHECK(nose_after({0, 1, 5}, 0.5F) == Near{{0, 0.7071068F, 0.7071068F}});
     CHECK(nose_after({11, 0, 0}, 0.5F) == Near{{0, 1, 0}});
-    CHECK_FALSE(controls(instance).look_at({.node = "tail"}));
+    CHECK_FALSE(instance.as<odyssey::Controls>()->look_at({.node = "tail"}));
 }
 
 TEST_CASE_METHOD(Walking, "A viewpoint takes a node's place and keeps the lens") {
     instance.set_transform({{1, 2, 3}, 1, turn(90, {1, 0, 0})});
-    const Camera camera = controls(instance).viewpoint("hand", {.vertical_fov = 0.5F}).value();
+    const Camera camera = instance.as<odyssey::Controls>()->viewpoint("hand", {.vertical_fov = 0.5F}).value();
     CHECK(camera.position + camera.orientation * glm::vec3{0, 0, -1} == Near{{1, 3, 3}});
     CHECK(camera.vertical_fov == 0.5F);
-    CHECK_FALSE(controls(instance).viewpoint("none"));
+    CHECK_FALSE(instance.as<odyssey::Controls>()->viewpoint("none"));
 }
 
-TEST_CASE_METHOD(Workshop, "Levels of detail switch by distance, and carry the clip and its time across") {
+TEST_CASE_METHOD(Scene, "Levels of detail switch by distance, and carry the clip and its time across") {
     ModelDesc middle = walker("walker_x"), lowest = walker("walker_z");
     middle.animations.clear();
     lowest.animations[0] = slide_clip("walk", "hip", {0, 2, 0});
@@ -239,7 +240,7 @@ TEST_CASE_METHOD(Workshop, "Levels of detail switch by distance, and carry the c
     CHECK(corner_from(13.3F) == (has_lowest ? Near{{0, 1, 0}} : Near{{0.5F, 0, 0}}));
     CHECK(instance.lod() == (has_lowest ? 2 : 1));
 
-    controls(instance).set_lod_distances({100, 200});
+    instance.as<odyssey::Controls>()->set_lod_distances({100, 200});
     corner_from(50);
     CHECK(instance.lod() == 0);
     instance.force_lod(1);
@@ -248,7 +249,7 @@ TEST_CASE_METHOD(Workshop, "Levels of detail switch by distance, and carry the c
     CHECK(instance.lod() == 1);
 }
 
-TEST_CASE_METHOD(Workshop, "Far from the focus, nodes deep in the tree keep still") {
+TEST_CASE_METHOD(Scene, "Far from the focus, nodes deep in the tree keep still") {
     ModelDesc chain = model_of("chain", {}, {{.name = "stretch"}});
     for (int depth = 2; depth <= 14; ++depth) {
         const std::string name = std::to_string(depth);
@@ -258,7 +259,7 @@ TEST_CASE_METHOD(Workshop, "Far from the focus, nodes deep in the tree keep stil
     // With no mesh, r is 0.3125.
     const auto [distance, moved] = GENERATE(table<float, float>({{3.7F, 13}, {3.8F, 11}, {9.4F, 7}}));
     Instance instance{make(chain)};
-    controls(instance).set_animation_focus(glm::vec3{1, distance, 50});
+    instance.as<odyssey::Controls>()->set_animation_focus(glm::vec3{1, distance, 50});
     must(instance.play("stretch", at_once));
     instance.update(0);
     run(instance, 0.5F);

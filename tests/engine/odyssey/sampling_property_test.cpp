@@ -1,5 +1,6 @@
 #include "reference/odyssey_reference.hpp"
-#include "workshop.hpp"
+#include "support/catch.hpp"
+#include "support/scene.hpp"
 
 #include <glm/ext/quaternion_geometric.hpp>
 #include <rapidcheck.h>
@@ -64,7 +65,7 @@ ModelDesc any_model() {
 
 TEST_CASE("The vector sampler agrees with the scalar reference, in any order of times") {
     CHECK(rc::check([] {
-        Workshop workshop;
+        Scene workshop;
         const ModelRef model = workshop.make(any_model());
         const std::unique_ptr<Sampler> sampler = must(model->bind("clip"));
         const auto plain = reference::OdysseyEvaluator::create(*model, "clip").value();

@@ -1,5 +1,6 @@
 // Shading, lights, flares and segment queries.
-#include "workshop.hpp"
+#include "support/catch.hpp"
+#include "support/scene.hpp"
 
 #include <random>
 
@@ -15,7 +16,7 @@ Material material_of(Instance& instance) {
     return drawn(instance).items.at(0).material;
 }
 
-struct Shaded : Workshop {
+struct Shaded : Scene {
     std::optional<Instance> instance;
 
     Material with_txi(std::string_view txi, bool tangents = false) {
@@ -92,20 +93,20 @@ TEST_CASE_METHOD(Shaded, "An instance can replace the texture and the environmen
     const Texture* const own = with_txi("").base;
     add_texture("ghost", "blending additive");
     add_texture("chrome");
-    must(controls(*instance).replace_texture("ghost"));
-    CHECK(refusal(controls(*instance).replace_texture("gone")).code == ErrorCode::not_found);
+    must(instance->as<odyssey::Controls>()->replace_texture("ghost"));
+    CHECK(refusal(instance->as<odyssey::Controls>()->replace_texture("gone")).code == ErrorCode::not_found);
     CHECK(material_of(*instance).blend == Blend::additive);
-    must(controls(*instance).replace_texture(""));
+    must(instance->as<odyssey::Controls>()->replace_texture(""));
     CHECK(material_of(*instance).base == own);
 
-    must(controls(*instance).replace_environment_map("chrome"));
+    must(instance->as<odyssey::Controls>()->replace_environment_map("chrome"));
     const DrawList list = drawn(*instance);
     instance.reset();
     CHECK(list.items[0].material.environment->origin.ends_with("chrome.tga"));
     CHECK(list.items[0].material.blend == Blend::opaque);
 }
 
-TEST_CASE_METHOD(Workshop, "A missing texture is one warning, and a neutral grey") {
+TEST_CASE_METHOD(Scene, "A missing texture is one warning, and a neutral grey") {
     const ModelRef model = make(quad_model("thing", "gone"));
     Instance first{model}, second{model};
     CHECK(log.warnings.size() == 1);
@@ -114,7 +115,7 @@ TEST_CASE_METHOD(Workshop, "A missing texture is one warning, and a neutral grey
     CHECK(material_of(first).colour == glm::vec4{0.7F, 0.7F, 0.7F, 1});
 }
 
-TEST_CASE_METHOD(Workshop, "Alpha and self-illumination are animated, and an unseen mesh's children still draw") {
+TEST_CASE_METHOD(Scene, "Alpha and self-illumination are animated, and an unseen mesh's children still draw") {
     ModelDesc model = quad_model("thing");
     model.nodes.push_back(node_of(NodeType::trimesh, "child", "quad"));
     model.nodes.push_back(node_of(NodeType::aabb, "floor"));
@@ -129,13 +130,13 @@ TEST_CASE_METHOD(Workshop, "Alpha and self-illumination are animated, and an uns
     instance.update(0.4F);
     CHECK(material_of(instance).colour.a == Approx(0.25));
     CHECK(material_of(instance).emissive == Near{{0.4F, 0, 0}});
-    CHECK(controls(instance).value(1, controller::alpha)[0] == Approx(0.5));
+    CHECK(instance.as<odyssey::Controls>()->value(1, controller::alpha)[0] == Approx(0.5));
     CHECK(drawn(instance).items.size() == 2);
     instance.update(0.5F);
     CHECK(drawn(instance).items.size() == 1);
 }
 
-TEST_CASE_METHOD(Workshop, "An instance gets the best three lights") {
+TEST_CASE_METHOD(Scene, "An instance gets the best three lights") {
     Instance instance{make(quad_model("thing"))};
     std::vector<Light> lights{{.id = 1, .position = {5.1F, 0, 0}, .priority = 1},
                               {.id = 2, .colour = glm::vec3{0}, .priority = 1},
@@ -147,13 +148,13 @@ TEST_CASE_METHOD(Workshop, "An instance gets the best three lights") {
                               {.id = 8, .position = {2, 0, 0}}};
     instance.update(tick, {lights});
     CHECK(shining_on(instance) == std::vector<std::uint64_t>{4, 7, 8});
-    controls(instance).set_room(true);
+    instance.as<odyssey::Controls>()->set_room(true);
     instance.update(tick, {lights});
     CHECK(shining_on(instance) == std::vector<std::uint64_t>{1, 7, 8});
     CHECK(drawn(instance).items[0].pass == Pass::rooms);
 }
 
-TEST_CASE_METHOD(Workshop, "A fading light enters and leaves at 3 a second") {
+TEST_CASE_METHOD(Scene, "A fading light enters and leaves at 3 a second") {
     const int rate = GENERATE(30, 144);
     Instance instance{make(quad_model("thing"))};
     instance.update(0);
@@ -167,7 +168,7 @@ TEST_CASE_METHOD(Workshop, "A fading light enters and leaves at 3 a second") {
     CHECK(drawn(instance).lights.empty());
 }
 
-TEST_CASE_METHOD(Workshop, "A light node shines on its own model once, and shows a flare") {
+TEST_CASE_METHOD(Scene, "A light node shines on its own model once, and shows a flare") {
     add_texture("flare");
     ModelDesc model = model_of("lamp", {{.name = "bulb", .type = NodeType::light, .position = {3, 0, -4}}});
     model.nodes[1].light = {.colour = {1, 0.5F, 0},
@@ -196,7 +197,7 @@ TEST_CASE_METHOD(Workshop, "A light node shines on its own model once, and shows
     CHECK(drawn(instance).items.empty());
 }
 
-TEST_CASE_METHOD(Workshop, "A segment hits the front of the nearest mesh") {
+TEST_CASE_METHOD(Scene, "A segment hits the front of the nearest mesh") {
     ModelDesc model = model_of("shelves", {node_of(NodeType::trimesh, "low"), node_of(NodeType::trimesh, "high"),
                                            node_of(NodeType::skin, "skin")});
     model.nodes[2].position.z = 1, model.nodes[3].position.z = 2;
@@ -211,7 +212,7 @@ TEST_CASE_METHOD(Workshop, "A segment hits the front of the nearest mesh") {
     CHECK_FALSE(instance.intersect({{0.5F, -8, 1.5F}, {0.5F, -3, 1.5F}}));
 }
 
-TEST_CASE_METHOD(Workshop, "A walkmesh's tree gives the hits that testing every face does") {
+TEST_CASE_METHOD(Scene, "A walkmesh's tree gives the hits that testing every face does") {
     const Instance tree{make(model_of("tree", {{.name = "floor", .type = NodeType::aabb, .mesh = terrain()}}))};
     const Instance plain{make(model_of("plain", {{.name = "floor", .type = NodeType::trimesh, .mesh = terrain()}}))};
     std::minstd_rand random{1};

@@ -1,4 +1,4 @@
-#include "stage.hpp"
+#include "effect.hpp"
 
 #include "support/allocations.hpp"
 
@@ -12,8 +12,6 @@ using namespace mdlrt::odyssey;
 using namespace mdlrt::test;
 
 namespace {
-
-constexpr float tick = 1.0F / 60;
 
 std::optional<Hit> floor_at_zero(const Segment& segment) {
     if (segment.start.z < 0 || segment.end.z >= 0) return {};
@@ -49,41 +47,41 @@ TEST_CASE("Particles leave along the node's +Z, under a rotated parent, and fall
     NodeDesc emitter = jet({.update = "Single"}, {{"velocity", {3}}, {"mass", {0.5F}}});
     emitter.parent = "arm";
     emitter.position = {0, 0, 1};
-    Stage stage{
+    Effect effect{
         model_of("effect", {{.name = "arm", .position = {0, 0, 5}, .orientation = turn(90, {0, 1, 0})}, emitter})};
-    stage.run(1);
-    CHECK(apart(stage.quads().at(0).centre(), {1, 0, 5}) < tolerance);
-    stage.run(60);
+    effect.run(1);
+    CHECK(apart(effect.quads().at(0).centre(), {1, 0, 5}) < tolerance);
+    effect.run(60);
     // The speed changes after each move, so 60 ticks fall by g m dt^2 (0 + 1 + ... + 59).
-    CHECK(apart(stage.quads().at(0).centre(), {4, 0, 5 - 9.81F * 0.5F * 1770 / 3600}) < tolerance);
+    CHECK(apart(effect.quads().at(0).centre(), {4, 0, 5 - 9.81F * 0.5F * 1770 / 3600}) < tolerance);
 }
 
 TEST_CASE("A fountain's timer loses its remainder, as at 60 frames a second") {
     const auto [birthrate, in_a_second] =
         GENERATE(table<float, std::size_t>({{0.9F, 0}, {1, 1}, {30, 30}, {25, 20}, {100, 60}, {120, 120}}));
-    Stage stage{jet({}, {{"birthrate", {birthrate}}})};
-    stage.run(60);
-    CHECK(stage.quads().size() == in_a_second);
+    Effect effect{jet({}, {{"birthrate", {birthrate}}})};
+    effect.run(60);
+    CHECK(effect.quads().size() == in_a_second);
 }
 
 TEST_CASE("A particle dies at its life expectancy, unless that is negative") {
-    Stage mortal{jet({}, {{"lifeExp", {0.5F}}})};
+    Effect mortal{jet({}, {{"lifeExp", {0.5F}}})};
     mortal.run(100);
     CHECK(mortal.quads().size() == 30);
-    Stage immortal{jet({}, {{"lifeExp", {-1}}, {"sizeEnd", {9}}})};
+    Effect immortal{jet({}, {{"lifeExp", {-1}}, {"sizeEnd", {9}}})};
     immortal.run(100);
     CHECK(immortal.quads().size() == 100);
     CHECK(immortal.quads().front().across().x == Approx(1));
 }
 
 TEST_CASE("Births fill a rectangle in centimetres and a cone of half the spread") {
-    Stage area{
+    Effect area{
         jet({}, {{"birthrate", {60000}}, {"xsize", {200}}, {"ysize", {50}}, {"sizeStart", {0}}, {"sizeEnd", {0}}})};
     area.run(1);
     CHECK(apart(area.instance.bounds().max, {1, 0.25F, 0}) < 0.02F);
     CHECK(apart(area.instance.bounds().min, {-1, -0.25F, 0}) < 0.02F);
 
-    Stage cone{jet({.update = "Explosion"}, {{"birthrate", {1000}}, {"spread", {1}}, {"velocity", {60}}})};
+    Effect cone{jet({.update = "Explosion"}, {{"birthrate", {1000}}, {"spread", {1}}, {"velocity", {60}}})};
     cone.controls().detonate();
     cone.run(2);
     float lowest = 1;
@@ -93,12 +91,12 @@ TEST_CASE("Births fill a rectangle in centimetres and a cone of half the spread"
 }
 
 TEST_CASE("A trail is born by the metre, and carries its remainder over") {
-    Stage stage{jet({.spawn_type = 1}, {{"birthrate", {4}}})};
+    Effect effect{jet({.spawn_type = 1}, {{"birthrate", {4}}})};
     for (const float x : {0.0F, 0.6F, 0.6F, 1.1F}) {
-        stage.instance.set_transform({{x, 0, 0}});
-        stage.run(1);
+        effect.instance.set_transform({{x, 0, 0}});
+        effect.run(1);
     }
-    const std::vector<Quad> quads = stage.quads();
+    const std::vector<Quad> quads = effect.quads();
     REQUIRE(quads.size() == 4);
     for (std::size_t index = 0; index < 4; ++index)
         CHECK(quads[index].centre().x == Approx(0.25 * static_cast<double>(index + 1)));
@@ -109,27 +107,27 @@ TEST_CASE("An explosion bursts on its event or controller, but not two ticks run
     AnimationDesc by_key{.name = "key",
                          .transition = 0,
                          .tracks = {{"jet", {scalar_keys(controller::detonate, {{0.49F, 0}, {0.5F, 1}})}}}};
-    Stage stage{model_of("effect", {jet({.update = "Explosion"}, {{"birthrate", {7.9F}}})}, {by_event, by_key})};
-    must(stage.instance.play(GENERATE("event", "key")));
-    stage.run(29);
-    CHECK(stage.quads().empty());
-    stage.run(10);
-    CHECK(stage.quads().size() == 7);
+    Effect effect{model_of("effect", {jet({.update = "Explosion"}, {{"birthrate", {7.9F}}})}, {by_event, by_key})};
+    must(effect.instance.play(GENERATE("event", "key")));
+    effect.run(29);
+    CHECK(effect.quads().empty());
+    effect.run(10);
+    CHECK(effect.quads().size() == 7);
     for (int frame = 0; frame < 2; ++frame) {
-        stage.controls().detonate();
-        stage.run(1);
+        effect.controls().detonate();
+        effect.run(1);
     }
-    CHECK(stage.quads().size() == 14);
+    CHECK(effect.quads().size() == 14);
 }
 
 TEST_CASE("A clip can switch an emitter off") {
     AnimationDesc off{.name = "off", .transition = 0, .tracks = {{"jet", {emitter_value("birthrate", {0})}}}};
-    Stage stage{model_of("effect", {jet({.update = "Single"}, {{"lifeExp", {0.1F}}})}, {off})};
-    stage.run(30);
-    CHECK(stage.quads().size() == 1);
-    must(stage.instance.play("off"));
-    stage.run(1);
-    CHECK(stage.quads().empty());
+    Effect effect{model_of("effect", {jet({.update = "Single"}, {{"lifeExp", {0.1F}}})}, {off})};
+    effect.run(30);
+    CHECK(effect.quads().size() == 1);
+    must(effect.instance.play("off"));
+    effect.run(1);
+    CHECK(effect.quads().empty());
 }
 
 TEST_CASE("Flags say what a particle follows") {
@@ -141,37 +139,37 @@ TEST_CASE("Flags say what a particle follows") {
                                Case{emitter_flag::inherit_part, {0, 5, 0}}, Case{emitter_flag::inherit, {1, 5, -1}});
     NodeDesc emitter = jet({.update = "Single", .flags = each.flags}, {{"velocity", {30}}});
     emitter.position = {1, 0, 0};
-    Stage stage{emitter};
-    stage.run(2);
+    Effect effect{emitter};
+    effect.run(2);
     // The node goes from (1, 0, 0) to (0, 5, -1), and its +Z turns to +X.
-    stage.instance.set_transform({{0, 5, 0}, 1, turn(90, {0, 1, 0})});
-    stage.run(1);
-    CHECK(apart(stage.quads().at(0).centre(), each.expected) < tolerance);
+    effect.instance.set_transform({{0, 5, 0}, 1, turn(90, {0, 1, 0})});
+    effect.run(1);
+    CHECK(apart(effect.quads().at(0).centre(), each.expected) < tolerance);
 }
 
 TEST_CASE("Inherited velocity dies away, and wind moves only particles that ask for it") {
-    Stage thrown{jet({.update = "Single", .flags = emitter_flag::inherit_velocity})};
+    Effect thrown{jet({.update = "Single", .flags = emitter_flag::inherit_velocity})};
     thrown.run(1, 1000000);
     thrown.instance.set_transform({{1, 0, 0}});
     thrown.run(3);
     CHECK(thrown.quads().at(0).centre().x == Approx(1 + 1 + (1 - tick)).margin(0.01));
 
     const bool blown = GENERATE(false, true);
-    Stage stage{jet({.update = "Single", .flags = blown ? emitter_flag::wind : 0})};
-    stage.environment.wind = {2, 0, 0};
-    stage.run(31);
-    CHECK(apart(stage.quads().at(0).centre(), {blown ? 1 : 0, 0, 0}) < tolerance);
+    Effect effect{jet({.update = "Single", .flags = blown ? emitter_flag::wind : 0})};
+    effect.environment.wind = {2, 0, 0};
+    effect.run(31);
+    CHECK(apart(effect.quads().at(0).centre(), {blown ? 1 : 0, 0, 0}) < tolerance);
 }
 
 TEST_CASE("An explosion's gust blows particles outwards") {
     NodeDesc blast = jet({.update = "Explosion", .blast_radius = 4, .blast_length = 1}, {{"birthrate", {0}}});
     blast.name = "blast";
     blast.position = {-1, 0, 0};
-    Stage stage{model_of("effect", {jet({.update = "Single", .flags = emitter_flag::wind}), blast})};
-    stage.run(1);
-    stage.controls().detonate();
-    stage.run(1);
-    CHECK(apart(stage.quads().at(0).centre(), {3 * tick, 0, 0}) < tolerance);
+    Effect effect{model_of("effect", {jet({.update = "Single", .flags = emitter_flag::wind}), blast})};
+    effect.run(1);
+    effect.controls().detonate();
+    effect.run(1);
+    CHECK(apart(effect.quads().at(0).centre(), {3 * tick, 0, 0}) < tolerance);
 }
 
 TEST_CASE("A particle bounces on the host's world, or lands flat") {
@@ -181,12 +179,12 @@ TEST_CASE("A particle bounces on the host's world, or lands flat") {
         emitter.position = {0, 0, 0.1F};
         return emitter;
     };
-    Stage ball{falling(emitter_flag::bounce, 0.5F)};
+    Effect ball{falling(emitter_flag::bounce, 0.5F)};
     ball.environment.trace = floor_at_zero;
     ball.run(62);
     CHECK(ball.quads().at(0).centre().z == Approx(12 * 0.75 * 0.5).margin(0.002));
 
-    Stage drop{falling(emitter_flag::bounce | emitter_flag::splat, 0)};
+    Effect drop{falling(emitter_flag::bounce | emitter_flag::splat, 0)};
     drop.environment.trace = floor_at_zero;
     drop.run(1);
     CHECK(apart(drop.quads().at(0).up(), {0, 0, 2}) < tolerance);
@@ -196,32 +194,32 @@ TEST_CASE("A particle bounces on the host's world, or lands flat") {
 }
 
 TEST_CASE("Point to point follows a curve to the target, and shows nothing without one") {
-    Stage stage{jet({.update = "Single", .flags = emitter_flag::point_to_point | emitter_flag::bezier},
-                    {{"lifeExp", {1}}, {"p2p_bezier2", {2}}, {"p2p_bezier3", {4}}})};
-    stage.run(5);
-    CHECK(stage.quads().empty());
-    stage.controls().set_emitter_target(Transform{{8, 0, 0}, 1, turn(-90, {1, 0, 0})});
-    stage.run(31);
-    CHECK(apart(stage.quads().at(0).centre(), {4, 0.375F * 4, 0.375F * 2}) < tolerance);
+    Effect effect{jet({.update = "Single", .flags = emitter_flag::point_to_point | emitter_flag::bezier},
+                      {{"lifeExp", {1}}, {"p2p_bezier2", {2}}, {"p2p_bezier3", {4}}})};
+    effect.run(5);
+    CHECK(effect.quads().empty());
+    effect.controls().set_emitter_target(Transform{{8, 0, 0}, 1, turn(-90, {1, 0, 0})});
+    effect.run(31);
+    CHECK(apart(effect.quads().at(0).centre(), {4, 0.375F * 4, 0.375F * 2}) < tolerance);
 }
 
 TEST_CASE("Attraction pulls a particle in until it passes within the threshold") {
-    Stage stage{model_of("effect", {jet({.update = "Explosion", .flags = emitter_flag::point_to_point},
-                                        {{"birthrate", {1}}, {"grav", {6}}, {"drag", {1}}, {"threshold", {0.01F}}}),
-                                    target_at({3, 0, 0})})};
-    stage.controls().detonate();
-    stage.run(61);
-    CHECK(apart(stage.quads().at(0).centre(), {6.0F * 1770 / 3600, 0, 0}) < tolerance);
-    stage.run(1);
-    CHECK(stage.quads().empty());
+    Effect effect{model_of("effect", {jet({.update = "Explosion", .flags = emitter_flag::point_to_point},
+                                          {{"birthrate", {1}}, {"grav", {6}}, {"drag", {1}}, {"threshold", {0.01F}}}),
+                                      target_at({3, 0, 0})})};
+    effect.controls().detonate();
+    effect.run(61);
+    CHECK(apart(effect.quads().at(0).centre(), {6.0F * 1770 / 3600, 0, 0}) < tolerance);
+    effect.run(1);
+    CHECK(effect.quads().empty());
 }
 
 TEST_CASE("The result is the same at 30, 60 and 144 frames a second, and differs by seed") {
     const auto after_five_sixths = [](int rate, std::uint64_t seed) {
-        Stage stage{busy_model(), {}, {}, seed};
-        must(stage.instance.play("go", {.transition = false}));
-        stage.run(rate * 5 / 6, rate);
-        return stage.quads();
+        Effect effect{busy_model(), {}, {}, seed};
+        must(effect.instance.play("go", {.transition = false}));
+        effect.run(rate * 5 / 6, rate);
+        return effect.quads();
     };
     const std::vector<Quad> expected = after_five_sixths(60, 1);
     REQUIRE(expected.size() > 70);
@@ -235,9 +233,9 @@ TEST_CASE("The result is the same at 30, 60 and 144 frames a second, and differs
 }
 
 TEST_CASE("Between ticks a particle still moves") {
-    Stage stage{jet({.update = "Single"}, {{"velocity", {12}}})};
-    stage.run(3, 120);
-    CHECK(apart(stage.quads().at(0).centre(), {0, 0, 0.1F}) < tolerance);
+    Effect effect{jet({.update = "Single"}, {{"velocity", {12}}})};
+    effect.run(3, 120);
+    CHECK(apart(effect.quads().at(0).centre(), {0, 0, 0.1F}) < tolerance);
 }
 
 TEST_CASE("A warm frame allocates nothing") {
@@ -249,31 +247,31 @@ TEST_CASE("A warm frame allocates nothing") {
     model.nodes.insert(model.nodes.end(), {bolt, rubble});
     ModelDesc rock = quad_model("rock");
     rock.animations = {slide_clip("impact", "quad", {0, 0, 1})};
-    Stage stage{model, {}, {rock}};
-    stage.controls().set_emitter_target(Transform{{4, 0, 0}});
-    must(stage.instance.play("go"));
+    Effect effect{model, {}, {rock}};
+    effect.controls().set_emitter_target(Transform{{4, 0, 0}});
+    must(effect.instance.play("go"));
     const auto frames = [&](int count) {
         while (count-- > 0) {
-            stage.run(1);
-            stage.list.clear();
-            stage.instance.collect(stage.camera, stage.list);
+            effect.run(1);
+            effect.list.clear();
+            effect.instance.collect(effect.camera, effect.list);
         }
     };
     frames(60);
-    const int opens = stage.files.opens();
+    const int opens = effect.files.opens();
     CHECK(allocations_in([&] { frames(200); }) == 0);
-    CHECK(stage.files.opens() == opens);
+    CHECK(effect.files.opens() == opens);
 }
 
 TEST_CASE("Emitters share the instance's limit, with those of the models that it refers to") {
     NodeDesc second = jet({}, {{"birthrate", {1e30F}}});
     second.name = "second";
     const NodeDesc reference{.name = "more", .type = NodeType::reference, .reference = {"inner"}};
-    Stage stage{model_of("effect", {jet({}, {{"birthrate", {6000}}}), second, reference}),
-                {.particles = 500},
-                {model_of("inner", {second})}};
-    stage.run(10);
-    CHECK(stage.quads().size() == 500);
+    Effect effect{model_of("effect", {jet({}, {{"birthrate", {6000}}}), second, reference}),
+                  {.particles = 500},
+                  {model_of("inner", {second})}};
+    effect.run(10);
+    CHECK(effect.quads().size() == 500);
 }
 
 TEST_CASE("Any parameter may be absurd") {
@@ -294,21 +292,21 @@ TEST_CASE("Any parameter may be absurd") {
             model.nodes.push_back(jet(kind, values));
             model.nodes.back().name += std::to_string(model.nodes.size());
         }
-        Stage stage{model, {.particles = 40}};
-        stage.environment.trace = floor_at_zero;
-        stage.controls().set_emitter_target(Transform{{2, 0, 0}});
-        stage.controls().detonate();
-        stage.run(2);
-        stage.instance.set_transform({{absurd, 0, 0}});
-        stage.run(2);
-        drawn += stage.quads().size();
+        Effect effect{model, {.particles = 40}};
+        effect.environment.trace = floor_at_zero;
+        effect.controls().set_emitter_target(Transform{{2, 0, 0}});
+        effect.controls().detonate();
+        effect.run(2);
+        effect.instance.set_transform({{absurd, 0, 0}});
+        effect.run(2);
+        drawn += effect.quads().size();
         const auto finite = [](const StreamVertex& vertex) {
             return std::isfinite(glm::dot(vertex.position, glm::vec3{1}) + glm::dot(vertex.colour, glm::vec4{1}) +
                                  vertex.uv.x + vertex.uv.y);
         };
         CAPTURE(parameter.keyword, absurd);
-        REQUIRE(std::all_of(stage.list.stream.begin(), stage.list.stream.end(), finite));
-        REQUIRE(stage.list.stream.size() <= 40 * 5 * 6);
+        REQUIRE(std::all_of(effect.list.stream.begin(), effect.list.stream.end(), finite));
+        REQUIRE(effect.list.stream.size() <= 40 * 5 * 6);
     }
     CHECK(drawn > 0);
 }

@@ -1,5 +1,6 @@
 // An instance in its world: IK, jiggle bones, attachments and hitboxes.
-#include "rigs.hpp"
+#include "support/catch.hpp"
+#include "support/source_clips.hpp"
 
 #include "support/allocations.hpp"
 
@@ -60,8 +61,8 @@ JiggleBone springy() {
     return bone;
 }
 
-Instance settled(const Studio& studio) {
-    Instance instance = studio.instance();
+Instance settled(const Scene& scene) {
+    Instance instance = scene.instance();
     for (int step = 0; step < 20; ++step)
         instance.update(0.25F);
     return instance;
@@ -76,48 +77,48 @@ TEST_CASE("A locked foot stays put while the pelvis moves") {
     auto& crouch =
         add_clip(model, still("crouch", {0, 0, -4}), clip_flag::delta | (autoplay ? clip_flag::autoplay : 0));
     (autoplay ? model.autoplay_locks : crouch.ik_locks) = {{0}};
-    const Studio studio{model};
-    Instance instance = studio.instance(autoplay ? "" : "crouch");
+    const Scene scene{model};
+    Instance instance = scene.instance(autoplay ? "" : "crouch");
 
-    CHECK(foot_after(instance, 0).position == Near(0, 0, 0));
-    CHECK(instance.pose()[foot].orientation * z_axis == Near(z_axis));
-    CHECK(instance.pose()[knee].position == Near(8, 0, 6));
+    CHECK(foot_after(instance, 0).position == roughly(0, 0, 0));
+    CHECK(instance.pose()[foot].orientation * z_axis == roughly(z_axis));
+    CHECK(instance.pose()[knee].position == roughly(8, 0, 6));
     controls_of(instance).set_stages({.ik = false});
-    CHECK(foot_after(instance, 0).position == Near(0, 0, -4));
-    CHECK(studio.pose("crouch")[foot].position == Near(0, 0, -4));
+    CHECK(foot_after(instance, 0).position == roughly(0, 0, -4));
+    CHECK(scene.pose("crouch")[foot].position == roughly(0, 0, -4));
 }
 
 TEST_CASE("A self rule holds a foot to another bone, as far as the leg reaches") {
     convert::IkRuleDesc rule{.bone = 0, .envelope = {0, 0.4F, 1, 1}, .errors = steady({0, 0, -12})};
     rule.packed = GENERATE(true, false);
-    const Studio studio{leg_with({rule})};
-    Instance instance = studio.instance("stand");
-    CHECK(foot_after(instance, 0.2F).position == Near(0, 0, 2));
-    CHECK(foot_after(instance, 0.4F).position == Near(0, 0, 4));
-    CHECK(foot_after(instance, 1).position == Near(0, 0, 4));
+    const Scene scene{leg_with({rule})};
+    Instance instance = scene.instance("stand");
+    CHECK(foot_after(instance, 0.2F).position == roughly(0, 0, 2));
+    CHECK(foot_after(instance, 0.4F).position == roughly(0, 0, 4));
+    CHECK(foot_after(instance, 1).position == roughly(0, 0, 4));
 
     rule.errors = steady({0, 0, -50});
-    Instance stretched = Studio{leg_with({rule})}.instance("stand");
-    CHECK(foot_after(stretched, 0.5F).position == Near(0, 0, 16 - 19.996F));
+    Instance stretched = Scene{leg_with({rule})}.instance("stand");
+    CHECK(foot_after(stretched, 0.5F).position == roughly(0, 0, 16 - 19.996F));
 
     const convert::IkRuleDesc release{.type = IkRuleType::release, .envelope = {0, 1, 1, 1}};
     rule.errors = steady({0, 0, -12});
-    Instance released = Studio{leg_with({rule, release})}.instance("stand");
-    CHECK(foot_after(released, 0.5F).position == Near(0, 0, 2));
+    Instance released = Scene{leg_with({rule, release})}.instance("stand");
+    CHECK(foot_after(released, 0.5F).position == roughly(0, 0, 2));
 }
 
 TEST_CASE("A ground rule stands the foot on what the host traces, and latches it there") {
-    const Studio studio{leg_with({{.type = IkRuleType::ground, .errors = steady({0, 0, 0}), .height = 18}})};
-    Instance instance = studio.instance("stand", {.speed = 0.1F});
+    const Scene scene{leg_with({{.type = IkRuleType::ground, .errors = steady({0, 0, 0}), .height = 18}})};
+    Instance instance = scene.instance("stand", {.speed = 0.1F});
     float height = 3;
     const glm::vec3 slope{0, 0.6F, 0.8F};
     const Environment world = ground_at(height, slope);
 
-    CHECK(foot_after(instance, 0).position == Near(0, 0, 0));
-    CHECK(foot_after(instance, 0, world).position == Near(0, 0, 3));
-    CHECK(instance.pose()[foot].orientation * z_axis == Near(slope));
+    CHECK(foot_after(instance, 0).position == roughly(0, 0, 0));
+    CHECK(foot_after(instance, 0, world).position == roughly(0, 0, 3));
+    CHECK(instance.pose()[foot].orientation * z_axis == roughly(slope));
     instance.set_transform({.position = {4, 0, 0}});
-    CHECK(foot_after(instance, 0.1F, world).position == Near(0, 0, 3));
+    CHECK(foot_after(instance, 0.1F, world).position == roughly(0, 0, 3));
 
     // Out of reach, it lets go within a quarter of a second.
     instance.set_transform({.position = {40, 0, 0}});
@@ -125,37 +126,39 @@ TEST_CASE("A ground rule stands the foot on what the host traces, and latches it
               for (int step = 0; step < 3; ++step)
                   instance.update(0.1F, world);
           }) == 0);
-    CHECK(foot_after(instance, 0.1F, world).position == Near(40, 0, 3));
+    CHECK(foot_after(instance, 0.1F, world).position == roughly(40, 0, 3));
     height = 30;
-    CHECK(foot_after(instance, 0.1F, world).position == Near(40, 0, 0));
+    CHECK(foot_after(instance, 0.1F, world).position == roughly(40, 0, 0));
 }
 
 TEST_CASE("An attachment rule reaches for a target within its radius") {
-    const Studio studio{
+    const Scene scene{
         leg_with({{.type = IkRuleType::attachment, .errors = steady({0, 0, 0}), .radius = 6, .attachment = "pedal"}})};
-    Instance instance = studio.instance("stand");
+    Instance instance = scene.instance("stand");
     controls_of(instance).set_ik_target("Pedal", Transform{.position = {0, 9, 2}});
-    CHECK(foot_after(instance, 0).position == Near(0, 0, 0));
+    CHECK(foot_after(instance, 0).position == roughly(0, 0, 0));
     controls_of(instance).set_ik_target("Pedal", Transform{.position = {0, 3, 2}});
-    CHECK(foot_after(instance, 0).position == Near(0, 3, 2));
+    CHECK(foot_after(instance, 0).position == roughly(0, 3, 2));
     controls_of(instance).set_ik_target("pedal", std::nullopt);
-    CHECK(foot_after(instance, 0).position == Near(0, 0, 0));
+    CHECK(foot_after(instance, 0).position == roughly(0, 0, 0));
 }
 
 TEST_CASE("A chain of no length warns, and a rule for a chain that is not there does nothing") {
     SourceModel model =
         leg_with({{.bone = 0, .errors = steady({0, 0, -12})}, {.chain = 7, .errors = steady({1, 1, 1})}});
     model.bones[knee].position = model.bones[foot].position = {};
-    const Studio studio{model};
-    Instance instance = studio.instance("stand");
-    CHECK(foot_after(instance, 0.5F).position == Near(0, 0, 16));
-    CHECK(studio.log.has("bad-ik-chain"));
+    const Scene scene{model};
+    Instance instance = scene.instance("stand");
+    CHECK(foot_after(instance, 0.5F).position == roughly(0, 0, 16));
+    CHECK(scene.log.has("bad-ik-chain"));
 }
 
 TEST_CASE("A jiggle bone settles where its spring says") {
     JiggleBone jiggle = springy();
-    const auto tip = [&] { return settled(Studio{tail(jiggle)}).pose()[2].position; };
-    const auto dipped = [](float radians) { return Near(10 * std::cos(radians), 0, -10 * std::sin(radians), 0.02F); };
+    const auto tip = [&] { return settled(Scene{tail(jiggle)}).pose()[2].position; };
+    const auto dipped = [](float radians) {
+        return roughly(10 * std::cos(radians), 0, -10 * std::sin(radians), 0.02F);
+    };
 
     SECTION("mass over stiffness below its goal") {
         CHECK(tip() == dipped(std::atan(0.2F)));
@@ -174,9 +177,9 @@ TEST_CASE("A jiggle bone settles where its spring says") {
         jiggle.flags = jiggle_flag::base_spring;
         jiggle.base_mass = 300;
         jiggle.base_ranges[0].max = 5;
-        CHECK(tip() == Near(10, 0, -3));
+        CHECK(tip() == roughly(10, 0, -3));
         jiggle.base_ranges[0].max = 1;
-        CHECK(tip() == Near(10, 0, -1));
+        CHECK(tip() == roughly(10, 0, -1));
     }
 }
 
@@ -184,9 +187,9 @@ TEST_CASE("Jiggle bones trail behind, alike at any frame rate") {
     SourceModel model = tail(springy());
     model.bones[2].procedure = model.bones[1].procedure;
     model.bones.push_back({"end", 2, {0, 0, 10}});
-    const Studio studio{model};
+    const Scene scene{model};
     const auto end_at = [&](int rate) {
-        Instance instance = studio.instance();
+        Instance instance = scene.instance();
         instance.update(0);
         for (int frame = 1; frame <= rate / 5; ++frame) {
             instance.set_transform({.position = {0, 50 * static_cast<float>(frame) / static_cast<float>(rate), 0}});
@@ -196,28 +199,28 @@ TEST_CASE("Jiggle bones trail behind, alike at any frame rate") {
     };
     CHECK(end_at(60).y < -3);
     for (const int rate : {10, 25, 145})
-        CHECK(end_at(rate) == Near(end_at(60)));
+        CHECK(end_at(rate) == roughly(end_at(60)));
 }
 
 TEST_CASE("Jiggle starts afresh after a gap, and can be turned off") {
-    const Studio studio{tail(springy())};
-    Instance instance = settled(studio);
+    const Scene scene{tail(springy())};
+    Instance instance = settled(scene);
     if (GENERATE(false, true)) {
         instance.update(0.6F);
     } else {
         controls_of(instance).set_stages({.jiggle = false});
         instance.update(0.1F);
     }
-    CHECK(instance.pose()[2].position == Near(10, 0, 0));
+    CHECK(instance.pose()[2].position == roughly(10, 0, 0));
 }
 
 TEST_CASE("Jiggle numbers that are not finite give a warning and a finite pose") {
     JiggleBone jiggle = springy();
     jiggle.tip_mass = NAN;
     jiggle.yaw.stiffness = INFINITY;
-    const Studio studio{tail(jiggle)};
-    CHECK(settled(studio).pose()[2].position == Near(10, 0, 0));
-    CHECK(studio.log.has("bad-jiggle"));
+    const Scene scene{tail(jiggle)};
+    CHECK(settled(scene).pose()[2].position == roughly(10, 0, 0));
+    CHECK(scene.log.has("bad-jiggle"));
 }
 
 TEST_CASE("Instances hang on attachments, or merge their bones by name") {
@@ -227,47 +230,47 @@ TEST_CASE("Instances hang on attachments, or merge their bones by name") {
     add_clip(body, still("bent", {10, 0, 0}, quarter_turn, 1));
     const SourceModel glove{.name = "glove.mdl",
                             .bones = {{"loose", -1, {0, 0, 5}}, {"HAND", 0}, {"finger", 1, {2, 0, 0}}}};
-    const Studio studio{{body, glove}};
-    Instance instance = studio.instance("bent");
+    const Scene scene{{body, glove}};
+    Instance instance = scene.instance("bent");
     instance.set_transform({.position = {0, 0, 100}});
-    const Instance* const held = must(instance.attach("GRIP", Instance{must(studio.library.find("models/glove"))}));
-    const Instance* const worn = must(instance.attach("merge", Instance{must(studio.library.find("models/glove"))}));
+    const Instance* const held = must(instance.attach("GRIP", Instance{must(scene.library.find("models/glove"))}));
+    const Instance* const worn = must(instance.attach("merge", Instance{must(scene.library.find("models/glove"))}));
     instance.update(0);
 
-    CHECK(held->transform().position == Near(10, 11, 100));
-    CHECK(std::abs(yaw_of(held->transform())) == about(180));
-    CHECK(instance.hook("marker")->position == Near(10, 11, 100));
-    CHECK(yaw_of(*instance.hook("marker")) == about(0));
-    CHECK(instance.hook("elbow")->position == Near(10, 0, 100));
-    CHECK(worn->transform() * worn->pose()[2].position == Near(10, 12, 100));
-    CHECK(worn->pose()[0].position == Near(0, 0, 5));
+    CHECK(held->transform().position == roughly(10, 11, 100));
+    CHECK(std::abs(yaw_of(held->transform())) == Approx(180).margin(0.05));
+    CHECK(instance.hook("marker")->position == roughly(10, 11, 100));
+    CHECK(yaw_of(*instance.hook("marker")) == Approx(0).margin(0.05));
+    CHECK(instance.hook("elbow")->position == roughly(10, 0, 100));
+    CHECK(worn->transform() * worn->pose()[2].position == roughly(10, 12, 100));
+    CHECK(worn->pose()[0].position == roughly(0, 0, 5));
 
     std::optional<Instance> loose = instance.detach(worn);
     loose->update(0);
-    CHECK(loose->pose()[2].position == Near(2, 0, 5));
+    CHECK(loose->pose()[2].position == roughly(2, 0, 5));
 }
 
 TEST_CASE("A segment finds the nearest posed hitbox") {
     SourceModel model = arm();
     model.hitbox_sets = {{"default", {{1, 4, {0, -1, -1}, {10, 1, 1}}, {0, 2}}}, {"empty"}};
     add_clip(model, still("bent", {10, 0, 0}, quarter_turn, 1));
-    const Studio studio{model};
-    Instance instance = studio.instance("bent");
+    const Scene scene{model};
+    Instance instance = scene.instance("bent");
     instance.set_transform({.position = {0, 0, 100}});
     instance.update(0);
 
     const Segment segment{{-10, 0.5F, 100}, {30, 0.5F, 100}};
     CHECK(instance.intersect(segment).value().element == 1);
     const Hit hit = instance.intersect(segment, 1U << 4).value();
-    CHECK(hit.point == Near(9, 0.5F, 100));
-    CHECK(hit.normal == Near(-1, 0, 0));
+    CHECK(hit.point == roughly(9, 0.5F, 100));
+    CHECK(hit.normal == roughly(-1, 0, 0));
     CHECK(hit.node == 1);
     CHECK(hit.surface == 4);
     CHECK_FALSE(instance.intersect({{15, -5, 100}, {15, 5, 100}}));
 
     PosedHitbox box;
     CHECK(controls_of(instance).hitboxes({&box, 1}) == 2);
-    CHECK(box.transform * box.box.max == Near(9, 10, 1));
+    CHECK(box.transform * box.box.max == roughly(9, 10, 1));
     CHECK_FALSE(controls_of(instance).set_hitbox_set(2));
     CHECK(controls_of(instance).set_hitbox_set(1));
     CHECK_FALSE(instance.intersect(segment));

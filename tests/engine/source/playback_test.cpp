@@ -1,5 +1,6 @@
 // An instance in time: fades, overlays, events, activities, transitions and root motion.
-#include "rigs.hpp"
+#include "support/catch.hpp"
+#include "support/source_clips.hpp"
 
 #include "support/allocations.hpp"
 
@@ -34,23 +35,23 @@ TEST_CASE("A sequence loops or holds its end, at any speed") {
     SourceModel model = arm();
     add_clip(model, slide("loop", {10, 0, 0}), clip_flag::looping);
     add_clip(model, slide("once", {10, 0, 0}));
-    const Studio studio{model};
+    const Scene scene{model};
 
-    Instance looping = studio.instance("loop", {.speed = 2});
-    CHECK(root_after(looping, 0.65F) == Near(3, 0, 0));
+    Instance looping = scene.instance("loop", {.speed = 2});
+    CHECK(root_after(looping, 0.65F) == roughly(3, 0, 0));
     must(looping.play("loop"));
-    CHECK(root_after(looping, 0.1F) == Near(4, 0, 0));
+    CHECK(root_after(looping, 0.1F) == roughly(4, 0, 0));
     looping.seek(0.9F);
-    CHECK(root_after(looping, 0) == Near(9, 0, 0));
+    CHECK(root_after(looping, 0) == roughly(9, 0, 0));
 
-    Instance once = studio.instance("once", {.speed = -1, .start = 0.2F});
-    CHECK(root_after(once, 0.1F) == Near(7, 0, 0));
+    Instance once = scene.instance("once", {.speed = -1, .start = 0.2F});
+    CHECK(root_after(once, 0.1F) == roughly(7, 0, 0));
     CHECK_FALSE(once.playback()->finished);
-    CHECK(root_after(once, 5) == Near(0, 0, 0));
+    CHECK(root_after(once, 5) == roughly(0, 0, 0));
     CHECK(once.playback()->finished);
 
-    Instance held = studio.instance("loop", {.loop = false});
-    CHECK(root_after(held, 3) == Near(10, 0, 0));
+    Instance held = scene.instance("loop", {.loop = false});
+    CHECK(root_after(held, 3) == roughly(10, 0, 0));
 }
 
 TEST_CASE("The old sequence fades out over the new, still moving") {
@@ -58,26 +59,26 @@ TEST_CASE("The old sequence fades out over the new, still moving") {
     add_clip(model, slide("old", {10, 0, 0})).fade_out = 0.4F;
     add_clip(model, still("new", {0, 8, 0})).fade_in = 2;
     add_clip(model, still("snap", {0, 0, 8}), clip_flag::snap);
-    const Studio studio{model};
-    Instance instance = studio.instance("old");
+    const Scene scene{model};
+    Instance instance = scene.instance("old");
     instance.update(0.5F);
     must(instance.play("new"));
-    CHECK(root_after(instance, 0) == Near(5, 0, 0));
+    CHECK(root_after(instance, 0) == roughly(5, 0, 0));
 
     SECTION("for the shorter of their fade times") {
         // S(0.75) = 0.84375
-        CHECK(root_after(instance, 0.1F) == Near(6 * 0.84375F, 8 * 0.15625F, 0));
-        CHECK(root_after(instance, 0.31F) == Near(0, 8, 0));
+        CHECK(root_after(instance, 0.1F) == roughly(6 * 0.84375F, 8 * 0.15625F, 0));
+        CHECK(root_after(instance, 0.31F) == roughly(0, 8, 0));
     }
     SECTION("unless the next snaps") {
         must(instance.play("snap"));
-        CHECK(root_after(instance, 0) == Near(0, 0, 8));
+        CHECK(root_after(instance, 0) == roughly(0, 0, 8));
     }
     SECTION("and stopping fades to rest") {
         instance.update(1);
         instance.stop();
         CHECK_FALSE(instance.playback());
-        CHECK(root_after(instance, 0.1F) == Near(0, 4, 0));
+        CHECK(root_after(instance, 0.1F) == roughly(0, 4, 0));
     }
 }
 
@@ -85,15 +86,15 @@ TEST_CASE("An overlay eases in, takes a weight, and leaves when it ends") {
     SourceModel model = arm();
     add_clip(model, still("idle", {4, 0, 0}));
     add_clip(model, slide("hop", {0, 0, 10}), clip_flag::delta);
-    const Studio studio{model};
-    Instance instance = studio.instance("idle");
+    const Scene scene{model};
+    Instance instance = scene.instance("idle");
     must(instance.play("hop", {.overlay = true}));
-    CHECK(root_after(instance, 0.1F) == Near(4, 0, 0.5F));
+    CHECK(root_after(instance, 0.1F) == roughly(4, 0, 0.5F));
     CHECK(controls_of(instance).set_overlay_weight("HOP", 0.2F));
-    CHECK(root_after(instance, 0.4F) == Near(4, 0, 1));
+    CHECK(root_after(instance, 0.4F) == roughly(4, 0, 1));
     CHECK(instance.playback()->clip == "idle");
     instance.update(0.6F);
-    CHECK(root_after(instance, 0.3F) == Near(4, 0, 0));
+    CHECK(root_after(instance, 0.3F) == roughly(4, 0, 0));
     CHECK_FALSE(controls_of(instance).set_overlay_weight("hop", 1));
 }
 
@@ -101,8 +102,8 @@ TEST_CASE("Events fire once each, in order, across a loop") {
     SourceModel model = arm();
     add_clip(model, slide("walk", {}), clip_flag::looping).events = {{0.75F, "c"}, {0, "a"}, {1, "d"}, {0.25F, "b"}};
     add_clip(model, still("bang", {})).events = {{NAN, "", "shot.wav", 5004}};
-    const Studio studio{model};
-    Instance instance = studio.instance("walk");
+    const Scene scene{model};
+    Instance instance = scene.instance("walk");
     CHECK(events_in(instance, 0.25F) == Names{"started walk", "a", "b"});
     CHECK(events_in(instance, 0).empty());
     CHECK(events_in(instance, 1.125F) == Names{"c", "d", "looped walk", "a", "b"});
@@ -116,19 +117,19 @@ TEST_CASE("Events fire once each, in order, across a loop") {
     REQUIRE(events_in(instance, 0.1F) == Names{"started bang", "", "finished bang"});
     CHECK(instance.events()[1].number == 5004);
     CHECK(instance.events()[1].options == "shot.wav");
-    CHECK(studio.model()->clip_events(0)[2].time == Approx(0.75));
+    CHECK(scene.model()->clip_events(0)[2].time == Approx(0.75));
 }
 
 TEST_CASE("A queued sequence starts at the end of the lap, with the time left over") {
     SourceModel model = arm();
     add_clip(model, slide("first", {10, 0, 0}), clip_flag::looping);
     add_clip(model, slide("second", {0, 10, 0}));
-    const Studio studio{model};
-    Instance instance = studio.instance("first");
+    const Scene scene{model};
+    Instance instance = scene.instance("first");
     must(instance.play("second", {.queue = true}));
     CHECK(events_in(instance, 0.9F) == Names{"started first"});
     CHECK(events_in(instance, 0.4F) == Names{"started second"});
-    CHECK(instance.pose()[0].position == Near(0, 3, 0));
+    CHECK(instance.pose()[0].position == roughly(0, 3, 0));
 }
 
 TEST_CASE("An activity's sequences are drawn by weight and by modifier") {
@@ -140,8 +141,8 @@ TEST_CASE("An activity's sequences are drawn by weight and by modifier") {
     }
     add_clip(model, still("crouched", {})).activity = "ACT_LIMP";
     model.sequences.back().activity_modifiers = {"crouch"};
-    const Studio studio{model};
-    Instance instance = studio.instance();
+    const Scene scene{model};
+    Instance instance = scene.instance();
 
     int common = 0;
     for (int draw = 0; draw < 400; ++draw) {
@@ -172,12 +173,12 @@ TEST_CASE("The transition graph leads from one sequence to another") {
     link("sit up", 1, 2, false);
     link("sit down", 3, 2, true);
     link("stand", 3, 3, false);
-    const Studio studio{model};
-    Instance instance = studio.instance("lie");
+    const Scene scene{model};
+    Instance instance = scene.instance("lie");
 
     must(controls_of(instance).transition_to("stand"));
     CHECK(instance.playback()->clip == "sit up");
-    CHECK(root_after(instance, 1.3F) == Near(7, 0, 0));
+    CHECK(root_after(instance, 1.3F) == roughly(7, 0, 0));
     CHECK(instance.playback()->clip == "sit down");
     instance.update(1);
     CHECK(instance.playback()->clip == "stand");
@@ -193,21 +194,21 @@ TEST_CASE("Root motion is handed over, across laps and round corners") {
     walk.movements = {{.end_frame = 5, .angle = 90},
                       {.end_frame = 10, .start_speed = 8, .end_speed = 8, .angle = 90, .position = {8, 0, 0}}};
     add_clip(model, walk);
-    const Studio studio{model};
+    const Scene scene{model};
 
-    Instance instance = studio.instance("walk");
+    Instance instance = scene.instance("walk");
     const source::Controls& controls = controls_of(instance);
     CHECK(controls.ground_speed() == Approx(20));
     instance.update(0.5F);
-    CHECK(controls.root_motion().position == Near(5, 0, 0));
+    CHECK(controls.root_motion().position == roughly(5, 0, 0));
     instance.update(2.25F);
-    CHECK(controls.root_motion().position == Near(40 + 11.25F - 5, 0, 0));
+    CHECK(controls.root_motion().position == roughly(40 + 11.25F - 5, 0, 0));
 
     must(instance.play("veer"));
     instance.update(0.5F);
-    CHECK(yaw_of(controls.root_motion()) == about(90));
+    CHECK(yaw_of(controls.root_motion()) == Approx(90).margin(0.05));
     instance.update(3);
-    CHECK(controls.root_motion().position == Near(0, -8, 0));
+    CHECK(controls.root_motion().position == roughly(0, -8, 0));
 }
 
 TEST_CASE("Autoplay, parameters, bone controllers and overrides shape an instance") {
@@ -218,11 +219,11 @@ TEST_CASE("Autoplay, parameters, bone controllers and overrides shape an instanc
     model.animations.push_back(still("low", {0, 0, 0}));
     model.animations.push_back(still("high", {0, 0, 8}));
     model.sequences.push_back({.name = "hover", .animations = {1, 2}, .across = {2, 0, 0, 8}});
-    const Studio studio{model};
-    Instance instance = studio.instance("hover");
+    const Scene scene{model};
+    Instance instance = scene.instance("hover");
     source::Controls& controls = controls_of(instance);
 
-    CHECK(root_after(instance, 1.25F) == Near(0, 2.5F, 4));
+    CHECK(root_after(instance, 1.25F) == roughly(0, 2.5F, 4));
     controls.set_stages({.autoplay = false});
     must(controls.set_parameter("lift", -3));
     CHECK(controls.parameters()[0] == 0);
@@ -231,21 +232,21 @@ TEST_CASE("Autoplay, parameters, bone controllers and overrides shape an instanc
     CHECK(controls.set_bone_controller(0, 9));
     CHECK_FALSE(controls.set_bone_controller(1, 0));
     instance.update(0);
-    CHECK(instance.pose()[2].position == Near(10, 10, 4));
+    CHECK(instance.pose()[2].position == roughly(10, 10, 4));
 
     instance.override_node(1, Transform{.position = {0, 1, 0}, .scale = 2});
     instance.update(0);
-    CHECK(instance.pose()[2].position == Near(20, 1, 8));
+    CHECK(instance.pose()[2].position == roughly(20, 1, 8));
     instance.override_node(1, Transform{.position = {NAN, 0, 0}});
     instance.update(0);
-    CHECK(instance.pose()[2].position == Near(20, 0, 0));
-    CHECK(studio.log.has("bad-pose"));
+    CHECK(instance.pose()[2].position == roughly(20, 0, 0));
+    CHECK(scene.log.has("bad-pose"));
 }
 
 TEST_CASE("A warm frame allocates nothing and opens no file") {
-    const Studio studio{every_source_record()};
-    Instance instance = studio.instance();
-    std::ignore = must(instance.attach("merge", studio.instance()));
+    const Scene scene{every_source_record()};
+    Instance instance = scene.instance();
+    std::ignore = must(instance.attach("merge", scene.instance()));
     const auto clips = instance.model()->clips();
     REQUIRE_FALSE(clips.empty());
     must(instance.play(clips[0].name, {.loop = true, .overlay = true}));
@@ -253,12 +254,12 @@ TEST_CASE("A warm frame allocates nothing and opens no file") {
         must(instance.play(clip.name, {.queue = true}));
     instance.update(0);
 
-    const int opens = studio.files.opens();
+    const int opens = scene.files.opens();
     CHECK(allocations_in([&] {
               for (int frame = 0; frame < 300; ++frame) {
                   controls_of(instance).set_parameter(0, static_cast<float>(frame % 50) / 25 - 1);
                   instance.update(1.0F / 60);
               }
           }) == 0);
-    CHECK(studio.files.opens() == opens);
+    CHECK(scene.files.opens() == opens);
 }

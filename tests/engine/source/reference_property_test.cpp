@@ -1,4 +1,5 @@
-#include "rigs.hpp"
+#include "support/catch.hpp"
+#include "support/source_clips.hpp"
 
 #include "reference/source_reference.hpp"
 
@@ -56,8 +57,8 @@ SourceModel any_animated_model(Dice& dice) {
 TEST_CASE("The Source sampler agrees with the scalar reference, in whatever order it is asked") {
     CHECK(rc::check([] {
         Dice dice{*rc::gen::resize(100, rc::gen::arbitrary<std::uint32_t>())};
-        const Studio studio{any_animated_model(dice)};
-        const ModelRef model = studio.model();
+        const Scene scene{any_animated_model(dice)};
+        const ModelRef model = scene.model();
         const auto sampler = must(model->bind("clip"));
         const auto reference = reference::SourceEvaluator::create(*model, "clip").value();
 

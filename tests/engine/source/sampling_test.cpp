@@ -1,5 +1,6 @@
 // The stateless pose: keys, blends, layers and procedural bones.
-#include "rigs.hpp"
+#include "support/catch.hpp"
+#include "support/source_clips.hpp"
 
 using namespace mdlrt;
 using namespace mdlrt::test;
@@ -28,13 +29,13 @@ TEST_CASE("Every encoding gives the same motion") {
     if (model.version >= 47) walk.section_frames = GENERATE(0, 7, 10, 40, 41);
     if (model.version == 49) walk.flags = GENERATE(0U, clip_flag::frame_animation);
     add_clip(model, walk);
-    const Studio studio{model};
+    const Scene scene{model};
 
-    const auto sampler = must(studio.model()->bind("walk"));
+    const auto sampler = must(scene.model()->bind("walk"));
     std::vector<Transform> pose(3);
     for (const float seconds : {0.0F, 0.24F, 0.26F, 0.99F, 1.0F, 5.0F, 0.51F, 0.5F, 0.49F, -1.0F}) {
         sampler->sample(seconds, pose);
-        CHECK(pose[2].position == Near(40 * std::clamp(seconds, 0.0F, 1.0F) + 8, 10, 0));
+        CHECK(pose[2].position == roughly(40 * std::clamp(seconds, 0.0F, 1.0F) + 8, 10, 0));
     }
 }
 
@@ -43,7 +44,7 @@ TEST_CASE("Version 45's sections are of another kind, so the animation is lost")
     model.version = 45;
     add_clip(model, slide("walk", {40, 0, 0}, 41));
     model.animations[0].section_frames = 10;
-    CHECK(Studio{model}.pose("walk", 0.5F)[0].position == Near(0, 0, 0));
+    CHECK(Scene{model}.pose("walk", 0.5F)[0].position == roughly(0, 0, 0));
 }
 
 TEST_CASE("A frame animation turns, and its delta leaves other bones alone") {
@@ -53,9 +54,9 @@ TEST_CASE("A frame animation turns, and its delta leaves other bones alone") {
     bend.flags = clip_flag::frame_animation;
     bend.compact = GENERATE(false, true);
     add_clip(model, bend, clip_flag::delta);
-    const Studio studio{model};
-    CHECK(yaw_of(studio.pose("bend", 0.5F)[1]) == about(45));
-    CHECK(studio.pose("bend", 1)[2].position == Near(10, 10, 0));
+    const Scene scene{model};
+    CHECK(yaw_of(scene.pose("bend", 0.5F)[1]) == Approx(45).margin(0.05));
+    CHECK(scene.pose("bend", 1)[2].position == roughly(10, 10, 0));
 }
 
 TEST_CASE("Rotations mix linearly between frames, and spherically by weight") {
@@ -63,12 +64,12 @@ TEST_CASE("Rotations mix linearly between frames, and spherically by weight") {
     add_clip(model, turn("keys", 0, quarter_turn));
     add_clip(model, still("weighted", {8, 0, 0}, quarter_turn)).weights = {0.25F};
     add_clip(model, still("tripled", {1, 0, 0}, quarter_turn / 3), clip_flag::delta).weights = {3};
-    const Studio studio{model};
+    const Scene scene{model};
     // 2 atan(0.25 sin 45 / (0.75 + 0.25 cos 45))
-    CHECK(yaw_of(studio.pose("keys", 0.25F)[0]) == about(21.598F));
-    CHECK(yaw_of(studio.pose("weighted")[0]) == about(22.5F));
-    CHECK(studio.pose("weighted")[0].position == Near(2, 0, 0));
-    CHECK(studio.pose("tripled")[1].position == Near(3, 10, 0));
+    CHECK(yaw_of(scene.pose("keys", 0.25F)[0]) == Approx(21.598F).margin(0.05));
+    CHECK(yaw_of(scene.pose("weighted")[0]) == Approx(22.5F).margin(0.05));
+    CHECK(scene.pose("weighted")[0].position == roughly(2, 0, 0));
+    CHECK(scene.pose("tripled")[1].position == roughly(3, 10, 0));
 }
 
 TEST_CASE("A delta multiplies on the left, or with POST on the right") {
@@ -76,9 +77,9 @@ TEST_CASE("A delta multiplies on the left, or with POST on the right") {
     model.bones[0].angles = {0, quarter_turn, 0};
     add_clip(model, still("before", {0, 0, 1}, quarter_turn), clip_flag::delta);
     add_clip(model, still("after", {0, 0, 1}, quarter_turn), clip_flag::delta | clip_flag::post);
-    const Studio studio{model};
-    CHECK(studio.pose("before")[1].position == Near(0, 0, -9));
-    CHECK(studio.pose("after")[1].position == Near(0, 10, 1));
+    const Scene scene{model};
+    CHECK(scene.pose("before")[1].position == roughly(0, 0, -9));
+    CHECK(scene.pose("after")[1].position == roughly(0, 10, 1));
 }
 
 TEST_CASE("A bone with a fixed alignment blends the long way round if its reference says so") {
@@ -86,10 +87,10 @@ TEST_CASE("A bone with a fixed alignment blends the long way round if its refere
     model.animations = {turn("left", 0, 1.5F * quarter_turn), turn("right", 0, -1.5F * quarter_turn)};
     model.parameters = {{"side"}};
     model.sequences = {{.name = "swing", .animations = {0, 1}, .across = {2, 0, 0, 1}}};
-    CHECK(std::abs(yaw_of(Studio{model}.pose("swing", 1)[0])) == about(180));
+    CHECK(std::abs(yaw_of(Scene{model}.pose("swing", 1)[0])) == Approx(180).margin(0.05));
     model.bones[0].flags |= bone_flag::fixed_alignment;
     model.bones[0].alignment = convert::no_rotation;
-    CHECK(yaw_of(Studio{model}.pose("swing", 1)[0]) == about(0));
+    CHECK(yaw_of(Scene{model}.pose("swing", 1)[0]) == Approx(0).margin(0.05));
 }
 
 TEST_CASE("Pose parameters wrap, clamp and follow descending keys") {
@@ -98,12 +99,12 @@ TEST_CASE("Pose parameters wrap, clamp and follow descending keys") {
     model.animations = {still("a", {0, 0, 0}), still("b", {8, 0, 0}), still("c", {32, 0, 0})};
     model.sequences = {{.name = "turn", .animations = {0, 1, 2}, .across = {3, 0, -180, 180}},
                        {.name = "run", .animations = {0, 1, 2}, .across = {3, 1, 30, 10, {30, 26, 10}}}};
-    const Studio studio{model};
-    CHECK(studio.pose("turn")[0].position.x == about(8));
-    CHECK(studio.pose("turn", 0, {{"YAW", 270}})[0].position.x == about(4));
-    CHECK(studio.pose("run")[0].position.x == about(17));
-    CHECK(studio.pose("run", 0, {{"speed", 28}})[0].position.x == about(4));
-    CHECK(studio.pose("run", 0, {{"speed", -5}})[0].position.x == about(32));
+    const Scene scene{model};
+    CHECK(scene.pose("turn")[0].position.x == Approx(8).margin(0.05));
+    CHECK(scene.pose("turn", 0, {{"YAW", 270}})[0].position.x == Approx(4).margin(0.05));
+    CHECK(scene.pose("run")[0].position.x == Approx(17).margin(0.05));
+    CHECK(scene.pose("run", 0, {{"speed", 28}})[0].position.x == Approx(4).margin(0.05));
+    CHECK(scene.pose("run", 0, {{"speed", -5}})[0].position.x == Approx(32).margin(0.05));
 }
 
 TEST_CASE("A 2-D blend uses three corners, on a diagonal that alternates") {
@@ -111,13 +112,13 @@ TEST_CASE("A 2-D blend uses three corners, on a diagonal that alternates") {
     model.parameters = {{"x", 0, 2}, {"y", 0, 1}};
     model.animations = {still("low", {0, 0, 0}), still("high", {0, 0, 8})};
     model.sequences = {{.name = "aim", .animations = {0, 0, 0, 0, 1, 0}, .across = {3, 0, 0, 2}, .down = {2, 1, 0, 1}}};
-    const Studio studio{model};
-    const auto height = [&](float x, float y) { return studio.pose("aim", 0, {{"x", x}, {"y", y}})[0].position.z; };
-    CHECK(height(0.75F, 0.25F) == about(2));
-    CHECK(height(0.25F, 0.75F) == about(2));
-    CHECK(height(1.25F, 0.25F) == about(2));
-    CHECK(height(1.75F, 0.5F) == about(2));
-    CHECK(height(0.5F, 0.5F) == about(4));
+    const Scene scene{model};
+    const auto height = [&](float x, float y) { return scene.pose("aim", 0, {{"x", x}, {"y", y}})[0].position.z; };
+    CHECK(height(0.75F, 0.25F) == Approx(2).margin(0.05));
+    CHECK(height(0.25F, 0.75F) == Approx(2).margin(0.05));
+    CHECK(height(1.25F, 0.25F) == Approx(2).margin(0.05));
+    CHECK(height(1.75F, 0.5F) == Approx(2).margin(0.05));
+    CHECK(height(0.5F, 0.5F) == Approx(4).margin(0.05));
 }
 
 TEST_CASE("An empty animation gives no pose, but its layers still run") {
@@ -125,7 +126,7 @@ TEST_CASE("An empty animation gives no pose, but its layers still run") {
     add_clip(model, still("base", {4, 0, 0})).layers = {{1}};
     add_clip(model, {.name = "gesture", .flags = clip_flag::all_zeros | clip_flag::delta}).layers = {{2}};
     add_clip(model, still("nod", {0, 0, 2}), clip_flag::delta);
-    CHECK(Studio{model}.pose("base")[2].position == Near(24, 0, 2));
+    CHECK(Scene{model}.pose("base")[2].position == roughly(24, 0, 2));
 }
 
 TEST_CASE("Autolayers follow their ramps") {
@@ -143,23 +144,23 @@ TEST_CASE("Autolayers follow their ramps") {
     layered("always", {0, 0, {NAN, NAN, NAN, NAN}});
     layered("fading", {0, layer_flag::cross_fade, {0, 0, 0.5F, 1}});
     layered("unblended", {0, layer_flag::no_blend, {0, 0, 0.5F, 1}});
-    const Studio studio{model};
-    const auto height = [&](const char* clip, float seconds) { return studio.pose(clip, seconds)[0].position.z; };
+    const Scene scene{model};
+    const auto height = [&](const char* clip, float seconds) { return scene.pose(clip, seconds)[0].position.z; };
 
-    CHECK(height("linear", 0.1F) == about(2));
-    CHECK(height("linear", 0.8F) == about(4));
-    CHECK(height("spline", 0.1F) == about(8 * 0.15625F));
-    CHECK(height("late", 0.4F) == about(0));
-    CHECK(height("late", 0.75F) == about(4));
-    CHECK(height("posed", 0) == about(5));
-    CHECK(height("always", 0.3F) == about(8));
+    CHECK(height("linear", 0.1F) == Approx(2).margin(0.05));
+    CHECK(height("linear", 0.8F) == Approx(4).margin(0.05));
+    CHECK(height("spline", 0.1F) == Approx(8 * 0.15625F).margin(0.05));
+    CHECK(height("late", 0.4F) == Approx(0).margin(0.05));
+    CHECK(height("late", 0.75F) == Approx(4).margin(0.05));
+    CHECK(height("posed", 0) == Approx(5).margin(0.05));
+    CHECK(height("always", 0.3F) == Approx(8).margin(0.05));
 
     // At a weight of 0.5, with the ramp at 0.5: 0.25 / (1 - 0.5 + 0.25), and 0.5.
     for (const auto& [clip, expected] : {std::pair{"fading", 8.0F / 3}, {"unblended", 4.0F}}) {
-        Instance instance = studio.instance(clip, {.transition = false, .overlay = true});
+        Instance instance = scene.instance(clip, {.transition = false, .overlay = true});
         controls_of(instance).set_overlay_weight(clip, 0.5F);
         instance.update(0.75F);
-        CHECK(instance.pose()[0].position.z == about(expected));
+        CHECK(instance.pose()[0].position.z == Approx(expected).margin(0.05));
     }
 }
 
@@ -169,7 +170,7 @@ TEST_CASE("A local layer joins its sequence before that is weighted") {
     auto& local = add_clip(model, still("local", {4, 0, 0}), clip_flag::local);
     local.layers = {{0, layer_flag::local}};
     local.weights = {0.5F};
-    CHECK(Studio{model}.pose("local")[0].position == Near(2, 0, 4));
+    CHECK(Scene{model}.pose("local")[0].position == roughly(2, 0, 4));
 }
 
 TEST_CASE("A cycle can come from the clock or from a parameter") {
@@ -177,9 +178,9 @@ TEST_CASE("A cycle can come from the clock or from a parameter") {
     model.parameters = {{"open", 0, 4}};
     add_clip(model, slide("clock", {10, 0, 0}), clip_flag::realtime);
     add_clip(model, slide("door", {10, 0, 0}), clip_flag::cycle_pose);
-    const Studio studio{model};
-    CHECK(studio.pose("clock", 2.3F)[0].position.x == about(3));
-    CHECK(studio.pose("door", 0.9F, {{"open", 1}})[0].position.x == about(2.5F));
+    const Scene scene{model};
+    CHECK(scene.pose("clock", 2.3F)[0].position.x == Approx(3).margin(0.05));
+    CHECK(scene.pose("door", 0.9F, {{"open", 1}})[0].position.x == Approx(2.5F).margin(0.05));
 }
 
 TEST_CASE("A WORLD sequence blends rotations in model space") {
@@ -188,11 +189,11 @@ TEST_CASE("A WORLD sequence blends rotations in model space") {
     AnimationDesc level = still("level", {4, 0, 0});
     level.tracks.push_back({1, {{12, 0, 0}}, {{0, 0, 0}}});
     add_clip(model, level, clip_flag::world).weights = {0.5F, 1, 1};
-    const auto pose = Studio{model}.pose("base");
-    CHECK(yaw_of(pose[0]) == about(45));
-    CHECK(pose[0].position == Near(0, 0, 0));
-    CHECK(yaw_of(pose[1]) == about(0));
-    CHECK(pose[2].position == Near(12 * std::sqrt(0.5F) + 10, 12 * std::sqrt(0.5F), 0));
+    const auto pose = Scene{model}.pose("base");
+    CHECK(yaw_of(pose[0]) == Approx(45).margin(0.05));
+    CHECK(pose[0].position == roughly(0, 0, 0));
+    CHECK(yaw_of(pose[1]) == Approx(0).margin(0.05));
+    CHECK(pose[2].position == roughly(12 * std::sqrt(0.5F) + 10, 12 * std::sqrt(0.5F), 0));
 }
 
 TEST_CASE("A WORLD sequence's local layers turn the bones below one that it gives no weight") {
@@ -202,9 +203,9 @@ TEST_CASE("A WORLD sequence's local layers turn the bones below one that it give
     level.weights = {0, 1, 1};
     level.layers = {{2, 0x1000}};
     add_clip(model, still("turn", {}, quarter_turn));
-    const auto pose = Studio{model}.pose("base");
-    CHECK(yaw_of(pose[0]) == about(0));
-    CHECK(yaw_of(pose[1]) == about(90));
+    const auto pose = Scene{model}.pose("base");
+    CHECK(yaw_of(pose[0]) == Approx(0).margin(0.05));
+    CHECK(yaw_of(pose[1]) == Approx(90).margin(0.05));
 }
 
 TEST_CASE("A blend grid past the limit is refused") {
@@ -212,7 +213,7 @@ TEST_CASE("A blend grid past the limit is refused") {
     auto& wide = add_clip(model, still("wide", {}));
     wide.across.size = 1025;
     wide.animations.assign(1025, 0);
-    CHECK(refusal(Studio{model}.model()->bind("wide")).code == ErrorCode::limit_exceeded);
+    CHECK(refusal(Scene{model}.model()->bind("wide")).code == ErrorCode::limit_exceeded);
 }
 
 TEST_CASE("Local hierarchy hangs a bone on another for a while") {
@@ -226,10 +227,10 @@ TEST_CASE("Local hierarchy hangs a bone on another for a while") {
          .envelope = {0.2F, 0.4F, 0.8F, 0.8F},
          .first_frame = 2}};
     add_clip(model, drink);
-    const Studio studio{model};
-    CHECK(studio.pose("drink", 0.1F)[3].position == Near(0, 6, 0));
-    CHECK(studio.pose("drink", 0.3F)[3].position == Near(11.5F, 3, 1));
-    CHECK(studio.pose("drink", 0.55F)[3].position == Near(25.5F, 0, 4.5F));
+    const Scene scene{model};
+    CHECK(scene.pose("drink", 0.1F)[3].position == roughly(0, 6, 0));
+    CHECK(scene.pose("drink", 0.3F)[3].position == roughly(11.5F, 3, 1));
+    CHECK(scene.pose("drink", 0.55F)[3].position == roughly(25.5F, 0, 4.5F));
 }
 
 TEST_CASE("Procedural bones follow a moving control") {
@@ -237,40 +238,40 @@ TEST_CASE("Procedural bones follow a moving control") {
     add_clip(model, turn("bend", 1, quarter_turn));
     model.bones.push_back({"helper", 0});
     auto& procedure = model.bones.back().procedure;
-    const auto helper_at = [&](float seconds) { return Studio{model}.pose("bend", seconds)[3]; };
+    const auto helper_at = [&](float seconds) { return Scene{model}.pose("bend", seconds)[3]; };
 
     SECTION("quaternion interpolation") {
         procedure = convert::QuatInterpDesc{
             1, {{yawed(0), quarter_turn, {{2, 0, 0}}}, {yawed(quarter_turn), quarter_turn, {{0, 4, 0}, yawed(1)}}}};
-        CHECK(helper_at(0).position == Near(2, 0, 0));
-        CHECK(helper_at(0.5F).position == Near(1, 2, 0));
-        CHECK(yaw_of(helper_at(0.5F)) == about(28.648F));
-        CHECK(helper_at(1).position == Near(0, 4, 0));
+        CHECK(helper_at(0).position == roughly(2, 0, 0));
+        CHECK(helper_at(0.5F).position == roughly(1, 2, 0));
+        CHECK(yaw_of(helper_at(0.5F)) == Approx(28.648F).margin(0.05));
+        CHECK(helper_at(1).position == roughly(0, 4, 0));
     }
     SECTION("with no trigger in reach, the first holds") {
         procedure = convert::QuatInterpDesc{1, {{yawed(3), 0.1F, {{2, 0, 0}}}, {yawed(-3), 0.1F, {{0, 4, 0}}}}};
-        CHECK(helper_at(0).position == Near(2, 0, 0));
+        CHECK(helper_at(0).position == roughly(2, 0, 0));
     }
     SECTION("axis interpolation") {
         convert::AxisInterpDesc axes{1, 0};
         axes.results[0] = {{2, 0, 0}};
         axes.results[2] = {{0, 4, 0}, yawed(quarter_turn)};
         procedure = axes;
-        CHECK(helper_at(0).position == Near(2, 0, 0));
-        CHECK(helper_at(0.5F).position == Near(1, 2, 0));
-        CHECK(yaw_of(helper_at(0.5F)) == about(45));
+        CHECK(helper_at(0).position == roughly(2, 0, 0));
+        CHECK(helper_at(0.5F).position == roughly(1, 2, 0));
+        CHECK(yaw_of(helper_at(0.5F)) == Approx(45).margin(0.05));
     }
     SECTION("aim at a bone") {
         procedure = convert::AimAtDesc{.parent = 0, .target = 2};
-        CHECK(yaw_of(helper_at(1)) == about(45));
-        CHECK(helper_at(1).orientation * z_axis == Near(z_axis));
+        CHECK(yaw_of(helper_at(1)) == Approx(45).margin(0.05));
+        CHECK(helper_at(1).orientation * z_axis == roughly(z_axis));
     }
     SECTION("aim at an attachment, keeping upright") {
         model.attachments = {{"tip", 2, {{0, 0, 10}}}};
         procedure = convert::AimAtDesc{.parent = 0, .target = 0, .at_attachment = true, .base_position = {10, 0, 0}};
         const Transform helper = helper_at(1);
-        CHECK(helper.position == Near(10, 0, 0));
-        CHECK(helper.orientation * x_axis == Near(glm::normalize(glm::vec3{0, 1, 1})));
-        CHECK(helper.orientation * y_axis == Near(-1, 0, 0));
+        CHECK(helper.position == roughly(10, 0, 0));
+        CHECK(helper.orientation * x_axis == roughly(glm::normalize(glm::vec3{0, 1, 1})));
+        CHECK(helper.orientation * y_axis == roughly(-1, 0, 0));
     }
 }

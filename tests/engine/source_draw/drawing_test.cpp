@@ -1,11 +1,11 @@
-#include "stage.hpp"
+#include "exhibit.hpp"
 
 #include "support/allocations.hpp"
 
 using namespace mdlrt;
 using namespace mdlrt::test;
 
-TEST_CASE_METHOD(Stage, "Source's clockwise triangles are drawn counter-clockwise, skinned") {
+TEST_CASE_METHOD(Exhibit, "Source's clockwise triangles are drawn counter-clockwise, skinned") {
     mesh().vertices[1].bones = {{0, 0.75F}, {1, 0.25F}};
     show();
     const DrawItem item = draw().at(0);
@@ -19,7 +19,7 @@ TEST_CASE_METHOD(Stage, "Source's clockwise triangles are drawn counter-clockwis
     CHECK(instance->bounds().min.z == Approx(100));
 }
 
-TEST_CASE_METHOD(Stage, "The last of 256 bones moves its vertices, and a single bone needs no palette") {
+TEST_CASE_METHOD(Exhibit, "The last of 256 bones moves its vertices, and a single bone needs no palette") {
     const int bones = GENERATE(1, 256);
     model.bones.assign(bones, {"bone"});
     mesh() = squares(1, 0, bones - 1);
@@ -29,7 +29,7 @@ TEST_CASE_METHOD(Stage, "The last of 256 bones moves its vertices, and a single 
     CHECK(list.palettes.size() == (bones == 1 ? 0 : 256));
 }
 
-TEST_CASE_METHOD(Stage, "The screen metric picks the level, with its materials, and never the shadow LOD") {
+TEST_CASE_METHOD(Exhibit, "The screen metric picks the level, with its materials, and never the shadow LOD") {
     mesh() = squares(4);
     model.lods = {{0}, {10}, {40, {{0, "far"}}}, {-1}};
     add_material("far", "UnlitGeneric {}");
@@ -55,7 +55,7 @@ TEST_CASE_METHOD(Stage, "The screen metric picks the level, with its materials, 
     CHECK(instance->lod() == 2);
 }
 
-TEST_CASE_METHOD(Stage, "Of a level's many replacements for one material, only the last is read") {
+TEST_CASE_METHOD(Exhibit, "Of a level's many replacements for one material, only the last is read") {
     model.lods = {{0}, {10}};
     for (int number = 0; number < 200; ++number)
         model.lods[1].replacements.emplace_back(0, "far" + std::to_string(number));
@@ -66,7 +66,7 @@ TEST_CASE_METHOD(Stage, "Of a level's many replacements for one material, only t
     CHECK(files.opens() < 50);
 }
 
-TEST_CASE_METHOD(Stage, "One number chooses a model of every body part") {
+TEST_CASE_METHOD(Exhibit, "One number chooses a model of every body part") {
     model.body_parts = {{"hat", {{"none"}, {"cap", {squares(1)}}}},
                         {"coat", {{"short", {squares(2)}}, {"long", {squares(4)}}, {"none"}}}};
     source::Controls& controls = show();
@@ -86,7 +86,7 @@ TEST_CASE_METHOD(Stage, "One number chooses a model of every body part") {
     CHECK_FALSE(controls.set_body_group(1, 3));
 }
 
-TEST_CASE_METHOD(Stage, "A skin family swaps materials, which the first folder that has them supplies") {
+TEST_CASE_METHOD(Exhibit, "A skin family swaps materials, which the first folder that has them supplies") {
     model.materials = {"skin", "Other"};
     model.skins = {{0}, {1}};
     model.material_folders = {"models/none/", "/Models\\props\\", "models/late/"};
@@ -101,9 +101,9 @@ TEST_CASE_METHOD(Stage, "A skin family swaps materials, which the first folder t
     CHECK(log.warnings.empty());
 }
 
-TEST_CASE_METHOD(Stage, "A material's parameters become the one description") {
+TEST_CASE_METHOD(Exhibit, "A material's parameters become the one description") {
     for (const char* name : {"base", "bump", "cube", "mask"})
-        add_texture(name);
+        add_vtf(name);
     const auto with = [&](const std::string& parameters) {
         add_material("skin", "VertexLitGeneric { $basetexture base " + parameters + " }");
         show();
@@ -139,7 +139,7 @@ TEST_CASE_METHOD(Stage, "A material's parameters become the one description") {
     CHECK(draw().empty());
 }
 
-TEST_CASE_METHOD(Stage, "Translucent meshes come after opaque ones, in their own pass unless forced") {
+TEST_CASE_METHOD(Exhibit, "Translucent meshes come after opaque ones, in their own pass unless forced") {
     const bool forced = GENERATE(false, true);
     model.flags = forced ? source::header_flag::force_opaque : source::header_flag::translucent_two_pass;
     model.materials = {"glass", "skin"};
@@ -155,7 +155,7 @@ TEST_CASE_METHOD(Stage, "Translucent meshes come after opaque ones, in their own
     CHECK(list.items[0].material.colour.a == 0.5F);
 }
 
-TEST_CASE_METHOD(Stage, "What is missing or damaged is drawn grey, and reported") {
+TEST_CASE_METHOD(Exhibit, "What is missing or damaged is drawn grey, and reported") {
     const std::string rule = GENERATE("missing-material", "missing-texture", "bad-texture");
     if (rule != "missing-material") add_material("skin", "VertexLitGeneric { $basetexture base }");
     if (rule == "bad-texture") files.add("materials/base.vtf", "VTF");
@@ -169,7 +169,7 @@ TEST_CASE_METHOD(Stage, "What is missing or damaged is drawn grey, and reported"
     CHECK(findings[0].severity == Severity::warning);
 }
 
-TEST_CASE_METHOD(Stage, "Checking finds counts past the engine's limits, and wrong checksums") {
+TEST_CASE_METHOD(Exhibit, "Checking finds counts past the engine's limits, and wrong checksums") {
     add_material("skin", "VertexLitGeneric {}");
     model.bones.resize(128);
     CHECK(check().empty());
@@ -183,7 +183,7 @@ TEST_CASE_METHOD(Stage, "Checking finds counts past the engine's limits, and wro
     CHECK(check().at(0).rule == "phy-checksum");
 }
 
-TEST_CASE_METHOD(Stage, "The three brightest lights are chosen") {
+TEST_CASE_METHOD(Exhibit, "The three brightest lights are chosen") {
     show();
     std::vector<Light> lights;
     for (const float distance : {40.0F, 1.0F, 30.0F, 3.0F, 2.0F})
@@ -194,10 +194,10 @@ TEST_CASE_METHOD(Stage, "The three brightest lights are chosen") {
     CHECK(list.lights[2].position.x == 3);
 }
 
-TEST_CASE_METHOD(Stage, "A warm frame with a moving face allocates nothing and reads nothing") {
+TEST_CASE_METHOD(Exhibit, "A warm frame with a moving face allocates nothing and reads nothing") {
     model = every_source_record();
     add_material("eye", "Eyes { $iris iris }");
-    add_texture("iris");
+    add_vtf("iris");
     show().set_eye_target(glm::vec3{50, 5, 5});
     draw();
     REQUIRE_FALSE(list.stream.empty());
@@ -206,9 +206,9 @@ TEST_CASE_METHOD(Stage, "A warm frame with a moving face allocates nothing and r
     CHECK(files.opens() == opens);
 }
 
-TEST_CASE_METHOD(Stage, "A draw list outlives its instance and its model") {
+TEST_CASE_METHOD(Exhibit, "A draw list outlives its instance and its model") {
     add_material("skin", "VertexLitGeneric { $basetexture base }");
-    add_texture("base");
+    add_vtf("base");
     show();
     const DrawItem item = draw().at(0);
     const std::weak_ptr<const Texture> texture = item.material.base->weak_from_this();

@@ -1,4 +1,4 @@
-#include "stage.hpp"
+#include "exhibit.hpp"
 
 using namespace mdlrt;
 using namespace mdlrt::test;
@@ -8,7 +8,7 @@ using Program = std::vector<convert::FlexRuleDesc::Op>;
 namespace {
 
 /// Vertex 0 moves along +X by weight 0.
-struct Face : Stage {
+struct Face : Exhibit {
     Face() {
         model.flex_weights = {"shown", "other", "third"};
         model.flex_controllers = {{"a", -1, 1}, {"b", 0, 2}, {"c", 0, 1}};
@@ -46,7 +46,7 @@ struct Eye : Face {
         model.flex_controllers.push_back({"eyes_rightleft", -45, 45});
         model.flex_controllers.push_back({"eyes_updown", -45, 45});
         add_material("skin", "Eyes { $iris iris }");
-        add_texture("iris");
+        add_vtf("iris");
     }
 
     convert::EyeballDesc& eyeball() { return model.body_parts[0].models[0].eyeballs[0]; }

@@ -1,6 +1,4 @@
-#include "rigs.hpp"
-
-#include <fmt/format.h>
+#include "support/source_clips.hpp"
 
 namespace mdlrt::test {
 
@@ -27,32 +25,9 @@ convert::SequenceDesc& add_clip(SourceModel& model, const AnimationDesc& animati
     return model.sequences.back();
 }
 
-Studio::Studio(const std::vector<SourceModel>& models)
-    : library(files, {.load = log.options()}), first("models/" + models.front().name) {
-    for (const SourceModel& model : models)
-        add_source(files, model);
-}
-
-std::vector<Transform> Studio::pose(std::string_view clip, float seconds, const Settings& parameters) const {
-    const ModelRef loaded = model();
-    std::vector<Transform> bones(loaded->nodes().size());
-    must(loaded->as<source::Model>()->bind(clip, parameters))->sample(seconds, bones);
-    return bones;
-}
-
-Instance Studio::instance(std::string_view clip, const PlayOptions& options) const {
-    Instance made{model()};
-    if (!clip.empty()) must(made.play(clip, options));
-    return made;
-}
-
 float yaw_of(const Transform& transform) {
     const glm::vec3 forward = transform.orientation * x_axis;
     return std::atan2(forward.y, forward.x) * 90 / quarter_turn;
-}
-
-std::string to_text(const glm::vec3& vector) {
-    return fmt::format("({}, {}, {})", vector.x, vector.y, vector.z);
 }
 
 }  // namespace mdlrt::test

@@ -1,22 +1,15 @@
 // One Source model on show, for the tests of drawing.
 #pragma once
 
-#include "support/results.hpp"
-#include "support/source_shapes.hpp"
-
-#include <mdlrt/engine/library.hpp>
-#include <mdlrt/engine/source/controls.hpp>
-
 #include "support/catch.hpp"
+#include "support/scene.hpp"
+
 #include <glm/geometric.hpp>
 
 namespace mdlrt::test {
 
-struct Stage {
+struct Exhibit : Scene {
     convert::SourceModel model = one_square();
-    MemoryFiles files;
-    WarningLog log;
-    Library library{files, {.load = log.options()}};
     std::optional<Instance> instance;
     Camera camera;
     DrawList list;
@@ -26,7 +19,7 @@ struct Stage {
     void add_material(const std::string& name, std::string_view text) {
         files.add("materials/models/props/" + name + ".vmt", text);
     }
-    void add_texture(const std::string& name) {
+    void add_vtf(const std::string& name) {
         files.add("materials/" + name + ".vtf", convert::write_vtf(1, 1, std::vector<std::uint8_t>(4, 255)));
     }
 

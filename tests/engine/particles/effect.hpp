@@ -1,11 +1,7 @@
 // An emitter in an instance of its own, watched through the draw list.
 #pragma once
 
-#include "support/odyssey_fixtures.hpp"
-#include "support/results.hpp"
-
-#include <mdlrt/engine/library.hpp>
-#include <mdlrt/engine/odyssey/controls.hpp>
+#include "support/scene.hpp"
 
 namespace mdlrt::test {
 
@@ -26,11 +22,11 @@ struct Quad {
     glm::vec3 up() const { return top() - bottom(); }
 };
 
-struct Stage {
+struct Effect : Scene {
     /// The files also hold the texture "spark" and the models in `others`.
-    explicit Stage(const odyssey::ModelDesc& model, Limits limits = {},
-                   const std::vector<odyssey::ModelDesc>& others = {}, std::uint64_t seed = 1);
-    explicit Stage(odyssey::NodeDesc emitter) : Stage(model_of("effect", {std::move(emitter)})) {}
+    explicit Effect(const odyssey::ModelDesc& model, Limits limits = {},
+                    const std::vector<odyssey::ModelDesc>& others = {}, std::uint64_t seed = 1);
+    explicit Effect(odyssey::NodeDesc emitter) : Effect(model_of("effect", {std::move(emitter)})) {}
 
     /// Frames of 1 / `rate` seconds.
     void run(int frames, int rate = 60);
@@ -38,9 +34,6 @@ struct Stage {
     std::vector<Quad> quads();
     odyssey::Controls& controls() { return *instance.as<odyssey::Controls>(); }
 
-    MemoryFiles files;
-    WarningLog log;
-    Library library;
     Instance instance;
     Environment environment;
     Camera camera;

@@ -1,4 +1,4 @@
-#include "stage.hpp"
+#include "effect.hpp"
 
 #include "support/texture_files.hpp"
 
@@ -7,12 +7,11 @@
 namespace mdlrt::test {
 namespace {
 
-ModelRef load(Stage& stage, const odyssey::ModelDesc& model, const std::vector<odyssey::ModelDesc>& others) {
-    stage.files.add("spark.tga", tga_file(3, 1, 1, 8, Bytes(1)));
-    add_model(stage.files, model);
+ModelRef load(Scene& scene, const odyssey::ModelDesc& model, const std::vector<odyssey::ModelDesc>& others) {
+    scene.files.add("spark.tga", tga_file(3, 1, 1, 8, Bytes(1)));
     for (const odyssey::ModelDesc& other : others)
-        add_model(stage.files, other);
-    return must(stage.library.find(model.name));
+        add_model(scene.files, other);
+    return scene.make(model);
 }
 
 }  // namespace
@@ -36,19 +35,19 @@ odyssey::NodeDesc target_at(const glm::vec3& position) {
     return {.name = "target", .parent = "jet", .type = odyssey::NodeType::reference, .position = position};
 }
 
-Stage::Stage(const odyssey::ModelDesc& model, Limits limits, const std::vector<odyssey::ModelDesc>& others,
-             std::uint64_t seed)
-    : library(files, {{limits, log.handler()}}), instance(load(*this, model, others), {seed}) {
+Effect::Effect(const odyssey::ModelDesc& model, Limits limits, const std::vector<odyssey::ModelDesc>& others,
+               std::uint64_t seed)
+    : Scene(limits), instance(load(*this, model, others), {seed}) {
     camera.position = {0, -10, 0};
     camera.look_at({0, 0, 0});
 }
 
-void Stage::run(int frames, int rate) {
+void Effect::run(int frames, int rate) {
     while (frames-- > 0)
         instance.update(1.0F / static_cast<float>(rate), environment);
 }
 
-std::vector<Quad> Stage::quads() {
+std::vector<Quad> Effect::quads() {
     list.clear();
     instance.collect(camera, list);
     std::vector<Quad> found;
