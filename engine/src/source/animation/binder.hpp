@@ -40,6 +40,11 @@ struct BoundClip {
     std::size_t tree_depth = 1;
     std::size_t tree_rules = 0;
     std::uint64_t tree_work = 0;
+
+    /// The grid is not empty.
+    [[nodiscard]] const BoundAnimation& animation_at(const Cell& cell, int corner) const noexcept {
+        return *animations[grid.place(cell, corner)];
+    }
 };
 
 /// The most sequences that one may bring into play, itself included, and how deeply they may nest.

@@ -10,6 +10,8 @@ namespace mdlrt::source::runtime {
 
 /// One cell of the grid, and a point within it.
 struct Cell {
+    static constexpr int corners = 4;
+
     int index[2] = {0, 0};
     float fraction[2] = {0.0F, 0.0F};
 

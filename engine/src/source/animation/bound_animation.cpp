@@ -235,6 +235,7 @@ private:
                        .slot = static_cast<std::size_t>(record.slot),
                        .bone = Group::lookup(group_.bones, record.bone),
                        .height = bounded(record.height, 0.0F, 1e6F),
+                       .floor = finite_or(record.floor, 0.0F),
                        .radius = bounded(record.radius, 0.0F, 1e6F),
                        .ramp = Ramp::of(record.envelope)};
         // An included animation may well have been made for a model with other chains and bones.

@@ -19,7 +19,7 @@ struct BoundRule {
     std::size_t limb = 0;
     std::size_t slot = 0;
     int bone = none;
-    float height = 0.0F, radius = 0.0F;
+    float height = 0.0F, floor = 0.0F, radius = 0.0F;
     Ramp ramp;
     TransformTrack errors;
     std::string_view attachment;

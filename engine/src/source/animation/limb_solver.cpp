@@ -7,6 +7,10 @@ namespace {
 
 /// A limb is never pulled quite straight, where the knee's direction would be lost.
 constexpr float straightest = 0.9998F;
+/// Nor is it folded shorter than these shares of the difference of its bones, and of the shorter one.
+constexpr float least_of_difference = 1.15F, least_of_shorter = 0.15F;
+/// How far away, in limb lengths, the point lies at which a knee aims.
+constexpr float aim_distance = 100.0F;
 
 /// Turns a bone's X axis to `direction`, keeping its Z axis as near as it can.
 glm::quat pointed(const glm::quat& rotation, const glm::vec3& direction) noexcept {
@@ -15,28 +19,25 @@ glm::quat pointed(const glm::quat& rotation, const glm::vec3& direction) noexcep
     return from_axes(x, y, glm::cross(x, y));
 }
 
-std::optional<glm::vec3> stored_bend(const Limb& limb, const Transform& hip) noexcept {
+std::optional<Bend> stored_bend(const Limb& limb, PartialPose& pose) noexcept {
     if (limb.knee_direction == glm::vec3{0.0F}) return std::nullopt;
-    return hip.orientation * limb.knee_direction;
+    return Bend{pose.get(int(limb.hip)).orientation * limb.knee_direction, pose.get(int(limb.knee)).position};
 }
 
 }  // namespace
 
-bool solve_limb(const Skeleton& skeleton, const Limb& limb, const Transform& goal, std::optional<glm::vec3> bend,
-                LocalPose& pose) noexcept {
-    const Transform hip = skeleton.in_model(pose, static_cast<int>(limb.hip));
-    const Transform knee = skeleton.in_model(pose, static_cast<int>(limb.knee));
-    const glm::vec3 thigh = knee.position - hip.position;
-    const glm::vec3 leg = skeleton.in_model(pose, static_cast<int>(limb.foot)).position - hip.position;
+bool solve_limb(const Limb& limb, const Transform& goal, std::optional<Bend> bend, PartialPose& pose) noexcept {
+    const Transform hip = pose.get(int(limb.hip)), knee = pose.get(int(limb.knee));
+    const glm::vec3 thigh = knee.position - hip.position, leg = pose.get(int(limb.foot)).position - hip.position;
     const float a = glm::length(thigh), b = glm::length(leg - thigh), longest = straightest * (a + b);
 
-    if (!bend) bend = stored_bend(limb, hip);
+    if (!bend) bend = stored_bend(limb, pose);
     if (!bend && glm::length(leg) > longest) return false;
-    if (!bend) bend = unit(thigh - a * unit(leg));
+    if (!bend) bend = Bend{unit(thigh - a * unit(leg)), knee.position};
 
     glm::vec3 reach = goal.position - hip.position;
     const float distance = glm::length(reach);
-    const float shortest = std::max(1.15F * std::abs(a - b), 0.15F * std::min(a, b));
+    const float shortest = std::max(least_of_difference * std::abs(a - b), least_of_shorter * std::min(a, b));
     if (distance > longest) reach *= longest / distance;
     if (distance < shortest) reach = shortest * unit(leg);
 
@@ -44,36 +45,42 @@ bool solve_limb(const Skeleton& skeleton, const Limb& limb, const Transform& goa
     const float along = r > 0.0F ? (r * r + a * a - b * b) / (2 * r) : a;
     if (!(along > r - b && along < a && along > -a)) return false;
     const glm::vec3 axis = reach / r;
-    const glm::vec3 hint = thigh + 100 * std::max(a + b, distance - std::min(a, b)) * *bend;
+    const glm::vec3 hint =
+        bend->knee - hip.position + aim_distance * std::max(a + b, distance - std::min(a, b)) * bend->direction;
     const glm::vec3 bent = along * axis + std::sqrt(a * a - along * along) * unit(hint - axis * glm::dot(hint, axis));
 
-    skeleton.place(pose, limb.hip, rigid(hip.position, pointed(hip.orientation, bent)));
-    skeleton.place(pose, limb.knee, rigid(hip.position + bent, pointed(knee.orientation, reach - bent)));
-    skeleton.place(pose, limb.foot, rigid(hip.position + reach, goal.orientation));
+    pose.move(int(limb.hip), rigid(hip.position, pointed(hip.orientation, bent)));
+    pose.move(int(limb.knee), rigid(hip.position + bent, pointed(knee.orientation, reach - bent)));
+    pose.move(int(limb.foot), rigid(hip.position + reach, goal.orientation));
     return true;
 }
 
-FootLocks::FootLocks(const Skeleton& skeleton, std::span<const Limb> limbs, std::span<const FootLock> locks)
-    : skeleton_(&skeleton) {
+FootLocks::FootLocks(const Skeleton& skeleton, std::span<const Limb> limbs, std::span<const FootLock> locks,
+                     Owner owner)
+    : skeleton_(&skeleton), owner_(owner) {
     for (const FootLock& lock : locks)
         held_.push_back({&limbs[lock.limb], &lock});
 }
 
-void FootLocks::record(const LocalPose& pose) noexcept {
+void FootLocks::record(LocalPose& pose) noexcept {
+    PartialPose in_model{*skeleton_, pose};
     for (Held& held : held_) {
-        held.foot = skeleton_->in_model(pose, static_cast<int>(held.limb->foot));
-        held.bend = stored_bend(*held.limb, skeleton_->in_model(pose, static_cast<int>(held.limb->hip)));
+        held.foot = in_model.get(int(held.limb->foot));
+        held.bend = stored_bend(*held.limb, in_model);
+        if (held.bend && owner_ == Owner::sequence) held.bend->knee = {};
     }
 }
 
 void FootLocks::restore(LocalPose& pose) const noexcept {
     for (const Held& held : held_) {
-        const std::size_t foot = held.limb->foot;
+        PartialPose in_model{*skeleton_, pose};
+        const auto foot = int(held.limb->foot);
         const glm::quat animated = pose.rotation(foot);
-        const glm::vec3 now = skeleton_->in_model(pose, static_cast<int>(foot)).position;
+        const glm::vec3 now = in_model.get(foot).position;
         const glm::vec3 target = now + (held.foot.position - now) * held.lock->position_weight;
-        if (!solve_limb(*skeleton_, *held.limb, rigid(target, held.foot.orientation), held.bend, pose))
-            skeleton_->place(pose, foot, rigid(now, held.foot.orientation));
+        if (!solve_limb(*held.limb, rigid(target, held.foot.orientation), held.bend, in_model))
+            in_model.move(foot, rigid(now, held.foot.orientation));
+        in_model.commit();
         pose.set_rotation(foot, slerp(pose.rotation(foot), animated, held.lock->local_rotation_weight));
     }
 }

@@ -1,21 +1,31 @@
 // Two-bone inverse kinematics, and the locks that use it to hold a foot still while the pose above it changes.
 #pragma once
 
-#include "source/model/skeleton.hpp"
+#include "source/model/partial_pose.hpp"
 
 namespace mdlrt::source::runtime {
 
-/// Bends a limb so that its foot takes `goal`, in model space, or comes as near as it can. The knee points along
-/// `bend` if that is given, and otherwise as the limb says. False, changing nothing, if there is no solution.
-bool solve_limb(const Skeleton& skeleton, const Limb& limb, const Transform& goal, std::optional<glm::vec3> bend,
-                LocalPose& pose) noexcept;
+/// Which way a knee should point, in model space.
+struct Bend {
+    glm::vec3 direction{0.0F};
+    glm::vec3 knee{0.0F};  ///< The knee aims at a point far along `direction` from here.
+};
+
+/// Bends a limb so that its foot takes `goal`, in model space, or comes as near as it can. The knee points as `bend`
+/// says if that is given, and otherwise as the limb does. False, changing nothing, if there is no solution.
+bool solve_limb(const Limb& limb, const Transform& goal, std::optional<Bend> bend, PartialPose& pose) noexcept;
 
 class FootLocks {
 public:
-    /// Borrows all three.
-    FootLocks(const Skeleton& skeleton, std::span<const Limb> limbs, std::span<const FootLock> locks);
+    /// The engine steers the knee of an autoplay lock from where it was recorded, but that of a sequence's lock from
+    /// the model's origin.
+    enum class Owner { autoplay, sequence };
 
-    void record(const LocalPose& pose) noexcept;
+    /// Borrows the tables.
+    FootLocks(const Skeleton& skeleton, std::span<const Limb> limbs, std::span<const FootLock> locks,
+              Owner owner = Owner::autoplay);
+
+    void record(LocalPose& pose) noexcept;
     /// Puts each foot back where it was recorded.
     void restore(LocalPose& pose) const noexcept;
 
@@ -24,10 +34,11 @@ private:
         const Limb* limb;
         const FootLock* lock;
         Transform foot;
-        std::optional<glm::vec3> bend;
+        std::optional<Bend> bend;
     };
 
     const Skeleton* skeleton_;
+    Owner owner_;
     std::vector<Held> held_;
 };
 

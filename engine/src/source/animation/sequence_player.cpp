@@ -1,7 +1,5 @@
 #include "source/animation/sequence_player.hpp"
 
-#include "source/pose/ik_rules.hpp"
-
 #include <mdlrt/loader/names.hpp>
 
 #include <fmt/format.h>
@@ -101,7 +99,7 @@ void MixContext::set_parameter(std::string_view name, float value) {
 
 SequencePlayer::SequencePlayer(const BoundClip& sequence, MixContext& context)
     : sequence_(&sequence), is_plain_(is_plain(sequence)),
-      locks_(context.skeleton, context.model.limbs, sequence.locks) {
+      locks_(context.skeleton, context.model.limbs, sequence.locks, FootLocks::Owner::sequence) {
     context.prepare(sequence);
     const int across = std::min<int>(sequence.record->grid_size[0], 2);
     const int cursors = sequence.grid.empty() ? 0 : across * std::min<int>(sequence.record->grid_size[1], 2);
@@ -124,18 +122,18 @@ void SequencePlayer::accumulate(MixContext& context, Share share, std::size_t de
     const bool locks = context.ik != nullptr && !sequence.locks.empty();
     if (locks) locks_.record(pose);
 
-    if (share.weight > 0.0F && !sequence.grid.empty()) {
+    if (!sequence.grid.empty()) {
         const Cell cell = sequence.grid.locate(context.parameters);
         const float cycle = own_cycle(context, cell, share.cycle);
         const bool in_place = sequence.replaces_all && share.weight == 1.0F;
         LocalPose& own = in_place ? pose : context.scratch[depth];
-        if (blend_cell(context, cell, cycle, own)) {
+        if (share.weight > 0.0F && blend_cell(context, cell, cycle, own)) {
             if (sequence.flags & clip_flag::world) rest_unweighted(context.skeleton, sequence.weights, own);
             if (sequence.flags & clip_flag::local)
                 accumulate_layers(context, true, {share.cycle, 1.0F}, depth + 1, own);
             if (!in_place) merge_in(context, own, share.weight, pose);
         }
-        if (context.ik != nullptr && sequence.tree_rules != 0) context.ik->add(sequence, cell, cycle, share.weight);
+        if (context.ik != nullptr && sequence.tree_rules != 0) context.ik->add({&sequence, cell, cycle, share.weight});
     }
     if (!layers_.empty()) accumulate_layers(context, false, share, depth, pose);
     if (locks) locks_.restore(pose);
@@ -190,12 +188,12 @@ void SequencePlayer::accumulate_layers(MixContext& context, bool local, Share pa
 }
 
 bool SequencePlayer::is_empty(const Cell& cell, int corner) const noexcept {
-    return (sequence_->animations[sequence_->grid.place(cell, corner)]->flags & clip_flag::all_zeros) != 0;
+    return (sequence_->animation_at(cell, corner).flags & clip_flag::all_zeros) != 0;
 }
 
 void SequencePlayer::sample(const MixContext& context, const Cell& cell, int corner, float cycle,
                             LocalPose& out) noexcept {
-    const BoundAnimation& animation = *sequence_->animations[sequence_->grid.place(cell, corner)];
+    const BoundAnimation& animation = sequence_->animation_at(cell, corner);
     const int x = (cell.index[0] + corner % 2) % 2, y = (cell.index[1] + corner / 2) % 2;
     cursors_[cursors_.size() == 4 ? x + 2 * y : x + y].sample(animation, cycle, out);
     if (!animation.reparentings.empty()) reparent(context.skeleton, animation, cycle, out);

@@ -3,10 +3,9 @@
 
 #include "source/animation/key_cursor.hpp"
 #include "source/animation/limb_solver.hpp"
+#include "source/animation/rule_queue.hpp"
 
 namespace mdlrt::source::runtime {
-
-class IkRules;
 
 /// What all the sequences of one sampler or instance share.
 struct MixContext {
@@ -22,7 +21,7 @@ struct MixContext {
     const Skeleton& skeleton;
     std::vector<float> parameters;
     double clock = 0.0;              ///< Seconds, for sequences that run in real time.
-    IkRules* ik = nullptr;           ///< Null turns off all IK, locks too.
+    RuleQueue* ik = nullptr;         ///< Null turns off all IK, locks too.
     std::vector<LocalPose> scratch;  ///< One for a blend's second animation, then one for each depth of local layers.
 };
 

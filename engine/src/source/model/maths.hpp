@@ -39,6 +39,7 @@ struct Ramp {
     static Ramp of(const Envelope& envelope) noexcept;
     [[nodiscard]] bool covers(float x) const noexcept { return x >= start && x < end; }
     [[nodiscard]] float at(float x) const noexcept;
+    [[nodiscard]] Ramp shifted(float by) const noexcept { return {start + by, peak + by, tail + by, end + by}; }
     /// A ramp may run past the end of a loop, and so into the start of the next lap.
     [[nodiscard]] float unwrap(float cycle) const noexcept { return end > 1.0F && cycle < start ? cycle + 1 : cycle; }
 };
@@ -59,6 +60,11 @@ glm::quat turn_between(const glm::vec3& from, const glm::vec3& to) noexcept;
 glm::quat turn_about(const glm::vec3& axis, float radians) noexcept;
 /// The rotation whose axes are these three.
 glm::quat from_axes(const glm::vec3& x, const glm::vec3& y, const glm::vec3& z) noexcept;
+
+/// A velocity or an offset, which turns and scales with a transform but does not move.
+inline glm::vec3 carried(const Transform& by, const glm::vec3& vector) noexcept {
+    return by.orientation * (vector * by.scale);
+}
 
 inline Transform rigid(const glm::vec3& position, const glm::quat& rotation) noexcept {
     return {position, 1.0F, rotation};

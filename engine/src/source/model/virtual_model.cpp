@@ -176,9 +176,11 @@ private:
             if (direction == glm::vec3{0.0F} && chains[index].links.size() > 0)
                 direction = finite(chains[index].links()[0].knee_direction);
         }
+        // The first file to lock a limb keeps it. Real files lock one twice, and it is then solved twice.
         for (const IkLock& record : file.header().autoplay_locks()) {
             const std::optional<FootLock> lock = model_.resolve(record);
-            if (lock && locked_.insert(lock->limb).second) model_.autoplay_locks.push_back(*lock);
+            if (lock && lockers_.emplace(lock->limb, &file).first->second == &file)
+                model_.autoplay_locks.push_back(*lock);
         }
     }
 
@@ -205,7 +207,7 @@ private:
     const detail::LoadRequest& request_;
     std::vector<std::string> path_;
     std::set<std::string> seen_;
-    std::set<std::size_t> locked_;
+    std::map<std::size_t, const StudioFile*> lockers_;  ///< By limb.
     std::map<std::string, int> bone_names_;
     Numbering sequence_names_, animation_names_, parameter_names_, attachment_names_, node_names_;
     std::size_t node_count_ = 0;

@@ -1,64 +1,68 @@
-// The IK rules of one instance: queued while its sequences are accumulated, then solved against the world.
+// Solves one instance's IK rules against its world. Each limb's goal starts at its animated foot. Self rules move it
+// to another bone, and releases move it back. Ground and attachment rules are gathered in slots; each slot finds a pad
+// in the world, and moves the goal onto that. Every goal is found before any limb is bent.
 #pragma once
 
-#include "source/animation/binder.hpp"
-#include "source/model/skeleton.hpp"
+#include "source/animation/rule_queue.hpp"
+#include "source/model/partial_pose.hpp"
+#include "source/pose/foothold.hpp"
 
 #include <mdlrt/engine/environment.hpp>
 
 namespace mdlrt::source::runtime {
 
-class IkRules {
+class IkRules : public RuleQueue {
 public:
     /// Borrows both.
     IkRules(const VirtualModel& model, const Skeleton& skeleton);
 
-    /// Makes room for a frame of that many rules.
-    void reserve(std::size_t rules) { queue_.reserve(rules); }
+    /// Where the attachment rules of that name reach, in world space. Empty takes the target away.
     void set_target(std::string_view attachment, const std::optional<Transform>& world);
-
-    /// Queues the sequence's own rules, not its layers'.
-    void add(const BoundClip& sequence, const Cell& cell, float cycle, float weight) noexcept;
-    /// Solves what was queued, and empties the queue.
+    /// Solves what was queued, and empties the queue. `seconds` have passed since the last call.
     void solve(float seconds, const Transform& world, const Environment& environment, LocalPose& pose);
 
+    /// Carries the latches along. The targets belong to the world, and stay.
+    void teleport(const Transform& old_world_to_new) noexcept;
+    /// The latches and the targets.
+    void transfer(detail::StateStream& stream);
+
 private:
-    /// One rule, blended from the corners of its cell.
-    struct Queued {
-        const BoundRule* rule = nullptr;
+    struct Target {
+        std::string attachment;
+        Transform world;
+
+        void transfer(detail::StateStream& stream) { stream(attachment, world); }
+    };
+    /// What a frame's rules ask of a slot.
+    struct Demand {
+        const BoundRule* rule = nullptr;  ///< The last ground or attachment rule.
+        RuleTarget target;
         float strength = 0.0F;
-        float hold = 0.0F;  ///< 1 from the rule's peak on, while its pad should stay put.
-        float height = 0.0F, radius = 0.0F;
-        Transform error;
+        float hold = 1.0F;
+
+        void add(const QueuedRule& queued) noexcept;
+        void unlatch(float level, float its_hold) noexcept;
     };
-    /// What ground and attachment rules stand a foot on.
-    struct Slot {
-        Queued wanted;
-        std::optional<Transform> latch;  ///< In world space.
-        float release = 0.0F;            ///< How far a latch that is out of reach has let go.
-    };
-    struct Goal {
-        Transform animated, target;
-        bool known = false, active = false;
+    /// What one call of `solve` works on.
+    struct Frame {
+        const Transform& world;
+        const Environment& environment;
+        PartialPose pose;
     };
 
-    static std::optional<Queued> blend_corners(const BoundClip& sequence, const Cell& cell, std::size_t index,
-                                               float cycle) noexcept;
-    Goal& goal_of(std::size_t limb, const LocalPose& pose) noexcept;
-    void apply(const Queued& queued, const LocalPose& pose) noexcept;
-    void stand(Slot& slot, float seconds, const Transform& world, const Environment& environment,
-               const LocalPose& pose);
-    std::optional<Transform> find_pad(const Queued& wanted, const Transform& ideal, const Transform& world,
-                                      const Environment& environment) const;
-    bool reaches(const Limb& limb, const glm::vec3& target, const LocalPose& pose) const noexcept;
+    void apply(const QueuedRule& queued, Frame& frame) noexcept;
+    void release(std::size_t limb, std::size_t slot, float strength, Frame& frame) noexcept;
+    void pull(std::size_t limb, const Transform& target, float strength, Frame& frame) noexcept;
+    void stand(const Demand& demand, Foothold& foothold, Frame& frame);
+    [[nodiscard]] std::optional<Transform> find_target(const Demand& demand, const Transform& pad) const noexcept;
 
-    const VirtualModel& model_;
+    std::span<const Limb> limbs_;
     const Skeleton& skeleton_;
-    std::vector<Queued> queue_;
-    std::vector<Slot> slots_;
-    std::vector<Goal> goals_;  ///< By limb.
-    std::vector<std::pair<std::string, Transform>> targets_;
-    bool latched_ = false;
+    std::vector<Foothold> footholds_;  ///< By slot.
+    std::vector<Target> targets_;
+    // These are empty between frames.
+    std::vector<Demand> demands_;                  ///< By slot.
+    std::vector<std::optional<Transform>> goals_;  ///< By limb, in model space.
 };
 
 }  // namespace mdlrt::source::runtime

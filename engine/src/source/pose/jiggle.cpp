@@ -85,6 +85,20 @@ void Jiggle::advance(float seconds, const Transform& world, std::span<const Tran
         states_[index].last_goal = world * bones[specs_[index].bone];
 }
 
+void Jiggle::teleport(const Transform& old_world_to_new) noexcept {
+    for (State& state : states_) {
+        state.last_goal = old_world_to_new * state.last_goal;
+        for (Particle* particle : {&state.tip, &state.base})
+            *particle = {old_world_to_new * particle->position, carried(old_world_to_new, particle->velocity)};
+        state.friction = carried(old_world_to_new, state.friction);
+    }
+}
+
+void Jiggle::transfer(detail::StateStream& stream) {
+    stream(running_, steps_);
+    stream.array(states_);
+}
+
 void Jiggle::State::settle(const JiggleBone& record, const Transform& goal) noexcept {
     placed = goal;
     deflection = {};

@@ -27,6 +27,10 @@ public:
     void set_held(std::size_t index, bool held) noexcept { states_[index].held = held; }
     /// `bones` is the pose in model space, with no jiggle.
     void advance(float seconds, const Transform& world, std::span<const Transform> bones) noexcept;
+    /// Carries the springs along, so that they do not feel the move.
+    void teleport(const Transform& old_world_to_new) noexcept;
+    /// Any restored numbers are safe: a spring that is not finite settles at its next step.
+    void transfer(detail::StateStream& stream);
     /// What to put after each jiggle bone's own transform.
     [[nodiscard]] const Transform& deflection(std::size_t index) const noexcept { return states_[index].deflection; }
 
@@ -47,6 +51,9 @@ private:
         glm::vec3 friction{0.0F};
         bool held = false;
 
+        void transfer(detail::StateStream& stream) {
+            stream(last_goal, deflection, tip.position, tip.velocity, base.position, base.velocity, friction);
+        }
         void settle(const JiggleBone& record, const Transform& goal) noexcept;
         void step(const JiggleBone& record, const Transform& goal) noexcept;
         glm::quat step_tip(const JiggleBone& record, const Transform& goal) noexcept;
