@@ -74,6 +74,10 @@ struct DrawItem {
     Pass pass = Pass::models;
     float distance = 0.0F;  ///< From the camera; `Pass::translucent` is drawn farthest first.
     bool casts_shadow = false;
+    /// Shared by items whose `geometry`, `layout`, `indices` and `material` were equal when they were collected, so
+    /// that a renderer can group them. It comes from `unique_id`; 0 says nothing. A host that edits one of those fields
+    /// should set it to 0, but `Renderer` draws the same picture whatever it holds.
+    std::uint64_t batch_id = 0;
 };
 
 struct Fog {
