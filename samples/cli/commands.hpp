@@ -33,12 +33,14 @@ struct PoseArguments {
 struct BlobArguments {
     ModelArguments target;
     std::string output;
+    bool force = false;
 };
 
 struct TextureArguments {
     std::string file;
     GameOptions game;
     std::string png;
+    bool force = false;
 };
 
 struct ListArguments {
@@ -52,6 +54,7 @@ struct CompileArguments {
     std::string output;
     GameOptions game;
     bool k2 = false;
+    bool force = false;
 };
 
 struct CheckArguments {

@@ -1,73 +1,24 @@
 #include "cli/commands.hpp"
+#include "common/output.hpp"
 
 #include <mdlrt/loader/names.hpp>
 #include <mdlrt/loader/odyssey/text.hpp>
 
 #include <fmt/format.h>
 
-#include <fstream>
-#include <random>
-
 namespace mdlrt::cli {
-namespace {
-
-namespace fs = std::filesystem;
-
-/// A file that is written whole beside its place, and takes that place only when told to.
-class PendingFile {
-public:
-    explicit PendingFile(const fs::path& target) : target_(target), draft_(target) {
-        draft_ += fmt::format(".{:08x}.part", std::random_device{}());
-    }
-    PendingFile(const PendingFile&) = delete;
-    PendingFile& operator=(const PendingFile&) = delete;
-    ~PendingFile() {
-        std::error_code ignored;
-        fs::remove(draft_, ignored);
-    }
-
-    void write(std::span<const std::byte> bytes) const {
-        std::error_code unreadable;
-        if (fs::is_directory(target_, unreadable)) refuse(std::make_error_code(std::errc::is_a_directory));
-        std::ofstream out{draft_, std::ios::binary};
-        out.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
-        out.close();
-        if (!out) refuse({errno, std::generic_category()});
-    }
-
-    void commit() const {
-        std::error_code fault;
-        fs::rename(draft_, target_, fault);
-        if (fault) refuse(fault);
-    }
-
-private:
-    [[noreturn]] void refuse(std::error_code fault) const {
-        throw Error{ErrorCode::io, path_to_utf8(target_), "could not be written: " + fault.message()};
-    }
-
-    fs::path target_, draft_;
-};
-
-void check_output(const CompileArguments& arguments, const fs::path& mdl, const fs::path& mdx) {
-    if (!same_name(path_to_utf8(mdl.extension()), ".mdl"))
-        throw Error{ErrorCode::invalid_argument, arguments.output, "the output's name must end in .mdl"};
-    for (const fs::path& output : {mdl, mdx}) {
-        std::error_code absent;
-        if (fs::equivalent(path_from_utf8(arguments.input), output, absent))
-            throw Error{ErrorCode::invalid_argument, path_to_utf8(output), "writing it would replace the text model"};
-    }
-}
-
-}  // namespace
 
 int run_compile(const CompileArguments& arguments) {
-    const fs::path mdl_path = path_from_utf8(arguments.output);
-    const fs::path mdx_path = fs::path{mdl_path}.replace_extension(".mdx");
-    check_output(arguments, mdl_path, mdx_path);
+    const samples::Output mdl{path_from_utf8(arguments.output), samples::FileKind::odyssey_model, arguments.force};
+    const samples::Output mdx{std::filesystem::path{mdl.path}.replace_extension(".mdx"), samples::FileKind::mdx,
+                              arguments.force};
+    if (!same_name(path_to_utf8(mdl.path.extension()), ".mdl"))
+        throw Error{ErrorCode::invalid_argument, arguments.output, "the output's name must end in .mdl"};
 
     const auto session = need(Session::start(arguments.game, arguments.input));
     const ModelFiles files = need(session->locate(arguments.input));
+    need(check_output(mdl, session->inputs()));
+    need(check_output(mdx, session->inputs()));
     const std::string origin{files.mdl().origin()};
     if (!need(identify(files.mdl())).text)
         throw Error{ErrorCode::unsupported, origin, "not text: it is already a binary model"};
@@ -75,16 +26,13 @@ int run_compile(const CompileArguments& arguments) {
     const odyssey::WrittenModel binary =
         need(odyssey::compile_text(origin, {reinterpret_cast<const char*>(text.data()), text.size()},
                                    {.game = arguments.k2 ? odyssey::Game::k2 : odyssey::Game::k1,
-                                    .files = &session->files(),
+                                    .files = &session->provider(),
                                     .load = session->load_options()}));
 
-    const PendingFile mdl{mdl_path}, mdx{mdx_path};
-    mdl.write(binary.mdl);
-    mdx.write(binary.mdx);
-    mdx.commit();
-    mdl.commit();
+    const samples::FilledOutput outputs[]{{mdx, binary.mdx}, {mdl, binary.mdl}};
+    need(write_outputs(outputs, session->inputs()));
     fmt::print("wrote {} ({} bytes) and {} ({} bytes) for KotOR {}\n", printable(arguments.output), binary.mdl.size(),
-               printable(path_to_utf8(mdx_path)), binary.mdx.size(), arguments.k2 ? 2 : 1);
+               printable(path_to_utf8(mdx.path)), binary.mdx.size(), arguments.k2 ? 2 : 1);
     return 0;
 }
 

@@ -64,6 +64,10 @@ void add_supermodel(CLI::App& command, ModelArguments& target) {
     command.add_option("--supermodel", target.supermodel, "Odyssey: try another supermodel")->type_name("NAME");
 }
 
+void add_force(CLI::App& command, bool& force) {
+    command.add_flag("--force", force, "Let the output replace any file but an input");
+}
+
 void add_settings(CLI::App& command, const std::string& flag, std::vector<std::pair<std::string, float>>& settings,
                   const char* summary) {
     const auto parse = [flag, &settings](const std::vector<std::string>& given) {
@@ -104,12 +108,14 @@ void add_inspecting_commands(CommandLine& line) {
         auto [command, arguments] = line.add("texture", "Decode a TPC, TGA, DDS or VTF", run_texture);
         command.add_option("FILE", arguments.file, "A path or a resource name")->required();
         command.add_option("--png", arguments.png, "Also write the picture")->type_name("OUT");
+        add_force(command, arguments.force);
         add_game(command, arguments.game);
     }
     {
         auto [command, arguments] = line.add("blob", "Write an Odyssey model's relocated image", run_blob);
         add_model(command, arguments.target);
         command.add_option("OUT", arguments.output, "The file to write")->required();
+        add_force(command, arguments.force);
     }
 }
 
@@ -133,6 +139,7 @@ void add_game_commands(CommandLine& line) {
         command.add_option("IN", arguments.input, "The text model")->required();
         command.add_option("OUT", arguments.output, "The .mdl to write")->required();
         command.add_flag("--k2", arguments.k2, "For KotOR 2");
+        add_force(command, arguments.force);
         add_game(command, arguments.game);
     }
     {

@@ -1,5 +1,7 @@
 #include "cli/commands.hpp"
 #include "cli/json.hpp"
+#include "common/output.hpp"
+#include "common/png.hpp"
 
 #include <mdlrt/loader/names.hpp>
 #include <mdlrt/loader/odyssey/texture.hpp>
@@ -8,12 +10,7 @@
 #include <glm/ext/vector_uint4_sized.hpp>
 #include <squish.h>
 
-#define STB_IMAGE_WRITE_IMPLEMENTATION
-#define STB_IMAGE_WRITE_STATIC
-#include <stb_image_write.h>
-
 #include <cstring>
-#include <fstream>
 
 namespace mdlrt::cli {
 namespace {
@@ -28,14 +25,13 @@ struct Picture {
 };
 
 /// A path, a resource's name, or a texture's name as a model or material gives it.
-TextureRef open_texture(const TextureArguments& arguments) {
-    const auto session = need(Session::start(arguments.game));
-    const LoadOptions& options = session->load_options();
+TextureRef open_texture(const TextureArguments& arguments, const Session& session) {
+    const LoadOptions& options = session.load_options();
     if (samples::is_file(arguments.file))
         return need(load_texture(*need(open_file(path_from_utf8(arguments.file))), options));
 
     for (const std::string& name : {arguments.file, arguments.file + ".vtf", "materials/" + arguments.file + ".vtf"}) {
-        Result<ResourcePtr> file = session->files().open(name);
+        Result<ResourcePtr> file = session.provider().open(name);
         if (file || file.error().code != ErrorCode::not_found)
             return need(load_texture(*need(std::move(file)), options));
     }
@@ -44,7 +40,7 @@ TextureRef open_texture(const TextureArguments& arguments) {
             error.message = "no such file, and no --game has a texture of this name";
         return error;
     };
-    return need(odyssey::find_texture(session->files(), arguments.file, options).map_error(explain)).texture;
+    return need(odyssey::find_texture(session.provider(), arguments.file, options).map_error(explain)).texture;
 }
 
 Picture first_picture(const Texture& texture) {
@@ -85,22 +81,20 @@ Json quadrant_means(Picture& picture) {
     return means;
 }
 
-void write_png(const Picture& picture, const std::string& path) {
-    std::ofstream out{path_from_utf8(path), std::ios::binary};
-    const auto append = [](void* stream, void* bytes, int count) {
-        static_cast<std::ofstream*>(stream)->write(static_cast<const char*>(bytes), count);
-    };
-    if (stbi_write_png_to_func(append, &out, picture.width, picture.height, 4, picture.pixels.data(), 0) == 0 ||
-        !out.flush())
-        throw Error{ErrorCode::io, path, "could not be written"};
-}
-
 }  // namespace
 
 int run_texture(const TextureArguments& arguments) {
-    const TextureRef texture = open_texture(arguments);
+    const auto session = need(Session::start(arguments.game));
+    if (samples::is_file(arguments.file)) session->inputs().add(arguments.file);
+    const samples::Output output{path_from_utf8(arguments.png), samples::FileKind::png, arguments.force};
+    if (!arguments.png.empty()) need(check_output(output, session->inputs()));
+
+    const TextureRef texture = open_texture(arguments, *session);
     Picture picture = first_picture(*texture);
-    if (!arguments.png.empty()) write_png(picture, arguments.png);
+    if (!arguments.png.empty()) {
+        const auto png = samples::encode_png(std::as_bytes(std::span{picture.pixels}), {picture.width, picture.height});
+        need(write_output(output, png, session->inputs()));
+    }
     constexpr const char* format_names[]{"rgba8", "bc1", "bc2", "bc3"};
     print_json({{"width", picture.width},
                 {"height", picture.height},

@@ -47,12 +47,13 @@ Result<void> require_clip(const Model& model, std::string_view clip) {
 Session::Session(WarningHandler on_warning)
     : on_warning_(on_warning ? std::move(on_warning) : print_warning),
       load_options_{.on_warning = [this](const Warning& warning) { warn(warning); }},
-      library_(files_, {.load = load_options_}) {}
+      library_(provider_, {.load = load_options_}) {}
 
 Result<std::unique_ptr<Session>> Session::start(const GameOptions& options, std::string_view model,
                                                 WarningHandler on_warning) {
     std::unique_ptr<Session> session{new Session{std::move(on_warning)}};
     if (is_file(model)) {
+        session->inputs_.add(model);
         for (const std::filesystem::path& folder : home_folders(path_from_utf8(model))) {
             const Result<MountId> mounted = session->files_.mount(folder, {.loose_only = true});
             if (!mounted) return tl::unexpected{mounted.error()};
@@ -62,18 +63,28 @@ Result<std::unique_ptr<Session>> Session::start(const GameOptions& options, std:
         const Result<MountId> mounted =
             session->files_.mount(path_from_utf8(game), {options.module, session->load_options_.on_warning});
         if (!mounted) return tl::unexpected{mounted.error()};
+        session->inputs_.add(game);
+        session->inputs_.add(game + "/gameinfo.txt");
     }
+    for (const std::string& place : session->files_.places())
+        session->inputs_.add(place);
     return session;
 }
 
 Result<ModelRef> Session::open(std::string_view model, const FindOptions& options) {
-    if (is_file(model)) return library_.open(path_from_utf8(model), options);
+    if (is_file(model)) {
+        inputs_.add(model);
+        return library_.open(path_from_utf8(model), options);
+    }
     return locate(model).and_then([&](const ModelFiles&) { return library_.find(model, options); });
 }
 
 Result<ModelFiles> Session::locate(std::string_view model) const {
-    if (is_file(model)) return ModelFiles::at(path_from_utf8(model));
-    return ModelFiles::find(files_, model).map_error([&](const Error& error) {
+    if (is_file(model)) {
+        inputs_.add(model);
+        return ModelFiles::at(path_from_utf8(model));
+    }
+    return ModelFiles::find(provider_, model).map_error([&](const Error& error) {
         return with_suggestions(error, model);
     });
 }

@@ -1,6 +1,8 @@
 // What both programs do first: mount the user's games, and open MODEL as a path or a name.
 #pragma once
 
+#include "common/inputs.hpp"
+
 #include <mdlrt/engine/library.hpp>
 #include <mdlrt/loader/resources.hpp>
 
@@ -28,7 +30,12 @@ public:
     /// Lets each warning be heard again, as after a reload.
     void forget_warnings();
 
+    /// For mounting and listing. A command that writes a file reads through `provider` instead.
     Resources& files() { return files_; }
+    /// The same files, each of which becomes one of the `inputs` when it is opened.
+    const ResourceProvider& provider() const { return provider_; }
+    /// The mounted archives, the model, and all that `provider`, `library`, `open` and `locate` have read.
+    Inputs& inputs() { return inputs_; }
     Library& library() { return library_; }
     const LoadOptions& load_options() const { return load_options_; }
 
@@ -42,6 +49,8 @@ private:
     std::set<std::string> heard_;
     LoadOptions load_options_;
     Resources files_;
+    mutable Inputs inputs_;
+    RecordingProvider provider_{files_, inputs_};
     Library library_;
 };
 

@@ -1,14 +1,11 @@
 #include "player/canvas.hpp"
 
-#include <mdlrt/loader/names.hpp>
+#include "common/png.hpp"
+
 #include <mdlrt/loader/result.hpp>
 
 #include <fmt/format.h>
 #include <glad/gl.h>
-#include <stb_image_write.h>
-
-#include <cstring>
-#include <fstream>
 
 namespace mdlrt::player {
 
@@ -71,15 +68,10 @@ std::vector<Canvas::Pixel> Canvas::read() const {
     return pixels;
 }
 
-void Canvas::save_png(const std::string& path) const {
+std::vector<std::byte> Canvas::png() const {
     const std::vector<Pixel> pixels = read();
-    const auto write = [](void* stream, void* bytes, int count) {
-        static_cast<std::ofstream*>(stream)->write(static_cast<const char*>(bytes), count);
-    };
-    std::ofstream file{path_from_utf8(path), std::ios::binary};
-    stbi_flip_vertically_on_write(1);
-    if (!file || stbi_write_png_to_func(write, &file, size_.x, size_.y, 3, pixels.data(), 0) == 0 || !file.flush())
-        throw Error{ErrorCode::io, path, fmt::format("cannot be written: {}", std::strerror(errno))};
+    return samples::encode_png(std::as_bytes(std::span{pixels}),
+                               {.width = size_.x, .height = size_.y, .channels = sizeof(Pixel), .bottom_up = true});
 }
 
 }  // namespace mdlrt::player

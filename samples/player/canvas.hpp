@@ -5,8 +5,8 @@
 #include <glm/vec3.hpp>
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
-#include <string>
 #include <vector>
 
 namespace mdlrt::player {
@@ -36,7 +36,7 @@ public:
     void copy_to_window() const;
     /// The bottom row comes first.
     [[nodiscard]] std::vector<Pixel> read() const;
-    void save_png(const std::string& path) const;
+    [[nodiscard]] std::vector<std::byte> png() const;
 
 private:
     enum Framebuffer { sampled, merged };

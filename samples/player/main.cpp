@@ -1,5 +1,6 @@
 // mdlrt-player. The first half of this file is all that a host does with mdlrt: load, play, and each frame update,
 // collect and draw. The second half, and the other files, are the window and the tools around that.
+#include "common/output.hpp"
 #include "player/canvas.hpp"
 #include "player/guides.hpp"
 #include "player/input.hpp"
@@ -90,6 +91,21 @@ void run_frame(Viewer& viewer, float seconds, glm::ivec2 pixels, DrawList& list,
     viewer.times.submit = stopwatch.lap();
 }
 
+samples::Output screenshot_output(const Options& options) {
+    return {path_from_utf8(options.screenshot), samples::FileKind::png, options.force};
+}
+
+/// Before anything is loaded, the only inputs known are those on the command line.
+void check_screenshot(const Options& options) {
+    samples::Inputs named;
+    if (samples::is_file(options.setup.model)) named.add(options.setup.model);
+    for (const Attachment& attachment : options.setup.attachments)
+        if (samples::is_file(attachment.model)) named.add(attachment.model);
+    for (const std::string& game : options.game.games)
+        named.add(game);
+    or_throw(check_output(screenshot_output(options), named));
+}
+
 class Player {
 public:
     explicit Player(const Options& options)
@@ -133,7 +149,7 @@ public:
         const int rehearsals = panels ? 3 : options.framing.gaze.empty() ? 0 : 1;
         for (int frame = 0; frame <= rehearsals; ++frame)
             draw(0.0F, options.size, panels ? &*panels : nullptr);
-        canvas_.save_png(options.screenshot);
+        save(screenshot_output(options));
     }
 
 private:
@@ -145,10 +161,14 @@ private:
         if (panels != nullptr) panels->draw();
     }
 
+    void save(const samples::Output& output) {
+        or_throw(write_output(output, canvas_.png(), viewer_.session->inputs()));
+    }
+
     void save_while_running() {
         try {
             const std::string name = free_screenshot_name();
-            canvas_.save_png(name);
+            save({name, samples::FileKind::png});
             fmt::print(stderr, "saved {}\n", name);
         } catch (const Error& error) {
             viewer_.error = error;
@@ -167,6 +187,7 @@ void run(Options options) {
         options.setup.model = path_to_utf8(sample_model());
         if (options.setup.clip.empty()) options.setup.clip = "walk";
     }
+    if (!options.screenshot.empty()) check_screenshot(options);
     Player player{options};
     if (options.interactive()) player.run_window();
     if (options.frames != 0) player.time_frames();

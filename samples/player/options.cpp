@@ -143,6 +143,9 @@ void declare_output(const Group& group, Options& options) {
     group.app.add_flag("--panels", options.panels, "Keep the panels in the picture")
         ->needs(screenshot)
         ->group(group.heading);
+    group.app.add_flag("--force", options.force, "Let the picture replace any file but an input")
+        ->needs(screenshot)
+        ->group(group.heading);
     group.number("--samples", "N", options.samples, 0, 16, "Multisampling (default 4); 0 is much faster without a GPU");
     group.number("--ui-scale", "N", options.ui_scale, 1, 4, "Magnify the panels (default: by the window's size)");
     group.number("--crowd", "N", options.setup.crowd, 1, 100000, "Show this many copies of the model");

@@ -83,6 +83,7 @@ struct Options {
     int ui_scale = 0;  ///< 0 follows the window's size.
     std::string screenshot;
     bool panels = false;  ///< In the screenshot.
+    bool force = false;   ///< The screenshot may replace any file but an input.
     int frames = 0;
 
     [[nodiscard]] bool interactive() const { return screenshot.empty() && frames == 0; }

@@ -53,10 +53,10 @@ odyssey::Area load_area(samples::Session& session, const Setup& setup) {
     const LoadOptions& options = session.load_options();
     const std::filesystem::path path = path_from_utf8(setup.model);
     const ResourcePtr layout =
-        or_throw(samples::is_file(setup.model) ? open_file(path) : session.files().open(setup.model));
+        or_throw(samples::is_file(setup.model) ? open_file(path) : session.provider().open(setup.model));
 
     odyssey::AreaVisibility visibility;
-    if (const Result<ResourcePtr> file = session.files().open(path_to_utf8(path.stem()) + ".vis"))
+    if (const Result<ResourcePtr> file = session.provider().open(path_to_utf8(path.stem()) + ".vis"))
         visibility = or_throw(odyssey::load_vis(**file, options));
     return or_throw(odyssey::Area::load(session.library(), or_throw(odyssey::load_lyt(*layout, options)), visibility,
                                         {.on_warning = options.on_warning}));

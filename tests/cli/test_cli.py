@@ -2,7 +2,9 @@
 import csv
 import json
 import os
+import resource
 import shutil
+import signal
 import struct
 import subprocess
 import tempfile
@@ -29,9 +31,10 @@ endnode
 endmodelgeom cube
 donemodel cube
 """
+TGA = struct.pack("<2xB9xHHBx", 2, 1, 1, 24) + bytes(3)
 
 
-class Command(unittest.TestCase):
+class Program(unittest.TestCase):
     def setUp(self):
         self.folder = Path(tempfile.mkdtemp())
         self.addCleanup(shutil.rmtree, self.folder)
@@ -50,6 +53,8 @@ class Command(unittest.TestCase):
         (self.folder / name).write_bytes(edit(WARDEN.read_bytes()))
         return self.folder / name
 
+
+class Command(Program):
     def test_bad_usage_is_status_2(self):
         for arguments in ([], ["dump"], ["frobnicate"], ["pose", WARDEN, "--param", "x"], ["check"],
                           ["pose", WARDEN, "--time", "soon"], ["pose", WARDEN, "--time", "nan"]):
@@ -158,6 +163,125 @@ class Command(unittest.TestCase):
         figures = self.json_of("bench", self.folder, "--json", "--load-only")["odyssey"]
         self.assertEqual(figures["models"], 1)
         self.assertEqual(figures["bytes"], WARDEN.stat().st_size + WARDEN.with_suffix(".mdx").stat().st_size)
+
+
+class Outputs(Program):
+    def setUp(self):
+        super().setUp()
+        self.addCleanup(os.chdir, os.getcwd())
+        os.chdir(self.folder)
+        self.copy_warden("a.mdl")
+        Path("cube.mdl").write_text(CUBE)
+        Path("wood.tga").write_bytes(TGA)
+
+    def contents(self):
+        return {path.name: path.read_bytes() for path in self.folder.iterdir() if path.is_file()}
+
+    def refused(self, why, *arguments):
+        before = self.contents()
+        self.assertIn(why, self.run_mdlrt(*arguments, status=1).stderr)
+        self.assertEqual(self.contents(), before)
+
+    def test_an_input_is_never_replaced_however_it_is_spelt(self):
+        for command, name in ((["blob", "a.mdl"], "a.mdl"), (["blob", "--game", ".", "A"], "a.mdl"),
+                              (["compile", "cube.mdl"], "cube.mdl"), (["texture", "wood.tga", "--png"], "wood.tga"),
+                              (["texture", "--game", ".", "wood", "--png"], "wood.tga")):
+            os.symlink(name, "soft.mdl")
+            os.link(name, "hard.mdl")
+            for output in (name, self.folder / name, f"../{self.folder.name}/{name}", "soft.mdl", "hard.mdl"):
+                self.refused("an input", *command, output, "--force")
+            os.remove("soft.mdl")
+            os.remove("hard.mdl")
+
+    def test_what_is_read_through_a_mount_is_an_input(self):
+        Path("child.txt").write_text(CUBE.replace("beginmodelgeom", "setsupermodel cube a\nbeginmodelgeom"))
+        self.refused("an input", "compile", "child.txt", "a.mdl", "--force")
+        entry = struct.pack("<16sIIII", b"wood", 3, 0, 152, len(TGA))
+        Path("pack.rim").write_bytes(struct.pack("<8s4xII100x", b"RIM V1.0", 1, 120) + entry + TGA)
+        self.run_mdlrt("texture", "wood", "--game", "pack.rim")
+        self.refused("an input", "texture", "wood", "--game", "pack.rim", "--png", "pack.rim", "--force")
+
+    def test_other_work_is_replaced_only_by_force(self):
+        Path("wood.txi").write_text("mipmap 0")
+        Path("notes.txt").write_text("# a long comment\n" * 5000 + CUBE.upper(), encoding="utf-16")
+        Path("locked").write_text("precious")
+        Path("locked").chmod(0o444)
+        Path("source.mdl").write_bytes(b"IDST" + bytes(500))
+        Path("quake.mdl").write_bytes(b"IDPO" + bytes(500))
+        self.copy_warden("b.mdl")
+        self.copy_warden("cut.mdl", lambda data: data[:100])
+        Path("lamp.mdl").write_text(CUBE)
+        self.run_mdlrt("texture", "wood.tga", "--png", "wood.png")
+        blob, png = ["blob", "a.mdl"], ["texture", "wood.tga", "--png"]
+        for command, output, why in (
+                (["compile", "cube.mdl"], "lamp.mdl", "a text model"), (["compile", "cube.mdl"], "source.mdl", "Source"),
+                (["compile", "cube.mdl"], "quake.mdl", "another engine"), (blob, "notes.txt", "a text model"),
+                (blob, "b.mdl", "an Odyssey model"), (blob, "cut.mdl", "an Odyssey model"), (blob, "wood.png", "a PNG"),
+                (png, "b.mdl", "relocated image"), (png, "b.MDX", "vertex data"), (png, "locked", "read-only"),
+                (png, "wood.txi", "a companion of wood.tga"), (blob, "wood.tga", "a texture"),
+                (blob, "a.MDX", "a companion of a.mdl")):
+            self.refused(why, *command, output)
+            old = Path(output).read_bytes()
+            self.run_mdlrt(*command, output, "--force")
+            self.assertNotEqual(Path(output).read_bytes(), old)
+
+    def test_an_earlier_output_or_an_unrecognised_file_is_replaced(self):
+        for command, output in ((["blob", "a.mdl"], "blob.mdl"), (["compile", "cube.mdl"], "out.mdl"),
+                                (["texture", "wood.tga", "--png"], "n" * 255)):
+            Path(output).write_text("anything")
+            Path(output).chmod(0o600)
+            self.run_mdlrt(*command, output)
+            self.run_mdlrt(*command, output)
+            self.assertNotEqual(Path(output).read_bytes(), b"anything")
+            self.assertEqual(Path(output).stat().st_mode & 0o777, 0o600)
+        self.assertEqual(list(self.folder.glob("*.part")), [])
+
+    def test_links_and_devices_are_written_through(self):
+        command = [os.environ["MDLRT"], "texture", "wood.tga", "--png"]
+        os.symlink("real.png", "link.png")
+        self.run_mdlrt(*command[1:], "link.png")
+        self.assertTrue(Path("link.png").is_symlink())
+        png = Path("real.png").read_bytes()
+        self.assertTrue(subprocess.check_output([*command, "/dev/stdout"]).startswith(png))
+        with open("log", "wb", buffering=0) as log:
+            log.write(b"before")
+            subprocess.run([*command, "/dev/stdout"], stdout=log, check=True)
+        self.assertTrue(Path("log").read_bytes().startswith(b"before" + png + b"{"))
+
+    def test_a_refusal_comes_before_the_work(self):
+        Path("broken.txt").write_text(CUBE.replace("3 0 0", "3 x 0"))
+        Path("folder.mdx").mkdir()
+        os.symlink("loop.mdl", "loop.mdl")
+        self.refused("a text model", "compile", "broken.txt", "cube.mdl")
+        for output in ("nowhere/out.mdl", "folder.mdl", "loop.mdl"):
+            self.refused("could not be written", "compile", "broken.txt", output)
+
+    def test_a_failed_write_keeps_both_old_files(self):
+        self.run_mdlrt("compile", "cube.mdl", "out.mdl")
+        Path("cube.mdl").write_text(CUBE.replace("3 0 0", "4 0 0"))
+        before = self.contents()
+        room = len(before["out.mdx"])  # The .mdx fits, and the .mdl does not.
+        for command in (["compile", "cube.mdl", "out.mdl"], ["blob", "a.mdl", "blob"]):
+            run = subprocess.run([os.environ["MDLRT"], *command], capture_output=True, check=False,
+                                 preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
+            self.assertEqual(run.returncode, 1)
+            self.assertIn(b"could not be written", run.stderr)
+            self.assertEqual(self.contents(), before)
+
+    def test_an_interrupt_leaves_no_part_file(self):
+        # A draft lives for a moment, so the program is run until a signal has been sent while one was there.
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            for _ in range(2000):
+                with subprocess.Popen([os.environ["MDLRT"], "compile", "cube.mdl", "out.mdl"], stdout=subprocess.PIPE,
+                                      preexec_fn=lambda: signal.signal(number, signal.SIG_DFL)) as run:
+                    while run.poll() is None and not any(name.endswith(".part") for name in os.listdir()):
+                        pass
+                    run.send_signal(number)
+                self.assertEqual(list(self.folder.glob("*.part")), [])
+                self.assertEqual(Path("out.mdl").exists(), Path("out.mdx").exists())
+                if run.returncode == -number:
+                    break
+            self.assertEqual(run.returncode, -number)
 
 
 if __name__ == "__main__":

@@ -127,6 +127,25 @@ TEST_CASE_METHOD(Player, "A refusal exits with 1, names its cause and writes no 
     CHECK_FALSE(std::filesystem::exists(folder.path() / "out.png"));
 }
 
+TEST_CASE_METHOD(Player, "A screenshot replaces a model only by force, and never a file that it was made from") {
+    namespace fs = std::filesystem;
+    fs::copy(SAMPLES, folder.path());
+    for (const char* const arguments :
+         {"--screenshot cloth.mdl", "warden.mdl --screenshot warden.mdx",
+          "warden.mdl --screenshot ./warden.mdl --force",
+          "warden --attach rhand=cloth.mdl --force --screenshot cloth.mdl",
+          "warden.mdl --force --screenshot warden_z.mdl", "paving.mdl --force --screenshot flagstones.tga"}) {
+        CHECK(run(fmt::format("--size 32x32 {}", arguments)) == 1);
+        CHECK_THAT(output, Contains("not written"));
+    }
+    for (const fs::directory_entry& file : fs::directory_iterator{folder.path()})
+        CHECK(file.file_size() == fs::file_size(SAMPLES / file.path().filename()));
+
+    CHECK(run("--size 32x32 --screenshot cloth.mdl --force") == 0);
+    CHECK(run("--size 32x32 --screenshot cloth.mdl") == 0);  // It is a picture by now.
+    CHECK(stbi_info((folder.path() / "cloth.mdl").c_str(), nullptr, nullptr, nullptr) == 1);
+}
+
 TEST_CASE_METHOD(Player, "With no display, it points to --screenshot") {
     CHECK(run("warden") == 1);
     CHECK_THAT(output, Contains("--screenshot"));
