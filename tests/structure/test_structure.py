@@ -46,6 +46,10 @@ class Arrows(unittest.TestCase):
     def test_public_headers_show_no_private_dependency(self):
         self.forbid(sources("loader/include", "engine/include", "render/include"), rf"fmt/|xsimd|stb_|{GL}|{SDL}")
 
+    def test_one_file_knows_the_processor(self):
+        files = [path for path in sources("loader", "engine", "render", "samples", "tests") if path.name != "simd.hpp"]
+        self.assertEqual([path.name for path in files if re.search(r"xsimd|\b_mm_", path.read_text(encoding="utf-8"))], [])
+
     def test_nothing_reaches_into_another_room(self):
         self.forbid(sources("loader", "engine", "render", "samples"), r"\.\./\.\./|(^|/)src/")
 

@@ -31,13 +31,13 @@ glm::mat4 to_mat4(const Matrix34& matrix) noexcept {
 }
 
 Matrix34 operator*(const Matrix34& parent, const Matrix34& child) noexcept {
-    using detail::Float4;
-    const auto row = [&](int index) { return Float4::load_unaligned(&child.rows[index].x); };
+    // Each row of the product is a weighted sum of the child's rows, of which the unwritten fourth is (0, 0, 0, 1).
+    const auto row = [&](int index) { return simd::load(&child.rows[index].x); };
     Matrix34 product;
     for (int index = 0; index < 3; ++index) {
         const glm::vec4& by = parent.rows[index];
-        const Float4 sum = row(0) * by.x + row(1) * by.y + row(2) * by.z + Float4{0.0F, 0.0F, 0.0F, by.w};
-        sum.store_unaligned(&product.rows[index].x);
+        const simd::Float4 moved{0.0F, 0.0F, 0.0F, by.w};
+        simd::store(row(0) * by.x + row(1) * by.y + row(2) * by.z + moved, &product.rows[index].x);
     }
     return product;
 }
@@ -59,6 +59,7 @@ void Bounds::add(const Bounds& other) noexcept {
     add(other.max);
 }
 
+// Here and below, each corner is halved first, so that two huge ones cannot overflow.
 glm::vec3 Bounds::centre() const noexcept {
     return empty() ? glm::vec3{0.0F} : 0.5F * min + 0.5F * max;
 }
@@ -67,6 +68,8 @@ float Bounds::radius() const noexcept {
     return empty() ? 0.0F : glm::length(0.5F * max - 0.5F * min);
 }
 
+// The centre is transformed as a point. From there, the new box reaches along each axis as far as the three half
+// sides do together, which saves transforming eight corners.
 Bounds operator*(const Transform& transform, const Bounds& bounds) noexcept {
     if (bounds.empty()) return bounds;
     const Matrix34 matrix = to_matrix(transform);

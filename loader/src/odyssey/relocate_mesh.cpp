@@ -1,39 +1,46 @@
 #include "odyssey/relocate.hpp"
 
-#include "memory/lanes.hpp"
+#include <mdlrt/internal/simd.hpp>
 
 #include <fmt/format.h>
 
 namespace mdlrt::odyssey {
 namespace {
 
-constexpr std::uint32_t vec2 = 8, vec3 = 12, vec4 = 16;
+// The sizes in bytes of a vertex's attributes.
+constexpr std::uint32_t vec2 = 2 * sizeof(F32), vec3 = 3 * sizeof(F32), vec4 = 4 * sizeof(F32);
 
-/// Lanes are not 0 where an index passes `last`. SSE2 has no unsigned comparison, but it can subtract down to 0.
-Shorts excess(const void* indices, const Shorts& last) {
-    return xsimd::ssub(load_shorts(indices), last);
+// Indices are checked eight at a time, with no branch. SSE2 has no unsigned comparison, but it can subtract down to 0:
+// taking the last valid index from each leaves something only of those that are too large. What is left is gathered
+// with `|` and tested once.
+using Shorts = simd::Vector<std::uint16_t>;
+
+Shorts excess(const void* indices, Shorts last) {
+    return simd::excess(simd::load_bytes<std::uint16_t>(indices), last);
 }
 
 bool all_below(std::span<const U16> indices, std::uint16_t count) {
     if (count == 0 || indices.size() < Shorts::size)
         return std::all_of(indices.begin(), indices.end(), [&](std::uint16_t index) { return index < count; });
     const Shorts last(static_cast<std::uint16_t>(count - 1));
+    // The last eight may overlap those before, which saves a loop for the remainder.
     Shorts over = excess(&indices[indices.size() - Shorts::size], last);
     for (std::size_t at = 0; at + Shorts::size < indices.size(); at += Shorts::size)
         over |= excess(&indices[at], last);
-    return xsimd::all(over == Shorts(0));
+    return simd::all(over == Shorts(0));
 }
 
 bool all_below(std::span<const Face> faces, std::uint16_t count) {
     if (count == 0) return faces.empty();
     // The corners are the last three of the eight lanes that end a face.
-    constexpr std::uint16_t any = 0xFFFF;
+    static_assert(offsetof(Face, material) + sizeof(Shorts) == sizeof(Face));
+    constexpr std::uint16_t any = UINT16_MAX;
     const auto top = static_cast<std::uint16_t>(count - 1);
     const Shorts last{any, any, any, any, any, top, top, top};
     Shorts over(0);
     for (const Face& face : faces)
         over |= excess(&face.material, last);
-    return xsimd::all(over == Shorts(0));
+    return simd::all(over == Shorts(0));
 }
 
 /// The slow way, to say where.

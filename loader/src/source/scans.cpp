@@ -1,61 +1,69 @@
+// Each scan keeps a running maximum in every lane of a vector, and looks at the lanes once, at the end.
 #include "source/scans.hpp"
 
-#include <xsimd/xsimd.hpp>
+#include <mdlrt/internal/simd.hpp>
 
 namespace mdlrt::source {
 namespace {
 
-template <class Lane>
-xsimd::batch<Lane> load(const void* bytes) noexcept {
-    xsimd::batch<Lane> lanes;
-    std::memcpy(&lanes.data, bytes, sizeof lanes.data);  // A typed load would need the alignment of a lane.
-    return lanes;
+/// Loads in one turn of a loop. They are compared in pairs, so that few wait for each other.
+constexpr std::size_t loads_per_turn = 4;
+
+template <class Load>
+inline auto most_in_turn(Load load) noexcept {
+    static_assert(loads_per_turn == 4);
+    return simd::max(simd::max(load(0), load(1)), simd::max(load(2), load(3)));
 }
 
-template <class Lane>
-auto lanes_of(const xsimd::batch<Lane>& batch) noexcept {
-    std::array<Lane, xsimd::batch<Lane>::size> lanes;
-    batch.store_unaligned(lanes.data());
-    return lanes;
+// SSE2 has only a signed 16-bit maximum. Flipping the top bit puts unsigned numbers in signed order, and back.
+using SignedShorts = simd::Vector<std::int16_t>;
+
+SignedShorts flip_top_bits(SignedShorts numbers) noexcept {
+    return numbers ^ SignedShorts(INT16_MIN);
+}
+
+SignedShorts load_flipped(const U16& first) noexcept {
+    return flip_top_bits(simd::load_bytes<std::int16_t>(&first));
+}
+
+/// How many records after its own a load reaches into, if it starts `offset` bytes into one.
+template <class Record>
+constexpr std::size_t overhang(std::size_t offset) noexcept {
+    return (offset + simd::vector_bytes - 1) / sizeof(Record);
 }
 
 }  // namespace
 
 unsigned largest_index(std::span<const U16> indices) noexcept {
-    // SSE2 has only a signed 16-bit maximum, so flip the sign bits on the way in and out.
-    using Batch = xsimd::batch<std::int16_t>;
-    constexpr std::size_t step = 4 * Batch::size;
+    constexpr std::size_t step = loads_per_turn * SignedShorts::size;
     unsigned largest = 0;
     if (indices.size() < step) {
         for (const U16& index : indices)
             largest = std::max<unsigned>(largest, index);
         return largest;
     }
-    const Batch sign(INT16_MIN);
-    const auto four_at = [&](const U16* first) {
-        const auto at = [&](std::size_t batch) { return load<std::int16_t>(first + batch * Batch::size) ^ sign; };
-        return xsimd::max(xsimd::max(at(0), at(1)), xsimd::max(at(2), at(3)));
+    const auto turn_at = [&](std::size_t first) {
+        return most_in_turn([&](std::size_t k) { return load_flipped(indices[first + k * SignedShorts::size]); });
     };
-    Batch most = four_at(&indices[indices.size() - step]);
+    // The last turn may overlap the one before, which saves a loop for the remainder.
+    SignedShorts most = turn_at(indices.size() - step);
     for (std::size_t first = 0; first + step < indices.size(); first += step)
-        most = xsimd::max(most, four_at(&indices[first]));
-    for (const std::int16_t lane : lanes_of<std::int16_t>(most ^ sign))
+        most = simd::max(most, turn_at(first));
+    for (const std::int16_t lane : simd::lanes_of(flip_top_bits(most)))
         largest = std::max<unsigned>(largest, static_cast<std::uint16_t>(lane));
     return largest;
 }
 
 unsigned largest_mesh_vertex(std::span<const vtx::Vertex> vertices) noexcept {
     // A load from a vertex's number has that number in lane 0. The other lanes are ignored.
-    using Batch = xsimd::batch<std::int16_t>;
-    constexpr std::size_t step = 4, overhang = sizeof(Batch) / sizeof(vtx::Vertex) + 1;
-    const Batch sign(INT16_MIN);
-    Batch most = sign;
+    constexpr std::size_t reach = loads_per_turn + overhang<vtx::Vertex>(offsetof(vtx::Vertex, mesh_vertex));
+    SignedShorts most = flip_top_bits(SignedShorts(0));
     std::size_t next = 0;
-    for (; next + step + overhang <= vertices.size(); next += step) {
-        const auto at = [&](std::size_t k) { return load<std::int16_t>(&vertices[next + k].mesh_vertex) ^ sign; };
-        most = xsimd::max(most, xsimd::max(xsimd::max(at(0), at(1)), xsimd::max(at(2), at(3))));
+    for (; next + reach <= vertices.size(); next += loads_per_turn) {
+        const auto load = [&](std::size_t k) { return load_flipped(vertices[next + k].mesh_vertex); };
+        most = simd::max(most, most_in_turn(load));
     }
-    unsigned largest = static_cast<std::uint16_t>(lanes_of<std::int16_t>(most ^ sign)[0]);
+    unsigned largest = static_cast<std::uint16_t>(simd::lanes_of(flip_top_bits(most))[0]);
     for (const vtx::Vertex& vertex : vertices.subspan(next))
         largest = std::max<unsigned>(largest, vertex.mesh_vertex);
     return largest;
@@ -63,21 +71,22 @@ unsigned largest_mesh_vertex(std::span<const vtx::Vertex> vertices) noexcept {
 
 bool all_bones_below(std::span<const Vertex> vertices, std::size_t bones) noexcept {
     // A load from a vertex's bones has them in lanes 0 to 2, and their count in lane 3.
-    using Batch = xsimd::batch<std::uint8_t>;
-    constexpr std::size_t step = 4, overhang = (offsetof(Vertex, bones) + sizeof(Batch) - 1) / sizeof(Vertex);
-    Batch most(U8{0});
+    constexpr std::size_t slots = sizeof(Vertex::bones);
+    static_assert(offsetof(Vertex, bone_count) == offsetof(Vertex, bones) + slots);
+    constexpr std::size_t reach = loads_per_turn + overhang<Vertex>(offsetof(Vertex, bones));
+    simd::Vector<U8> most(U8{0});
     std::size_t next = 0;
-    for (; next + step + overhang <= vertices.size(); next += step) {
-        const auto at = [&](std::size_t k) { return load<std::uint8_t>(vertices[next + k].bones); };
-        most = xsimd::max(most, xsimd::max(xsimd::max(at(0), at(1)), xsimd::max(at(2), at(3))));
+    for (; next + reach <= vertices.size(); next += loads_per_turn) {
+        const auto load = [&](std::size_t k) { return simd::load_bytes<U8>(vertices[next + k].bones); };
+        most = simd::max(most, most_in_turn(load));
     }
-    const auto lanes = lanes_of(most);
-    U8 bone = std::max({lanes[0], lanes[1], lanes[2]}), count = lanes[3];
+    const auto lanes = simd::lanes_of(most);
+    U8 bone = std::max({lanes[0], lanes[1], lanes[2]}), count = lanes[slots];
     for (const Vertex& vertex : vertices.subspan(next)) {
         bone = std::max({bone, vertex.bones[0], vertex.bones[1], vertex.bones[2]});
         count = std::max(count, vertex.bone_count);
     }
-    return bone < bones && count <= 3;
+    return bone < bones && count <= slots;
 }
 
 }  // namespace mdlrt::source

@@ -1,25 +1,23 @@
+// A group of four tracks is sampled in two steps. `refresh` runs only when some track has left its pair of keys: it
+// finds the new pairs, and works out all that depends on them alone. `interpolate` runs at every sample, and is a
+// slerp of a few multiplications with no branch.
 #include "odyssey/animation/rotations.hpp"
 
 #include <mdlrt/internal/simd.hpp>
 
+#include <algorithm>
+#include <cassert>
+#include <limits>
+
 namespace mdlrt::odyssey::runtime {
 namespace {
 
-using detail::Float4;
-using detail::Int4;
+using simd::Float4, simd::Float4x4, simd::Int4;
 
 constexpr float forever = std::numeric_limits<float>::infinity();
 
-struct Quad {
-    Float4 x, y, z, w;
-};
-
-inline Quad transposed(const Quad& in) noexcept {
-    const Float4 low_xz = xsimd::zip_lo(in.x, in.z), high_xz = xsimd::zip_hi(in.x, in.z);
-    const Float4 low_yw = xsimd::zip_lo(in.y, in.w), high_yw = xsimd::zip_hi(in.y, in.w);
-    return {xsimd::zip_lo(low_xz, low_yw), xsimd::zip_hi(low_xz, low_yw), xsimd::zip_lo(high_xz, high_yw),
-            xsimd::zip_hi(high_xz, high_yw)};
-}
+/// The least time between two keys, so that its reciprocal is finite.
+constexpr float shortest_interval = 1e-30F;
 
 template <class... Higher>
 inline Float4 polynomial(Float4 x, float lowest, Higher... higher) noexcept {
@@ -41,49 +39,54 @@ inline Float4 sine_over_angle(Float4 squared) noexcept {
     return polynomial(squared, 0.999999237F, -0.166656765F, 0.00831319141F, -0.000185225393F);
 }
 
-inline Quad unpack(Int4 bits) noexcept {
-    const auto field = [](Int4 shifted, int mask) {
-        const float half = static_cast<float>(mask >> 1);
-        return (xsimd::to_float(shifted & Int4(mask)) - Float4(half)) * Float4(1.0F / half);
-    };
-    Quad quad{field(bits, 2047), field(bits >> 11, 2047), field(bits >> 22, 1023), Float4(0.0F)};
-    const Float4 squares = quad.x * quad.x + quad.y * quad.y + quad.z * quad.z;
-    quad.w = xsimd::sqrt(xsimd::max(Float4(1.0F) - squares, Float4(0.0F)));
-    if (xsimd::any(squares > Float4(1.0F))) {
-        const Float4 length = xsimd::sqrt(xsimd::max(squares, Float4(1.0F)));
-        quad = {quad.x / length, quad.y / length, quad.z / length, quad.w};
+template <int First, int Width>
+inline Float4 unpack_field(Int4 bits) noexcept {
+    constexpr int mask = (1 << Width) - 1;
+    constexpr auto half = static_cast<float>(mask >> 1);
+    const Int4 shifted = First == 0 ? bits : bits >> First;
+    return (simd::to_float(shifted & Int4(mask)) - Float4(half)) * Float4(1.0F / half);
+}
+
+// A packed key holds x, y and z in 11, 11 and 10 bits, from the lowest up, each spread evenly over -1 to 1. Its w is
+// what makes the length 1; where the three are too long already, they are shortened and w is 0.
+MDLRT_ALWAYS_INLINE Float4x4 unpack(Int4 bits) noexcept {
+    Float4x4 keys{unpack_field<0, 11>(bits), unpack_field<11, 11>(bits), unpack_field<22, 10>(bits), Float4(0.0F)};
+    const Float4 squares = keys.x * keys.x + keys.y * keys.y + keys.z * keys.z;
+    keys.w = simd::sqrt(simd::max(Float4(1.0F) - squares, Float4(0.0F)));
+    if (simd::any(squares > Float4(1.0F))) {
+        const Float4 length = simd::sqrt(simd::max(squares, Float4(1.0F)));
+        keys = {keys.x / length, keys.y / length, keys.z / length, keys.w};
     }
-    return quad;
+    return keys;
 }
 
 /// The first (0) or second (1) key of each lane's interval.
 template <bool Packed>
-inline Quad read_keys(const RotationLanes& group, std::size_t end) noexcept {
+MDLRT_ALWAYS_INLINE Float4x4 read_keys(const RotationLanes& group, std::size_t end) noexcept {
+    constexpr std::size_t words_per_key = Packed ? 1 : 4;
     const auto row = [&](int lane) {
-        return group.tracks[lane]->values + (group.intervals[lane] + end) * (Packed ? 1 : 4);
+        assert(group.intervals[lane] <= group.tracks[lane]->last);
+        return group.tracks[lane]->values + (group.intervals[lane] + end) * words_per_key;
     };
     if constexpr (Packed) {
         const auto word = [&](int lane) { return reinterpret_cast<const I32*>(row(lane))->get(); };
         return unpack(Int4{word(0), word(1), word(2), word(3)});
     } else {
-        const auto whole = [&](int lane) {
-            float components[4];
-            std::memcpy(components, row(lane), sizeof components);
-            return Float4::load_unaligned(components);
-        };
-        return transposed({whole(0), whole(1), whole(2), whole(3)});
+        const auto whole = [&](int lane) { return simd::load_bytes<float>(row(lane)); };
+        return simd::transpose({whole(0), whole(1), whole(2), whole(3)});
     }
 }
 
-inline void store(const Quad& quad, Float4 factor, float (&into)[4][4]) noexcept {
-    (quad.x * factor).store_aligned(into[0]);
-    (quad.y * factor).store_aligned(into[1]);
-    (quad.z * factor).store_aligned(into[2]);
-    (quad.w * factor).store_aligned(into[3]);
+inline void store_keys(const Float4x4& keys, float (&into)[4][4]) noexcept {
+    simd::store_aligned(keys.x, into[0]);
+    simd::store_aligned(keys.y, into[1]);
+    simd::store_aligned(keys.z, into[2]);
+    simd::store_aligned(keys.w, into[3]);
 }
 
 struct Interval {
-    Float4 start, end, low, high;
+    Float4 start, end;  ///< The times of its two keys.
+    Float4 low, high;   ///< The same, but a track's first and last intervals go on for ever.
 };
 
 inline Interval read_times(const RotationLanes& group) noexcept {
@@ -92,8 +95,8 @@ inline Interval read_times(const RotationLanes& group) noexcept {
     };
     const Float4 start{time(0, 0), time(1, 0), time(2, 0), time(3, 0)};
     const Float4 end{time(0, 1), time(1, 1), time(2, 1), time(3, 1)};
-    return {start, end, xsimd::select(start > Float4::load_aligned(group.first_time), start, Float4(-forever)),
-            xsimd::select(end < Float4::load_aligned(group.last_time), end, Float4(forever))};
+    return {start, end, simd::select(start > simd::load_aligned(group.first_time), start, Float4(-forever)),
+            simd::select(end < simd::load_aligned(group.last_time), end, Float4(forever))};
 }
 
 /// Playing forward, each track stays in its interval or steps to the next, which takes no branch to find.
@@ -101,7 +104,7 @@ inline Interval move_on(RotationLanes& group, float time) noexcept {
     for (int lane = 0; lane < 4; ++lane)
         group.intervals[lane] += static_cast<std::uint32_t>(group.high[lane] < time);
     const Interval stepped = read_times(group);
-    if (group.steps && xsimd::all((stepped.low < Float4(time)) & (Float4(time) <= stepped.high))) return stepped;
+    if (group.steps && simd::all((stepped.low < Float4(time)) & (Float4(time) <= stepped.high))) return stepped;
 
     for (int lane = 0; lane < 4; ++lane)
         group.intervals[lane] = find_interval(*group.tracks[lane], time);
@@ -113,46 +116,46 @@ inline Interval move_on(RotationLanes& group, float time) noexcept {
 template <bool Packed>
 inline void refresh(RotationLanes& group, float time) noexcept {
     const Interval interval = move_on(group, time);
-    interval.low.store_aligned(group.low);
-    interval.high.store_aligned(group.high);
+    simd::store_aligned(interval.low, group.low);
+    simd::store_aligned(interval.high, group.high);
 
-    const Quad from = read_keys<Packed>(group, 0), to = read_keys<Packed>(group, 1);
-    const Float4 dot = from.x * to.x + from.y * to.y + from.z * to.z + from.w * to.w;
-    const Float4 cosine = xsimd::min(xsimd::abs(dot), Float4(1.0F));
+    const Float4x4 from = read_keys<Packed>(group, 0), to = read_keys<Packed>(group, 1);
+    const Float4 dot = simd::dot(from, to);
+    const Float4 cosine = simd::min(simd::abs(dot), Float4(1.0F));
     const Float4 squared = angle_squared(cosine);
-    squared.store_aligned(group.angle_squared);
+    simd::store_aligned(squared, group.angle_squared);
     const Float4 factor = Float4(1.0F) / sine_over_angle(squared);
-    store(from, factor ^ (dot & Float4(-0.0F)), group.from);
-    store(to, factor, group.to);
+    store_keys(from * (factor ^ simd::sign_bits(dot)), group.from);
+    store_keys(to * factor, group.to);
 
     // With no angle between two keys, the game holds the first until the second's time has passed.
-    const Float4 start = xsimd::select(cosine < Float4(1.0F), interval.start, interval.end);
-    start.store_aligned(group.start);
-    (Float4(1.0F) / xsimd::max(interval.end - start, Float4(1e-30F))).store_aligned(group.rate);
+    const Float4 start = simd::select(cosine < Float4(1.0F), interval.start, interval.end);
+    simd::store_aligned(start, group.start);
+    simd::store_aligned(Float4(1.0F) / simd::max(interval.end - start, Float4(shortest_interval)), group.rate);
 }
 
 inline void interpolate(const RotationLanes& group, Float4 time, Transform* nodes) noexcept {
-    const Float4 unclamped = (time - Float4::load_aligned(group.start)) * Float4::load_aligned(group.rate);
-    const Float4 done = xsimd::min(xsimd::max(unclamped, Float4(0.0F)), Float4(1.0F));
+    const Float4 unclamped = (time - simd::load_aligned(group.start)) * simd::load_aligned(group.rate);
+    const Float4 done = simd::clamp(unclamped, 0.0F, 1.0F);
     const Float4 left = Float4(1.0F) - done;
-    const Float4 squared = Float4::load_aligned(group.angle_squared);
+    const Float4 squared = simd::load_aligned(group.angle_squared);
     const Float4 of_from = left * sine_over_angle(left * left * squared);
     const Float4 of_to = done * sine_over_angle(done * done * squared);
     const auto component = [&](int index) {
-        return of_from * Float4::load_aligned(group.from[index]) + of_to * Float4::load_aligned(group.to[index]);
+        return of_from * simd::load_aligned(group.from[index]) + of_to * simd::load_aligned(group.to[index]);
     };
-    const Quad result = transposed({component(0), component(1), component(2), component(3)});
-    result.x.store_unaligned(&nodes[group.nodes[0]].orientation.x);
-    result.y.store_unaligned(&nodes[group.nodes[1]].orientation.x);
-    result.z.store_unaligned(&nodes[group.nodes[2]].orientation.x);
-    result.w.store_unaligned(&nodes[group.nodes[3]].orientation.x);
+    const Float4x4 result = simd::transpose({component(0), component(1), component(2), component(3)});
+    simd::store(result.x, nodes[group.nodes[0]].orientation);
+    simd::store(result.y, nodes[group.nodes[1]].orientation);
+    simd::store(result.z, nodes[group.nodes[2]].orientation);
+    simd::store(result.w, nodes[group.nodes[3]].orientation);
 }
 
 template <bool Packed>
 void sample(std::span<RotationLanes> groups, float time, Transform* nodes) noexcept {
     const Float4 now(time);
     for (RotationLanes& group : groups) {
-        if (!xsimd::all((Float4::load_aligned(group.low) < now) & (now <= Float4::load_aligned(group.high))))
+        if (!simd::all((simd::load_aligned(group.low) < now) & (now <= simd::load_aligned(group.high))))
             refresh<Packed>(group, time);
     }
     for (const RotationLanes& group : groups)
@@ -183,7 +186,7 @@ void sample_rotations(std::span<RotationLanes> groups, bool packed, float time, 
 
 glm::vec4 unpack_rotation(std::uint32_t bits) noexcept {
     glm::vec4 rotation;
-    transposed(unpack(Int4(static_cast<std::int32_t>(bits)))).x.store_unaligned(&rotation.x);
+    simd::store(simd::transpose(unpack(Int4(static_cast<std::int32_t>(bits)))).x, &rotation.x);
     return rotation;
 }
 
