@@ -1,5 +1,9 @@
 cmake_minimum_required(VERSION 3.25)
-project(mdlrt VERSION 0.1.0 DESCRIPTION "A runtime for Odyssey and Source .mdl models" LANGUAGES C CXX)
+
+file(STRINGS loader/include/mdlrt/loader/version.hpp version REGEX "^#define MDLRT_VERSION_(MAJOR|MINOR|PATCH) ")
+list(TRANSFORM version REPLACE "[^0-9]" "")
+list(JOIN version . version)
+project(mdlrt VERSION ${version} DESCRIPTION "A runtime for Odyssey and Source .mdl models" LANGUAGES C CXX)
 
 find_program(MDLRT_GLAD glad DOC "The glad 2 generator (Debian: python3-glad; elsewhere: pip install glad2)")
 include(CMakeDependentOption)
@@ -10,10 +14,13 @@ endif()
 option(MDLRT_SAMPLES "Build the two programs and the sample models" ${PROJECT_IS_TOP_LEVEL})
 option(MDLRT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(MDLRT_INSTALL "Add the install and package rules" ${PROJECT_IS_TOP_LEVEL})
+option(MDLRT_SIMD "Use SSE2 or NEON through xsimd, where the processor has either" ON)
 option(MDLRT_WERROR "Treat compiler warnings as errors" OFF)
 option(MDLRT_FUZZ "Build the libFuzzer targets (clang only)" OFF)
 set(MDLRT_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined")
 
+set(generated_headers ${PROJECT_BINARY_DIR}/include/$<CONFIG>)
+include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(loader)

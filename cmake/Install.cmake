@@ -18,6 +18,7 @@ foreach(library loader engine render)
         install(EXPORT mdlrt-${library} NAMESPACE mdlrt:: DESTINATION ${package_folder})
     endif()
 endforeach()
+install(DIRECTORY ${generated_headers}/ TYPE INCLUDE)
 
 file(RELATIVE_PATH libraries_from_programs ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 foreach(program mdlrt mdlrt-player)
@@ -37,7 +38,7 @@ install(DIRECTORY docs TYPE DOC)
 get_target_property(library_type mdlrt_loader TYPE)
 configure_package_config_file(cmake/mdlrtConfig.cmake.in ${PROJECT_BINARY_DIR}/package/mdlrtConfig.cmake
     INSTALL_DESTINATION ${package_folder} NO_CHECK_REQUIRED_COMPONENTS_MACRO NO_SET_AND_CHECK_MACRO)
-write_basic_package_version_file(${PROJECT_BINARY_DIR}/package/mdlrtConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(${PROJECT_BINARY_DIR}/package/mdlrtConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${package_folder})
 
 if(PROJECT_IS_TOP_LEVEL)

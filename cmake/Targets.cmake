@@ -31,7 +31,13 @@ endfunction()
 function(mdlrt_compile_options target)
     mdlrt_group_by_folder(${target})
     target_compile_features(${target} PUBLIC cxx_std_20)
+    if(WIN32)
+        target_compile_definitions(${target} PRIVATE NOMINMAX)  # A unity build spreads <windows.h> to its neighbours.
+    endif()
     if(MSVC)
+        # Sources are UTF-8, as fmt insists, and a unity build passes the usual limit on an object's sections.
+        target_compile_options(${target} PRIVATE /utf-8 /bigobj /EHsc)
+        target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS)
         return()
     endif()
     target_compile_options(${target} PRIVATE
@@ -48,8 +54,7 @@ function(mdlrt_compile_options target)
     endif()
 endfunction()
 
-# One of the three libraries: everything under src/, with include/ as its public face. All three share the headers in
-# loader/internal, which are not installed.
+# One of the three libraries: everything under src/, with include/ as its public face.
 function(mdlrt_add_library name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
     add_library(mdlrt_${name} ${sources})
@@ -57,9 +62,11 @@ function(mdlrt_add_library name)
     set_target_properties(mdlrt_${name} PROPERTIES
         EXPORT_NAME ${name} VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
         POSITION_INDEPENDENT_CODE ON WINDOWS_EXPORT_ALL_SYMBOLS ON)
-    target_include_directories(mdlrt_${name}
-        PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
-        PRIVATE src ${PROJECT_SOURCE_DIR}/loader/internal)
+    target_include_directories(mdlrt_${name} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
+    target_link_libraries(mdlrt_${name} PRIVATE $<BUILD_INTERFACE:mdlrt_internal>)
+    if(BUILD_SHARED_LIBS)
+        set_target_properties(mdlrt_${name} PROPERTIES CXX_VISIBILITY_PRESET default)  # Whatever a host's own is.
+    endif()
     mdlrt_compile_options(mdlrt_${name})
     if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
         # Lets position-independent code inline its own functions, as clang does by default.

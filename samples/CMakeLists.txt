@@ -1,6 +1,3 @@
-find_package(fmt REQUIRED)
-find_package(Threads REQUIRED)
-
 # A folder of code that the programs, and some tests, share. Its headers are included as "folder/name.hpp".
 function(mdlrt_add_sample_library folder)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)

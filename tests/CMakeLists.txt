@@ -1,8 +1,6 @@
 option(MDLRT_PROPERTY_TESTS "Build the property tests (needs RapidCheck)" ON)
 
 find_package(Catch2 2.13 REQUIRED)
-find_package(fmt REQUIRED)
-find_package(Threads REQUIRED)
 
 # Tests spend their time in the libraries, so optimising them would only slow the build.
 function(mdlrt_test_options target)
@@ -16,11 +14,11 @@ add_library(test_support STATIC ${support_sources})
 mdlrt_test_options(test_support)
 # A fuzz target links neither of these.
 set_source_files_properties(support/main.cpp support/allocations.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/loader/internal)
+target_include_directories(test_support PUBLIC .)
 if(MDLRT_SANITIZE)
     target_compile_definitions(test_support PUBLIC MDLRT_SANITIZED)
 endif()
-target_link_libraries(test_support PUBLIC mdlrt::loader fmt::fmt Threads::Threads Catch2::Catch2
+target_link_libraries(test_support PUBLIC mdlrt::loader mdlrt_internal fmt::fmt Threads::Threads Catch2::Catch2
     $<TARGET_NAME_IF_EXISTS:mdlrt::engine> $<TARGET_NAME_IF_EXISTS:mdlrt_convert> $<TARGET_NAME_IF_EXISTS:mdlrt_reference>)
 
 # The environment of whatever draws.

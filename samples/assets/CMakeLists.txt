@@ -1,6 +1,4 @@
 # The sample models are made by a program during the build, so the repository holds no binary assets.
-find_path(MDLRT_STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
-
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(mdlrt_make_samples ${sources})
 mdlrt_compile_options(mdlrt_make_samples)

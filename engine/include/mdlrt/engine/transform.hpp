@@ -2,7 +2,8 @@
 /// Plain values: nothing here allocates, fails or keeps state.
 #pragma once
 
-#include <glm/ext/quaternion_float.hpp>
+#include <mdlrt/loader/glm.hpp>
+
 #include <glm/mat4x4.hpp>
 
 #include <limits>
@@ -40,7 +41,7 @@ struct Matrix34 {
 
 /// An axis-aligned box, empty until it is given a point.
 struct Bounds {
-    glm::vec3 min{std::numeric_limits<float>::max()};
+    glm::vec3 min{(std::numeric_limits<float>::max)()};  // The brackets keep off the macro of <windows.h>.
     glm::vec3 max{std::numeric_limits<float>::lowest()};
 
     /// Ignores a point that is not finite.

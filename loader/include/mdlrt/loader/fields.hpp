@@ -2,9 +2,7 @@
 /// little-endian bytes with an alignment of 1, read by value. Views borrow from the image they came from.
 #pragma once
 
-#include <glm/ext/quaternion_float.hpp>
-#include <glm/vec2.hpp>
-#include <glm/vec3.hpp>
+#include <mdlrt/loader/glm.hpp>
 
 #include <algorithm>
 #include <array>
@@ -48,14 +46,14 @@ static_assert(sizeof(Vec3) == 12 && alignof(Vec3) == 1);
 struct QuatWxyz {
     F32 w, x, y, z;
 
-    [[nodiscard]] glm::quat get() const noexcept { return {w.get(), x.get(), y.get(), z.get()}; }
+    [[nodiscard]] glm::quat get() const noexcept { return {w.get(), glm::vec3{x.get(), y.get(), z.get()}}; }
     void set(const glm::quat& q) noexcept { w = q.w, x = q.x, y = q.y, z = q.z; }
 };
 
 struct QuatXyzw {
     F32 x, y, z, w;
 
-    [[nodiscard]] glm::quat get() const noexcept { return {w.get(), x.get(), y.get(), z.get()}; }
+    [[nodiscard]] glm::quat get() const noexcept { return {w.get(), glm::vec3{x.get(), y.get(), z.get()}}; }
     void set(const glm::quat& q) noexcept { x = q.x, y = q.y, z = q.z, w = q.w; }
 };
 

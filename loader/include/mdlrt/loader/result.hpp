@@ -3,6 +3,8 @@
 /// a `Result` throws nothing, and any other can throw only `std::bad_alloc`.
 #pragma once
 
+#include <mdlrt/loader/version.hpp>
+
 #include <tl/expected.hpp>
 
 #include <cstdint>
@@ -60,7 +62,7 @@ using WarningHandler = std::function<void(const Warning&)>;
 
 /// Makes a failed `Result` of any type.
 [[nodiscard]] inline tl::unexpected<Error> fail(ErrorCode code, std::string file, std::string message) {
-    return tl::unexpected<Error>{Error{code, std::move(file), std::move(message)}};
+    return tl::unexpected<Error>{Error{code, std::move(file), std::move(message), {}, {}}};
 }
 
 }  // namespace mdlrt

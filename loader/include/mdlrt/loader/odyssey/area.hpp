@@ -3,11 +3,9 @@
 /// safe from any thread. An error gives the line and column.
 #pragma once
 
+#include <mdlrt/loader/glm.hpp>
 #include <mdlrt/loader/options.hpp>
 #include <mdlrt/loader/provider.hpp>
-
-#include <glm/ext/quaternion_float.hpp>
-#include <glm/vec3.hpp>
 
 namespace mdlrt::odyssey {
 
