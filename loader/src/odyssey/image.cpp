@@ -76,8 +76,9 @@ Result<Image> Image::load(const Arena& arena, const ModelFiles& files, const Loa
             return image;
         }
         const FileHeader sizes = read_sizes(files.mdl(), options.limits);
-        const ResourcePtr mdx = sizes.mdx_size > 0 ? take(files.companion(".mdx")) : nullptr;
-        return read(arena, files.mdl(), sizes, mdx.get(), options);
+        Result<ResourcePtr> mdx = sizes.mdx_size > 0 ? files.companion(".mdx") : nullptr;
+        if (!mdx) return detail::pass_on(mdx);
+        return read(arena, files.mdl(), sizes, mdx->get(), options);
     });
 }
 

@@ -17,10 +17,12 @@ struct Run {
     std::uint64_t offset = 0;
     std::uint64_t size = 0;
 
-    explicit Run(const Extent& extent) : offset(extent.offset), size(extent.size) {
-        if (size == 0) return;
-        file = extent.part->file();
-        file->require(offset, size, "entry", offset);
+    static Result<Run> open(const Extent& extent) {
+        if (extent.size == 0) return Run{};
+        Result<std::shared_ptr<const ArchiveFile>> part = extent.part->file();
+        if (!part) return detail::pass_on(part);
+        (*part)->require(extent.offset, extent.size, "entry", extent.offset);
+        return Run{std::move(*part), extent.offset, extent.size};
     }
 
     void read(std::uint64_t from, std::span<std::byte> into) const {
@@ -30,8 +32,8 @@ struct Run {
 
 class EntryResource final : public Resource {
 public:
-    EntryResource(std::string origin, Place place, const Extent& head, const Extent& body)
-        : origin_(std::move(origin)), place_(place), head_(head), body_(body) {}
+    EntryResource(std::string origin, Place place, Run head, Run body)
+        : origin_(std::move(origin)), place_(place), head_(std::move(head)), body_(std::move(body)) {}
 
     std::uint64_t size() const noexcept override { return head_.size + body_.size; }
     std::string_view origin() const noexcept override { return origin_; }
@@ -84,11 +86,13 @@ private:
 Part::Part(std::string name, std::optional<std::filesystem::path> path)
     : name_(path ? path_to_utf8(*path) : std::move(name)), path_(std::move(path)) {}
 
-const std::shared_ptr<const ArchiveFile>& Part::file() const {
-    if (!path_) throw Error{ErrorCode::not_found, name_, "not found"};
+Result<std::shared_ptr<const ArchiveFile>> Part::file() const {
+    if (!path_) return fail(ErrorCode::not_found, name_, "not found");
     const std::lock_guard lock{mutex_};
-    if (!file_) file_ = std::make_shared<ArchiveFile>(*path_);
-    return file_;
+    if (file_) return file_;
+    Result<ArchiveFile> opened = ArchiveFile::open(*path_);
+    if (!opened) return detail::pass_on(opened);
+    return file_ = std::make_shared<ArchiveFile>(std::move(*opened));
 }
 
 void warn_of_missing(const std::deque<Part>& parts, const std::string& archive, const MountOptions& options) {
@@ -103,15 +107,19 @@ void warn_of_missing(const std::deque<Part>& parts, const std::string& archive, 
                      "some entries cannot be read: missing " + names);
 }
 
-ResourcePtr open_entry(std::string origin, Place place, const Extent& head, const Extent& body) {
-    return std::make_unique<EntryResource>(std::move(origin), place, head, body);
+Result<ResourcePtr> open_entry(std::string origin, Place place, const Extent& head, const Extent& body) {
+    Result<Run> first = Run::open(head);
+    if (!first) return detail::pass_on(first);
+    Result<Run> second = Run::open(body);
+    if (!second) return detail::pass_on(second);
+    return std::make_unique<EntryResource>(std::move(origin), place, std::move(*first), std::move(*second));
 }
 
 Archive::Archive(const ArchiveFile& file, Place place) : Store(file.name()), place_(place) {
     parts.emplace_back(label(), file.path());
 }
 
-ResourcePtr Archive::find(std::string_view name) const {
+Result<ResourcePtr> Archive::find(std::string_view name) const {
     const std::optional<std::size_t> number = names.find(name);
     if (!number) return nullptr;
     const Entry& entry = entries[*number];

@@ -18,8 +18,8 @@ public:
 
     [[nodiscard]] const std::string& name() const noexcept { return name_; }
     [[nodiscard]] bool is_missing() const noexcept { return !path_; }
-    /// Throws `not_found` if the part is missing.
-    [[nodiscard]] const std::shared_ptr<const ArchiveFile>& file() const;
+    /// Fails with `not_found` if the part is missing, or has gone since the mount.
+    [[nodiscard]] Result<std::shared_ptr<const ArchiveFile>> file() const;
 
 private:
     std::string name_;
@@ -38,7 +38,7 @@ struct Extent {
 };
 
 /// The bytes of `head` followed by those of `body`, read on demand straight into the caller's memory.
-[[nodiscard]] ResourcePtr open_entry(std::string origin, Place place, const Extent& head, const Extent& body);
+[[nodiscard]] Result<ResourcePtr> open_entry(std::string origin, Place place, const Extent& head, const Extent& body);
 
 /// An archive whose index gives each entry's offset and size. Its format's reader fills it in.
 class Archive : public Store {
@@ -53,7 +53,7 @@ public:
 
     Archive(const ArchiveFile& file, Place place);
 
-    ResourcePtr find(std::string_view name) const override;
+    Result<ResourcePtr> find(std::string_view name) const override;
     void visit_names(const NameVisitor& visit, std::size_t) const override { names.visit(visit); }
 
     NameIndex names;

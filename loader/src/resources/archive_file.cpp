@@ -6,7 +6,11 @@
 
 namespace mdlrt {
 
-ArchiveFile::ArchiveFile(const std::filesystem::path& path) : path_(path), file_(detail::take(open_file(path))) {}
+Result<ArchiveFile> ArchiveFile::open(const std::filesystem::path& path) {
+    Result<ResourcePtr> file = open_file(path);
+    if (!file) return detail::pass_on(file);
+    return ArchiveFile{path, std::move(*file)};
+}
 
 void ArchiveFile::refuse(ErrorCode code, const char* field, std::uint64_t at, std::string message) const {
     throw Error{code, name(), std::move(message), field, at};

@@ -14,7 +14,7 @@ inline constexpr std::size_t max_entry_name = 512;
 
 class ArchiveFile {
 public:
-    explicit ArchiveFile(const std::filesystem::path& path);
+    [[nodiscard]] static Result<ArchiveFile> open(const std::filesystem::path& path);
 
     [[nodiscard]] const std::filesystem::path& path() const noexcept { return path_; }
     [[nodiscard]] std::string name() const { return std::string{file_->origin()}; }
@@ -48,6 +48,8 @@ public:
     }
 
 private:
+    ArchiveFile(std::filesystem::path path, ResourcePtr file) : path_(std::move(path)), file_(std::move(file)) {}
+
     std::filesystem::path path_;
     ResourcePtr file_;
 };

@@ -1,6 +1,5 @@
 #include "resources/folder.hpp"
 
-#include <mdlrt/internal/guarded.hpp>
 #include <mdlrt/loader/names.hpp>
 
 #include <deque>
@@ -10,27 +9,58 @@ namespace mdlrt {
 
 namespace fs = std::filesystem;
 
-namespace {
-
-/// Sorted by name; of two that differ only in case, the lower-case one is first. Follows links.
-std::vector<FolderEntry> read_folder(const fs::path& folder) {
-    std::vector<FolderEntry> entries;
-    std::error_code failed;
-    for (fs::directory_iterator at{folder.empty() ? "." : folder, failed}; !failed && at != fs::directory_iterator{};
-         at.increment(failed)) {
-        std::error_code broken_link;
-        const bool is_folder = at->is_directory(broken_link);
-        if (!is_folder && !at->is_regular_file(broken_link)) continue;
-        const fs::path name = at->path().filename();
-        entries.push_back({fold_case(path_to_utf8(name)), folder / name, is_folder});
+Listing::Listing(std::vector<fs::path> folders) : folders_(std::move(folders)) {
+    for (std::size_t folder = 0; folder < folders_.size(); ++folder) {
+        std::error_code failed;
+        for (fs::directory_iterator at{folders_[folder].empty() ? "." : folders_[folder], failed};
+             !failed && at != fs::directory_iterator{}; at.increment(failed)) {
+            std::error_code broken_link;
+            const bool is_folder = at->is_directory(broken_link);
+            if (!is_folder && !at->is_regular_file(broken_link)) continue;
+            const fs::path name = at->path().filename();
+            entries_.push_back({fold_case(path_to_utf8(name)), name.native(), folder, is_folder});
+        }
     }
-    std::sort(entries.begin(), entries.end(), [](const FolderEntry& a, const FolderEntry& b) {
-        return a.name != b.name ? a.name < b.name : a.path.native() > b.path.native();
+    std::sort(entries_.begin(), entries_.end(), [](const Entry& a, const Entry& b) {
+        if (const int order = a.name.compare(b.name); order != 0) return order < 0;
+        return a.folder != b.folder ? a.folder < b.folder : a.spelling > b.spelling;
     });
-    return entries;
 }
 
-}  // namespace
+std::span<const Listing::Entry> Listing::entries(std::string_view name) const noexcept {
+    const auto first =
+        std::partition_point(entries_.begin(), entries_.end(), [&](const Entry& entry) { return entry.name < name; });
+    return {first, std::find_if(first, entries_.end(), [&](const Entry& entry) { return entry.name != name; })};
+}
+
+bool Listing::is_preferred(const Entry& entry) const noexcept {
+    const std::span<const Entry> alike = entries(entry.name);
+    const auto same_kind = [&](const Entry& other) { return other.is_folder == entry.is_folder; };
+    return &*std::find_if(alike.begin(), alike.end(), same_kind) == &entry;
+}
+
+fs::path Listing::path(const Entry& entry) const {
+    return folders_[entry.folder] / entry.spelling;
+}
+
+std::optional<fs::path> Listing::file(std::string_view name) const {
+    for (const Entry& entry : entries(name))
+        if (!entry.is_folder) return path(entry);
+    return std::nullopt;
+}
+
+std::vector<fs::path> Listing::folders(std::string_view name) const {
+    std::vector<fs::path> found;
+    for (const Entry& entry : entries(name)) {
+        if (!entry.is_folder) continue;
+        // Links "a" and "A" to one folder would otherwise double the paths at each level.
+        fs::path spelling = path(entry);
+        std::error_code unreadable;
+        const auto same = [&](const fs::path& other) { return fs::equivalent(other, spelling, unreadable); };
+        if (std::none_of(found.begin(), found.end(), same)) found.push_back(std::move(spelling));
+    }
+    return found;
+}
 
 std::optional<fs::path> find_path(fs::path root, std::string_view relative) {
     while (!relative.empty()) {
@@ -42,46 +72,35 @@ std::optional<fs::path> find_path(fs::path root, std::string_view relative) {
             root = std::move(exact);
             continue;
         }
-        const std::vector<FolderEntry> entries = read_folder(root);
-        const auto found = std::find_if(entries.begin(), entries.end(),
-                                        [&](const FolderEntry& entry) { return same_name(entry.name, part); });
-        if (found == entries.end()) return std::nullopt;
-        root = found->path;
+        const Listing listing{{root}};
+        const std::span<const Listing::Entry> found = listing.entries(fold_case(part));
+        if (found.empty()) return std::nullopt;
+        root = listing.path(found.front());
     }
     return root;
 }
 
 Folder::Folder(const fs::path& root) : Store(root.empty() ? "." : path_to_utf8(root)), root_{{root}} {}
 
-Folder::Node& Folder::Node::list() {
-    if (listed) return *this;
-    folders.clear();
-    for (const fs::path& path : paths) {
-        for (FolderEntry& entry : read_folder(path)) {
-            if (!entry.is_folder) {
-                files.try_emplace(std::move(entry.name), std::move(entry.path));
-                continue;
-            }
-            Node& child = *folders.try_emplace(std::move(entry.name), std::make_unique<Node>()).first->second;
-            // Links "a" and "A" to one folder would otherwise double the paths at each level.
-            std::error_code unreadable;
-            const auto same = [&](const fs::path& other) { return fs::equivalent(other, entry.path, unreadable); };
-            if (std::none_of(child.paths.begin(), child.paths.end(), same))
-                child.paths.push_back(std::move(entry.path));
-        }
+const Listing& Folder::Node::list() {
+    if (listing) return *listing;
+    Listing read{paths};
+    for (const Listing::Entry& entry : read.entries()) {
+        if (entry.is_folder && !folders.contains(entry.name))
+            folders.emplace(entry.name, std::make_unique<Node>(Node{read.folders(entry.name)}));
     }
-    listed = true;
-    return *this;
+    return listing.emplace(std::move(read));
 }
 
 Folder::Node* Folder::enter(std::string_view folder) const {
-    Node* node = &root_.list();
+    Node* node = &root_;
     while (!folder.empty()) {
         const std::string_view part = folder.substr(0, folder.find('/'));
         folder.remove_prefix(std::min(folder.size(), part.size() + 1));
+        node->list();
         const auto child = node->folders.find(part);
         if (child == node->folders.end()) return nullptr;
-        node = &child->second->list();
+        node = child->second.get();
     }
     return node;
 }
@@ -89,24 +108,19 @@ Folder::Node* Folder::enter(std::string_view folder) const {
 std::optional<fs::path> Folder::locate(std::string_view name) const {
     const std::size_t leaf = name.rfind('/') + 1;
     const std::lock_guard lock{mutex_};
-    const Node* node = enter(name.substr(0, leaf));
-    if (node == nullptr) return std::nullopt;
-    const auto file = node->files.find(name.substr(leaf));
-    if (file == node->files.end()) return std::nullopt;
-    return file->second;
+    Node* const node = enter(name.substr(0, leaf));
+    return node != nullptr ? node->list().file(name.substr(leaf)) : std::nullopt;
 }
 
 std::vector<FolderEntry> Folder::entries(std::string_view folder) const {
     std::vector<FolderEntry> found;
     const std::lock_guard lock{mutex_};
-    const Node* node = enter(folder);
+    Node* const node = enter(folder);
     if (node == nullptr) return found;
-    for (const auto& [name, path] : node->files)
-        found.push_back({name, path, false});
-    for (const auto& [name, child] : node->folders)
-        found.push_back({name, child->paths.front(), true});
-    std::inplace_merge(found.begin(), found.begin() + std::ssize(node->files), found.end(),
-                       [](const FolderEntry& a, const FolderEntry& b) { return a.name < b.name; });
+    const Listing& listing = node->list();
+    for (const Listing::Entry& entry : listing.entries()) {
+        if (listing.is_preferred(entry)) found.push_back({entry.name, listing.path(entry), entry.is_folder});
+    }
     return found;
 }
 
@@ -115,11 +129,12 @@ bool Folder::has_folder(std::string_view folder) const {
     return enter(folder) != nullptr;
 }
 
-ResourcePtr Folder::find(std::string_view name) const {
+Result<ResourcePtr> Folder::find(std::string_view name) const {
     std::optional<fs::path> path = locate(name);
     // Modelling tools save the text form of "a.mdl" as "a.mdl.ascii".
     if (!path && name.ends_with(".mdl")) path = locate(std::string{name} + ".ascii");
-    return path ? detail::take(open_file(*path)) : nullptr;
+    if (!path) return nullptr;
+    return open_file(*path);
 }
 
 void Folder::visit_names(const NameVisitor& visit, std::size_t effort) const {
@@ -132,19 +147,18 @@ void Folder::visit_names(const NameVisitor& visit, std::size_t effort) const {
         const fs::path& path = node->paths.front();
         const bool is_new = entered.insert(fs::canonical(path / ".", unreadable)).second;
         if (!is_new && fs::is_symlink(path, unreadable)) continue;
-        node->list();
-        for (const auto& file : node->files)
-            visit(prefix + file.first);
+        const Listing& listing = node->list();
+        for (const Listing::Entry& entry : listing.entries())
+            if (!entry.is_folder && listing.is_preferred(entry)) visit(prefix + entry.name);
         for (const auto& [name, child] : node->folders)
             pending.emplace_back(prefix + name + '/', child.get());
-        spent += node->files.size() + node->folders.size();
+        spent += listing.entries().size();
     }
 }
 
 void Folder::refresh() noexcept {
     const std::lock_guard lock{mutex_};
-    root_.listed = false;
-    root_.files.clear();
+    root_.listing.reset();
     root_.folders.clear();
 }
 

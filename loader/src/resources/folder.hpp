@@ -14,6 +14,37 @@ struct FolderEntry {
     bool is_folder = false;
 };
 
+/// The files and folders in one folder, following links. "Materials" and "materials" may both exist; they are listed
+/// as one, as they would be on Windows. A path is made only when asked for, since it costs far more than a name.
+class Listing {
+public:
+    struct Entry {
+        std::string name;  ///< In lower case.
+        std::filesystem::path::string_type spelling;
+        std::size_t folder = 0;  ///< Which of the folder's spellings holds it.
+        bool is_folder = false;
+    };
+
+    /// `folders` are the spellings of one folder, the preferred first.
+    explicit Listing(std::vector<std::filesystem::path> folders);
+
+    /// Sorted by name. Of names that differ only in case, the lower-case one is first.
+    [[nodiscard]] std::span<const Entry> entries() const noexcept { return entries_; }
+    /// Those with this lower-case name.
+    [[nodiscard]] std::span<const Entry> entries(std::string_view name) const noexcept;
+    /// Whether `entry`, one of these, is the first file or the first folder of its name.
+    [[nodiscard]] bool is_preferred(const Entry& entry) const noexcept;
+    [[nodiscard]] std::filesystem::path path(const Entry& entry) const;
+    /// Where the file with this lower-case name is.
+    [[nodiscard]] std::optional<std::filesystem::path> file(std::string_view name) const;
+    /// The spellings of the folder with this lower-case name, each place once.
+    [[nodiscard]] std::vector<std::filesystem::path> folders(std::string_view name) const;
+
+private:
+    std::vector<std::filesystem::path> folders_;
+    std::vector<Entry> entries_;
+};
+
 /// What exists at `relative` below `root`, in any letter case and with either slash. `..` climbs, so this is for
 /// search paths, and never for the name of a resource.
 [[nodiscard]] std::optional<std::filesystem::path> find_path(std::filesystem::path root, std::string_view relative);
@@ -24,7 +55,7 @@ class Folder final : public Store {
 public:
     explicit Folder(const std::filesystem::path& root);
 
-    ResourcePtr find(std::string_view name) const override;
+    Result<ResourcePtr> find(std::string_view name) const override;
     void visit_names(const NameVisitor& visit, std::size_t effort) const override;
     void refresh() noexcept override;
 
@@ -36,17 +67,16 @@ public:
     [[nodiscard]] bool has_folder(std::string_view folder) const;
 
 private:
-    /// "Materials" and "materials" may both exist. They are one node, as they would be on Windows.
     struct Node {
-        std::vector<std::filesystem::path> paths;
-        bool listed = false;
-        std::map<std::string, std::filesystem::path, std::less<>> files;
+        std::vector<std::filesystem::path> paths;  ///< Its spellings.
+        std::optional<Listing> listing;
         std::map<std::string, std::unique_ptr<Node>, std::less<>> folders;
 
-        Node& list();
+        /// Reads the folder on first use, and fills in `folders`.
+        const Listing& list();
     };
 
-    /// Null if there is no such folder. The caller holds the lock.
+    /// Lists the folders on the way, but not the last. Null if there is no such folder. The caller holds the lock.
     Node* enter(std::string_view folder) const;
 
     mutable std::mutex mutex_;

@@ -37,8 +37,10 @@ std::string why_unknown(std::string_view signature, const fs::path& path) {
 
 }  // namespace
 
-StorePtr open_archive(const fs::path& path, const MountOptions& options) {
-    const ArchiveFile file{path};
+Result<StorePtr> open_archive(const fs::path& path, const MountOptions& options) {
+    Result<ArchiveFile> opened = ArchiveFile::open(path);
+    if (!opened) return detail::pass_on(opened);
+    const ArchiveFile& file = *opened;
     const auto signature = file.read<Chars<4>>(0, "signature");
     for (const ArchiveFormat& format : archive_formats)
         if (signature.get() == format.signature) return format.open(file, options);
@@ -46,21 +48,21 @@ StorePtr open_archive(const fs::path& path, const MountOptions& options) {
 }
 
 void add_optional_archive(Mount& mount, const fs::path& path, const MountOptions& options) {
-    try {
-        mount.stores.push_back(open_archive(path, options));
-    } catch (Error& error) {
-        error.file.clear();
-        detail::warn(options.on_warning, detail::Rule::damaged_archive, path_to_utf8(path),
-                     "left out: " + to_string(error));
-    }
+    Result<StorePtr> archive = detail::guarded({}, [&] { return open_archive(path, options); });
+    if (archive) return mount.stores.push_back(std::move(*archive));
+    archive.error().file.clear();
+    detail::warn(options.on_warning, detail::Rule::damaged_archive, path_to_utf8(path),
+                 "left out: " + to_string(archive.error()));
 }
 
-Mount open_mount(const fs::path& path, const MountOptions& options) {
+Result<Mount> open_mount(const fs::path& path, const MountOptions& options) {
     Mount mount;
     std::error_code failed;
     const bool names_game = same_name(path_to_utf8(path.filename()), "gameinfo.txt") && fs::exists(path, failed);
     if (!names_game && !fs::is_directory(path, failed)) {
-        mount.stores.push_back(open_archive(source::resolve_vpk(path).value_or(path), options));
+        Result<StorePtr> archive = open_archive(source::resolve_vpk(path).value_or(path), options);
+        if (!archive) return detail::pass_on(archive);
+        mount.stores.push_back(std::move(*archive));
         return mount;
     }
     const fs::path root = names_game ? path.parent_path() : path;

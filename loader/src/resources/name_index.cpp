@@ -5,11 +5,13 @@
 #include <mdlrt/loader/names.hpp>
 
 #include <bit>
+#include <cassert>
 
 namespace mdlrt {
 namespace {
 
-// The rest of a slot is part of the hash, so that passing another name seldom costs a trip to its text.
+// The table is open, with linear probing, and at most half full. The low bits of a slot are a name's number plus one.
+// The rest is part of the hash, so that passing another name seldom costs a trip to its text.
 constexpr std::uint32_t number_bits = 2 * max_archive_entries - 1;
 
 std::uint32_t hash_of(std::string_view name) noexcept {
@@ -35,6 +37,7 @@ void NameIndex::reserve(std::uint64_t bytes) {
 }
 
 void NameIndex::add(std::string_view name) {
+    assert(slots_.empty() && ends_.size() <= max_archive_entries);
     if (is_plainly_normal(name))
         text_ += name;
     else
@@ -57,6 +60,7 @@ std::string_view NameIndex::name(std::size_t number) const noexcept {
 }
 
 std::size_t NameIndex::slot_of(std::string_view wanted, std::uint32_t hash) const noexcept {
+    assert(!slots_.empty());
     const std::size_t mask = slots_.size() - 1;
     std::size_t slot = hash & mask;
     const auto holds_wanted = [&](std::uint32_t entry) {

@@ -1,4 +1,5 @@
-// The names in an archive, in three flat arrays, so that indexing 100,000 of them makes a handful of allocations.
+// The names in an archive or a folder, in three flat arrays, so that indexing 100,000 of them makes a handful of
+// allocations.
 #pragma once
 
 #include "resources/store.hpp"

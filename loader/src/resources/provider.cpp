@@ -36,9 +36,11 @@ Result<ModelFiles> ModelFiles::find(const ResourceProvider& provider, std::strin
         ModelFiles files;
         files.provider_ = &provider;
         files.name_ = normalise_name(name).value_or("");
-        if (files.name_.ends_with(".mdl")) files.name_.resize(files.name_.size() - 4);
-        if (files.name_.empty()) throw Error{ErrorCode::not_found, {}, "not the name of a model"};
-        files.mdl_ = detail::take(files.companion(".mdl"));
+        if (files.name_.ends_with(".mdl")) files.name_.resize(files.name_.rfind('.'));
+        if (files.name_.empty()) return fail(ErrorCode::not_found, std::string{name}, "not the name of a model");
+        Result<ResourcePtr> mdl = files.companion(".mdl");
+        if (!mdl) return detail::pass_on(mdl);
+        files.mdl_ = std::move(*mdl);
         return files;
     });
 }
@@ -48,7 +50,9 @@ Result<ModelFiles> ModelFiles::at(const std::filesystem::path& path) {
         ModelFiles files;
         files.name_ = path_to_utf8(path.stem());
         files.folder_ = path.parent_path();
-        files.mdl_ = detail::take(open_file(path));
+        Result<ResourcePtr> mdl = open_file(path);
+        if (!mdl) return detail::pass_on(mdl);
+        files.mdl_ = std::move(*mdl);
         return files;
     });
 }
@@ -59,7 +63,7 @@ Result<ResourcePtr> ModelFiles::companion(std::string_view extension) const {
         Result<ResourcePtr> exact =
             provider_ != nullptr ? provider_->open(wanted) : open_file(folder_ / path_from_utf8(wanted));
         if (!exact && exact.error().file.empty()) exact.error().file = wanted;
-        if (exact || provider_ != nullptr || exact.error().code != ErrorCode::not_found) return exact;
+        if (provider_ != nullptr || !detail::is_miss(exact)) return exact;
 
         std::error_code unreadable;
         for (const auto& entry : std::filesystem::directory_iterator{folder_.empty() ? "." : folder_, unreadable}) {

@@ -24,13 +24,10 @@ std::string as_wildcard(std::string_view pattern) {
 }
 
 ResourceCopy describe(const Store& store, std::string_view name) {
-    try {
-        const ResourcePtr file = store.find(name);
-        if (!file) throw Error{ErrorCode::not_found, {}, "removed while being listed"};
-        return {std::string{file->origin()}, file->size(), file->place()};
-    } catch (const Error& error) {
-        return {.origin = store.label(), .fault = to_string(error)};
-    }
+    Result<ResourcePtr> file = detail::guarded({}, [&] { return store.find(name); });
+    if (file && *file == nullptr) file = fail(ErrorCode::not_found, {}, "removed while being listed");
+    if (!file) return {.origin = store.label(), .fault = to_string(file.error())};
+    return {std::string{(*file)->origin()}, (*file)->size(), (*file)->place()};
 }
 
 }  // namespace
@@ -57,7 +54,9 @@ Resources::~Resources() = default;
 
 Result<MountId> Resources::mount(const std::filesystem::path& path, const MountOptions& options) {
     return detail::guarded(path_to_utf8(path), [&]() -> Result<MountId> {
-        Mount mount = open_mount(path.empty() ? "." : path, options);
+        Result<Mount> opened = open_mount(path.empty() ? "." : path, options);
+        if (!opened) return detail::pass_on(opened);
+        Mount& mount = *opened;
         const std::lock_guard lock{state_->mutex};
         const auto has_module = [&](const auto& each) {
             return each.second.has_module && each.second.module == mount.module;
@@ -83,18 +82,18 @@ void Resources::refresh() noexcept {
 Result<ResourcePtr> Resources::open(std::string_view name) const {
     return detail::guarded(name, [&]() -> Result<ResourcePtr> {
         const std::string normal = normalise_name(name).value_or("");
-        ResourcePtr found;
+        Result<ResourcePtr> found;
         std::optional<Error> lost;  // A copy whose bytes are gone lets the next copy answer.
+        const auto answered = [&] { return !found || *found != nullptr; };
         state_->each_store([&](const Store& store) {
-            try {
-                found = store.find(normal);
-            } catch (const Error& error) {
-                if (error.code != ErrorCode::not_found) throw;
-                if (!lost) lost = error;
-            }
-            return !found;
+            Result<ResourcePtr> copy = store.find(normal);
+            if (!detail::is_miss(copy))
+                found = std::move(copy);
+            else if (!lost)
+                lost = std::move(copy.error());
+            return !answered();
         });
-        if (found) return found;
+        if (answered()) return found;
         return fail(ErrorCode::not_found, std::string{name},
                     lost ? "its bytes are in " + to_string(*lost) : "not found");
     });

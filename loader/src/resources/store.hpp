@@ -1,4 +1,4 @@
-// What a mount is made of. Everything here reports a fault by throwing an Error.
+// What a mount is made of. A damaged archive is a thrown `Error`; an absent file is always a value.
 #pragma once
 
 #include <mdlrt/loader/resources.hpp>
@@ -13,8 +13,8 @@ public:
     explicit Store(std::string label) : label_(std::move(label)) {}
     virtual ~Store() = default;
 
-    /// Null if there is no such name. Throws `not_found` if the name is listed but its bytes are gone.
-    [[nodiscard]] virtual ResourcePtr find(std::string_view name) const = 0;
+    /// Null if there is no such name. Fails with `not_found` if the name is listed but its bytes are gone.
+    [[nodiscard]] virtual Result<ResourcePtr> find(std::string_view name) const = 0;
     /// Visits each name once. A store that must walk the disk stops after about `effort` entries.
     virtual void visit_names(const NameVisitor& visit, std::size_t effort) const = 0;
     virtual void refresh() noexcept {}
@@ -36,9 +36,9 @@ struct Mount {
 };
 
 /// Works out what `path` is. See formats.cpp, where the formats are registered.
-[[nodiscard]] Mount open_mount(const std::filesystem::path& path, const MountOptions& options);
+[[nodiscard]] Result<Mount> open_mount(const std::filesystem::path& path, const MountOptions& options);
 /// An archive of any format, known by its signature.
-[[nodiscard]] StorePtr open_archive(const std::filesystem::path& path, const MountOptions& options);
+[[nodiscard]] Result<StorePtr> open_archive(const std::filesystem::path& path, const MountOptions& options);
 /// Adds an archive that the install can do without: one that is damaged is left out, with a warning.
 void add_optional_archive(Mount& mount, const std::filesystem::path& path, const MountOptions& options);
 

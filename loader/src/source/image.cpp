@@ -58,7 +58,7 @@ std::optional<std::int32_t> checksum_of(const Resource& file) {
 
 /// Null for a file that is not there.
 ResourcePtr unless_missing(Result<ResourcePtr> file) {
-    if (!file && file.error().code == ErrorCode::not_found) return nullptr;
+    if (detail::is_miss(file)) return nullptr;
     return detail::take(std::move(file));
 }
 

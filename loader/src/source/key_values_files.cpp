@@ -5,6 +5,8 @@
 #include <mdlrt/internal/rules.hpp>
 #include <mdlrt/loader/names.hpp>
 
+#include "text/scan.hpp"
+
 #include <map>
 #include <set>
 
@@ -31,12 +33,12 @@ class Includer {
 public:
     Includer(const ResourceProvider& provider, const LoadOptions& options) : provider_(provider), options_(options) {}
 
-    KeyValues load(const std::string& name) {
+    Result<KeyValues> load(const std::string& name) {
         seen_.insert(name);
-        const ResourcePtr file = detail::take(provider_.open(name));
-        const std::vector<std::byte> bytes = detail::take(file->read_all(options_.limits.file_bytes));
-        KeyValues parsed = detail::take(parse_key_values({reinterpret_cast<const char*>(bytes.data()), bytes.size()},
-                                                         file->origin(), options_.on_warning));
+        Result<ResourcePtr> file = provider_.open(name);
+        if (!file) return detail::pass_on(file);
+        KeyValues parsed =
+            detail::take(parse_key_values(text::read(**file, options_.limits), (*file)->origin(), options_.on_warning));
         KeyValues roots{.is_block = true};
         std::vector<std::string> includes;
         std::vector<std::string> bases;
@@ -64,17 +66,17 @@ public:
 private:
     KeyValues load_beside(const std::string& owner, const std::string& relative) {
         const std::string name = normalise_name(owner + "/../" + relative).value_or("");
-        try {
-            if (name.empty()) throw Error{ErrorCode::not_found, {}, "not found"};
-            if (seen_.contains(name)) throw Error{ErrorCode::cycle, {}, "already included"};
+        Result<KeyValues> loaded = detail::guarded(name, [&]() -> Result<KeyValues> {
+            if (name.empty()) return fail(ErrorCode::not_found, {}, "not found");
+            if (seen_.contains(name)) return fail(ErrorCode::cycle, {}, "already included");
             if (std::ssize(seen_) > options_.limits.chain_depth)
-                throw Error{ErrorCode::limit_exceeded, {}, "more files than the chain_depth limit"};
+                return fail(ErrorCode::limit_exceeded, {}, "more files than the chain_depth limit");
             return load(name);
-        } catch (const Error& error) {
-            detail::warn(options_.on_warning, detail::Rule::keyvalues_include, owner,
-                         "left out " + relative + ": " + error.message);
-            return {.is_block = true};
-        }
+        });
+        if (loaded) return std::move(*loaded);
+        detail::warn(options_.on_warning, detail::Rule::keyvalues_include, owner,
+                     "left out " + relative + ": " + loaded.error().message);
+        return {.is_block = true};
     }
 
     const ResourceProvider& provider_;
@@ -87,8 +89,10 @@ private:
 Result<KeyValues> load_key_values(const ResourceProvider& provider, std::string_view name, const LoadOptions& options) {
     return detail::guarded(name, [&]() -> Result<KeyValues> {
         const std::optional<std::string> normal = normalise_name(name);
-        if (!normal) throw Error{ErrorCode::not_found, {}, "not found"};
-        return Includer{provider, options}.load(*normal);
+        if (!normal) return fail(ErrorCode::not_found, std::string{name}, "not found");
+        Result<KeyValues> loaded = Includer{provider, options}.load(*normal);
+        if (!loaded && loaded.error().file.empty()) loaded.error().file = name;
+        return loaded;
     });
 }
 

@@ -34,7 +34,7 @@ Result<TextureRef> load_texture(const ResourceProvider& provider, std::string_vi
         Result<ResourcePtr> file = provider.open(*normal);
         if (file) return read_texture(**file, *normal, options);
         if (file.error().file.empty()) file.error().file = name;
-        return tl::unexpected<Error>{std::move(file.error())};
+        return detail::pass_on(file);
     });
 }
 

@@ -23,6 +23,18 @@ auto guarded(std::string_view file, Work&& work) -> decltype(work()) {
     }
 }
 
+/// Whether `result` failed only because there is no such file.
+template <class T>
+bool is_miss(const Result<T>& result) noexcept {
+    return !result && result.error().code == ErrorCode::not_found;
+}
+
+/// Hands the error of a failed `result` on as a `Result` of any other type, without throwing.
+template <class T>
+tl::unexpected<Error> pass_on(Result<T>& result) {
+    return tl::unexpected<Error>{std::move(result.error())};
+}
+
 /// The value of `result`, or its error thrown for an enclosing `guarded`.
 template <class T>
 T take(Result<T> result) {

@@ -9,8 +9,6 @@ namespace mdlrt::odyssey {
 [[nodiscard]] StorePtr open_key(const ArchiveFile& file, const MountOptions& options);
 [[nodiscard]] StorePtr open_erf(const ArchiveFile& file, const MountOptions& options);
 [[nodiscard]] StorePtr open_rim(const ArchiveFile& file, const MountOptions& options);
-/// The Override folder of the install at `root`.
-[[nodiscard]] StorePtr open_override(const std::filesystem::path& root, std::string label, bool with_subfolders);
 /// Empty if `folder` is neither an install nor a mod laid out like one.
 [[nodiscard]] std::optional<Mount> open_install(const Folder& folder, const MountOptions& options);
 

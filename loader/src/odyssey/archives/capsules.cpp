@@ -36,7 +36,7 @@ class Capsule final : public Archive {
 public:
     using Archive::Archive;
 
-    ResourcePtr find(std::string_view name) const override { return Archive::find(cut_resref(name)); }
+    Result<ResourcePtr> find(std::string_view name) const override { return Archive::find(cut_resref(name)); }
 
     /// `at` is where `location` lies in `file`.
     void add(const ArchiveFile& file, std::string_view name, const Location& location, std::uint64_t at) {

@@ -1,5 +1,6 @@
 // A KotOR install, mounted in the order in which the engine searches it.
 #include "odyssey/archives/archives.hpp"
+#include "odyssey/archives/override.hpp"
 #include "resources/matching.hpp"
 
 #include <mdlrt/loader/names.hpp>
@@ -44,7 +45,7 @@ Error unknown_module(const Folder& root, const std::string& name) {
 Mount in_search_order(const Folder& root, int version, const MountOptions& options) {
     Mount mount{.kotor_version = version};
     const auto required = [&](const std::string& name) {
-        if (const auto path = root.locate(name)) mount.stores.push_back(open_archive(*path, options));
+        if (const auto path = root.locate(name)) mount.stores.push_back(detail::take(open_archive(*path, options)));
     };
     const auto optional = [&](const std::string& name) {
         const std::optional<fs::path> path = root.locate(name);
@@ -59,10 +60,12 @@ Mount in_search_order(const Folder& root, int version, const MountOptions& optio
     mount.has_module = in_one_file || (in_rims && root.locate(module_stem + ".rim"));
 
     const fs::path override_path = find_path(root.path(), "Override").value_or(root.path() / "Override");
-    mount.stores.push_back(open_override(root.path(), path_to_utf8(override_path), version != 1));
+    auto loose = std::make_unique<Override>(root.path(), path_to_utf8(override_path), version != 1);
+    const std::optional<fs::path> textures = version != 2 ? loose->peek("textures.erf") : std::nullopt;
+    mount.stores.push_back(std::move(loose));
 
     optional("patch.erf");
-    if (version != 2) optional("override/textures.erf");
+    if (textures) add_optional_archive(mount, *textures, options);
 
     if (in_rims) required(module_stem + ".rim");
     if (in_rims) required(module_stem + "_s.rim");

@@ -32,13 +32,14 @@ struct BifEntry {
 };
 static_assert(sizeof(KeyHeader) == 24 && sizeof(BifName) == 12 && sizeof(Key) == 22 && sizeof(BifEntry) == 16);
 
-constexpr std::uint32_t most_bifs = 1024;
+// A key's id holds the number of a BIF from bit 20 up, and the row of that BIF's table in its low 14 bits.
+constexpr std::uint32_t bif_shift = 20, most_bifs = 1024, most_rows = 1 << 14;
 
 constexpr std::uint32_t bif_of(std::uint32_t id) {
-    return id >> 20 & (most_bifs - 1);
+    return id >> bif_shift & (most_bifs - 1);
 }
 constexpr std::uint32_t row_of(std::uint32_t id) {
-    return id & 0x3FFF;
+    return id & (most_rows - 1);
 }
 
 class KeyStore final : public Store {
@@ -63,12 +64,14 @@ public:
         warn_of_missing(bifs_, label(), options);
     }
 
-    ResourcePtr find(std::string_view name) const override {
+    Result<ResourcePtr> find(std::string_view name) const override {
         const std::string key = cut_resref(name);
         const std::optional<std::size_t> number = names_.find(key);
         if (!number) return nullptr;
         const Part& bif = bifs_[bif_of(ids_[*number])];
-        const BifEntry entry = entry_of(ids_[*number], key);
+        Result<std::shared_ptr<const ArchiveFile>> file = bif.file();
+        if (!file) return detail::pass_on(file);
+        const BifEntry entry = entry_of(**file, ids_[*number], key);
         return open_entry(bif.name() + ':' + key, Place::key, {}, {&bif, entry.offset, entry.size});
     }
 
@@ -92,14 +95,13 @@ private:
     }
 
     /// A BIF's table is read on first use, so a damaged BIF costs only its own entries.
-    BifEntry entry_of(std::uint32_t id, std::string_view name) const {
-        const ArchiveFile& bif = *bifs_[bif_of(id)].file();
+    BifEntry entry_of(const ArchiveFile& bif, std::uint32_t id, std::string_view name) const {
         const std::lock_guard lock{mutex_};
         std::vector<BifEntry>& table = tables_[bif_of(id)];
         if (table.empty()) {
             require_signature(bif, "BIFFV1  ");
             const auto header = bif.read<BifHeader>(0, "header");
-            const std::uint32_t reachable = std::min(header.entry_count.get(), row_of(~0U) + 1);
+            const std::uint32_t reachable = std::min(header.entry_count.get(), most_rows);
             table = bif.table<BifEntry>(header.entries, reachable, "header.entries", offsetof(BifHeader, entries));
         }
         if (row_of(id) >= table.size()) {

@@ -1,68 +1,95 @@
-// The Override folder, whose files the engine knows by resref and type and not by their whole names.
-#include "odyssey/archives/archives.hpp"
-#include "odyssey/archives/resref.hpp"
+#include "odyssey/archives/override.hpp"
 
-#include <mdlrt/internal/guarded.hpp>
+#include "odyssey/archives/resref.hpp"
+#include "resources/archive_file.hpp"
+
+#include <chrono>
+#include <utility>
 
 namespace mdlrt::odyssey {
 namespace {
 
-class Override final : public Store {
-public:
-    Override(std::filesystem::path root, std::string label, bool with_subfolders)
-        : Store(std::move(label)), root_(std::move(root)), with_subfolders_(with_subfolders) {}
+namespace fs = std::filesystem;
 
-    ResourcePtr find(std::string_view name) const override {
-        std::unique_lock lock{mutex_};
-        const auto found = files().find(cut_resref(name));
-        if (found == files().end()) return nullptr;
-        const std::filesystem::path path = found->second;
-        lock.unlock();
-        return detail::take(open_file(path));
+/// The coarsest step of a file system's clock. Two writes within one step leave the same time behind.
+constexpr std::chrono::seconds clock_step{2};
+
+/// Empty if any is unknown, or so recent that a further write might not change it.
+std::vector<fs::file_time_type> settled_write_times(const std::vector<fs::path>& folders) {
+    std::vector<fs::file_time_type> times;
+    for (const fs::path& folder : folders) {
+        std::error_code unknown;
+        times.push_back(fs::last_write_time(folder, unknown));
+        if (unknown || times.back() > fs::file_time_type::clock::now() - clock_step) return {};
     }
-
-    void visit_names(const NameVisitor& visit, std::size_t) const override {
-        const std::lock_guard lock{mutex_};
-        for (const auto& file : files())
-            visit(file.first);
-    }
-
-    void refresh() noexcept override {
-        const std::lock_guard lock{mutex_};
-        files_.reset();
-    }
-
-private:
-    using Files = std::map<std::string, std::filesystem::path>;
-
-    static void add_files(Files& files, const std::vector<FolderEntry>& entries) {
-        for (const FolderEntry& entry : entries) {
-            const std::optional<std::string> name = loose_resource_name(entry.name);
-            if (name && !entry.is_folder) files.try_emplace(*name, entry.path);
-        }
-    }
-
-    const Files& files() const {
-        if (files_) return *files_;
-        Files found;
-        const Folder install{root_};
-        const std::vector<FolderEntry> top = install.entries("override");
-        add_files(found, top);
-        for (const FolderEntry& entry : top)
-            if (with_subfolders_ && entry.is_folder) add_files(found, install.entries("override/" + entry.name));
-        return files_.emplace(std::move(found));
-    }
-
-    std::filesystem::path root_;
-    bool with_subfolders_;
-    mutable std::mutex mutex_;
-    mutable std::optional<Files> files_;
-};
+    return times;
+}
 
 }  // namespace
 
-StorePtr open_override(const std::filesystem::path& root, std::string label, bool with_subfolders) {
-    return std::make_unique<Override>(root, std::move(label), with_subfolders);
+Override::Override(fs::path root, std::string label, bool with_subfolders)
+    : Store(std::move(label)), root_(std::move(root)), with_subfolders_(with_subfolders) {}
+
+Result<ResourcePtr> Override::find(std::string_view name) const {
+    std::unique_lock lock{mutex_};
+    const std::optional<std::size_t> number = index().names.find(cut_resref(name));
+    if (!number) return nullptr;
+    const File& file = index().files[*number];
+    const fs::path path = file.listing->path(*file.entry);
+    lock.unlock();
+    return open_file(path);
+}
+
+void Override::visit_names(const NameVisitor& visit, std::size_t) const {
+    const std::lock_guard lock{mutex_};
+    index().names.visit(visit);
+}
+
+void Override::refresh() noexcept {
+    const std::lock_guard lock{mutex_};
+    peek_.reset();
+    index_.reset();
+}
+
+std::optional<fs::path> Override::peek(std::string_view file_name) {
+    const std::lock_guard lock{mutex_};
+    const std::vector<fs::path> folders = spellings();
+    return peek_.emplace(Peek{settled_write_times(folders), Listing{folders}}).listing.file(file_name);
+}
+
+std::vector<fs::path> Override::spellings() const {
+    return Listing{{root_}}.folders("override");
+}
+
+Listing Override::list_top() const {
+    const std::vector<fs::path> folders = spellings();
+    std::optional<Peek> earlier = std::exchange(peek_, std::nullopt);
+    if (earlier && !earlier->stamps.empty() && earlier->stamps == settled_write_times(folders))
+        return std::move(earlier->listing);
+    return Listing{folders};
+}
+
+void Override::Index::add(Listing listing) {
+    const Listing& kept = listings.emplace_back(std::move(listing));
+    for (const Listing::Entry& entry : kept.entries()) {
+        const std::optional<std::string> name = loose_resource_name(entry.name);
+        if (!name || entry.is_folder || files.size() == max_archive_entries) continue;
+        names.add(*name);
+        files.push_back({&kept, &entry});
+    }
+}
+
+const Override::Index& Override::index() const {
+    if (index_) return *index_;
+    auto made = std::make_unique<Index>();
+    made->add(list_top());
+    const Listing& top = made->listings.front();
+    for (const Listing::Entry& entry : top.entries()) {
+        if (with_subfolders_ && entry.is_folder && top.is_preferred(entry)) made->add(Listing{top.folders(entry.name)});
+    }
+    made->names.seal();
+    index_ = std::move(made);
+    return *index_;
 }
 
 }  // namespace mdlrt::odyssey

@@ -106,7 +106,7 @@ Numbering numbering_of(const std::string& name, const TextOptions& options, std:
     std::optional<Document> document;
     std::string text;
     const Result<Numbering> binary = detail::guarded(files ? files->mdl().origin() : name, [&]() -> Result<Numbering> {
-        if (!files) throw Error{files.error()};
+        if (!files) return tl::unexpected<Error>{files.error()};
         if (!detail::take(identify(files->mdl())).text) return binary_numbering(*files, limits);
         text = mdlrt::text::read(files->mdl(), limits);
         const LoadOptions quiet{limits};

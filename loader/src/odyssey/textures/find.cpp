@@ -16,7 +16,7 @@ using namespace textures;
 /// Null if there is no such file. Any other failure is thrown.
 ResourcePtr open_if_present(const ResourceProvider& provider, const std::string& name) {
     Result<ResourcePtr> file = provider.open(name);
-    if (!file && file.error().code == ErrorCode::not_found) return nullptr;
+    if (detail::is_miss(file)) return nullptr;
     return detail::take(std::move(file));
 }
 
@@ -98,7 +98,7 @@ bool names_texture(std::string_view name) noexcept {
 Result<FoundTexture> find_texture(const ResourceProvider& provider, std::string_view name, const LoadOptions& options) {
     return detail::guarded(name, [&]() -> Result<FoundTexture> {
         const std::string stem = normalise_name(name).value_or("");
-        if (!names_texture(stem)) throw Error{ErrorCode::not_found, {}, "not the name of a texture"};
+        if (!names_texture(stem)) return fail(ErrorCode::not_found, std::string{name}, "not the name of a texture");
 
         Txi txi = separate_txi(provider, stem, options);
         std::optional<Picture> picture = find_picture(provider, stem, txi, options);
@@ -107,7 +107,7 @@ Result<FoundTexture> find_texture(const ResourceProvider& provider, std::string_
             picture = Picture{std::move(*series), txi};
         if (!picture && txi.procedure == Txi::Procedure::generated)
             picture = Picture{generated_at_rest(stem, txi), txi};
-        if (!picture) throw Error{ErrorCode::not_found, {}, "no TPC, DDS or TGA has this name"};
+        if (!picture) return fail(ErrorCode::not_found, std::string{name}, "no TPC, DDS or TGA has this name");
 
         set_sampling(picture->texture, txi);
         convert_height_map(*picture, options.limits);

@@ -76,8 +76,9 @@ Vmt read_included(const KeyValues& patch, const Resource& file, const ResourcePr
     const std::string_view name = text::trimmed(patch.text("include"));
     Result<Vmt> included = detail::guarded(name, [&]() -> Result<Vmt> {
         if (depth >= deepest_patch) throw Error{ErrorCode::cycle, {}, fmt::format("patches nest over {} deep", depth)};
-        return read_material(*detail::take(provider.open(normalise_name(name).value_or(""))), provider, options,
-                             depth + 1);
+        Result<ResourcePtr> base = provider.open(normalise_name(name).value_or(""));
+        if (!base) return detail::pass_on(base);
+        return read_material(**base, provider, options, depth + 1);
     });
     if (included) return std::move(*included);
     detail::warn(options.on_warning, detail::Rule::material_patch, file.origin(),
@@ -123,11 +124,10 @@ Result<Vmt> find_vmt(const ResourceProvider& provider, std::span<const std::stri
                 normalise_name(fmt::format("materials/{}/{}{}", folder, name, extension));
             if (!path) continue;
             Result<ResourcePtr> file = provider.open(*path);
-            if (file || file.error().code != ErrorCode::not_found)
-                return load_vmt(*detail::take(std::move(file)), provider, options);
+            if (!detail::is_miss(file)) return load_vmt(*detail::take(std::move(file)), provider, options);
             if (tried.size() < longest_list) tried += (tried.empty() ? "; tried " : ", ") + *path;
         }
-        throw Error{ErrorCode::not_found, {}, "no such material" + tried};
+        return fail(ErrorCode::not_found, std::string{name}, "no such material" + tried);
     });
 }
 
