@@ -1,5 +1,6 @@
 #include <mdlrt/loader/odyssey/area.hpp>
 
+#include <mdlrt/internal/budget.hpp>
 #include <mdlrt/internal/guarded.hpp>
 #include <mdlrt/internal/rules.hpp>
 #include <mdlrt/loader/names.hpp>
@@ -16,8 +17,8 @@ using text::Lines;
 /// Far above any real area, which has a few dozen rooms. Keeps a small file from asking for millions of instances.
 constexpr std::size_t most_rows = 65536;
 
-void count_row(std::size_t& rows, const Lines& lines) {
-    if (++rows <= most_rows) return;
+void count_row(detail::Budget& budget, const Lines& lines) {
+    if (budget.try_spend(1)) return;
     Error error = lines.error(0, fmt::format("past the limit of {} rows", most_rows));
     error.code = ErrorCode::limit_exceeded;
     throw error;
@@ -44,9 +45,9 @@ public:
             if (!lines_.next()) throw Error{ErrorCode::syntax, {}, "not a layout: it has no beginlayout line"};
         } while (!same_name(lines_.word(0), "beginlayout"));
 
-        std::size_t total = 0;
+        detail::Budget budget{most_rows};
         while (lines_.next()) {
-            count_row(total, lines_);
+            count_row(budget, lines_);
             const std::string first = fold_case(lines_.word(0));
             if (first == "donelayout") return finish();
             if (first.ends_with("count") && text::number(lines_.word(1)) && !text::number(lines_.word(2)))
@@ -82,7 +83,7 @@ private:
     void begin_section(std::string_view keyword) {
         constexpr std::array<std::string_view, 4> keywords{"roomcount", "trackcount", "obstaclecount", "doorhookcount"};
         check_count();
-        const auto* known = std::find(keywords.begin(), keywords.end(), keyword);
+        const auto known = std::find(keywords.begin(), keywords.end(), keyword);
         section_ = known != keywords.end() ? static_cast<int>(known - keywords.begin()) : section_ + 1;
         section_line_ = lines_.line();
         rows_promised_ = number_at(lines_, 1);
@@ -133,10 +134,10 @@ Result<AreaVisibility> load_vis(const Resource& file, const LoadOptions& options
     return detail::guarded(file.origin(), [&]() -> Result<AreaVisibility> {
         const std::string text = text::read(file, options.limits);
         AreaVisibility visibility;
-        std::size_t total = 0;
+        detail::Budget budget{most_rows};
         // Real files miscount their rows, so a number only marks its line as a heading.
         for (Lines lines{text}; lines.next();) {
-            count_row(total, lines);
+            count_row(budget, lines);
             if (text::number(lines.word(1)))
                 visibility.rooms.push_back({fold_case(lines.word(0))});
             else if (visibility.rooms.empty())

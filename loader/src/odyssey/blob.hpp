@@ -4,6 +4,7 @@
 
 #include "odyssey/claims.hpp"
 
+#include <mdlrt/internal/budget.hpp>
 #include <mdlrt/loader/odyssey/layout.hpp>
 #include <mdlrt/loader/provider.hpp>
 
@@ -47,9 +48,7 @@ public:
     template <class T>
     const T* checked(std::uint32_t offset, std::uint64_t count, Field field) {
         const T* const first = claimed<T>(offset, count, field, Claims::Use::read);
-        if (count * sizeof(T) > budget_) [[unlikely]]
-            refuse_sharing(field);
-        budget_ -= count * sizeof(T);
+        if (!budget_.try_spend(count * sizeof(T))) refuse_sharing(field);
         return first;
     }
 
@@ -121,7 +120,7 @@ private:
     std::size_t filled_ = 0;
     const Resource& mdl_;
     Claims claims_;
-    std::uint64_t budget_;
+    detail::Budget budget_;  ///< Bytes that may still be checked.
 };
 
 }  // namespace mdlrt::odyssey

@@ -1,6 +1,7 @@
 // Follows the links of one resident file, and throws an `Error` that names the field when one leads astray.
 #pragma once
 
+#include <mdlrt/internal/budget.hpp>
 #include <mdlrt/loader/result.hpp>
 #include <mdlrt/loader/source/layout.hpp>
 
@@ -13,7 +14,7 @@ class FileChecker {
 public:
     /// No table may begin in the first `header_size` bytes.
     FileChecker(std::string_view origin, std::span<const std::byte> file, std::size_t header_size) noexcept
-        : origin_(origin), file_(file), header_size_(header_size), allowance_(sharing_allowance * file.size()) {}
+        : origin_(origin), file_(file), header_size_(header_size), budget_(sharing_allowance * file.size()) {}
 
     [[noreturn]] void refuse(ErrorCode code, const void* at, const char* field, std::string message) const;
 
@@ -43,8 +44,7 @@ public:
     /// `length` records at an offset from the start of the file.
     void claim(const void* link, std::int64_t start, std::uint64_t length, std::size_t stride, const char* field) {
         range(link, start, length, stride, field);
-        if (length * stride > allowance_) refuse_sharing(link, field);
-        allowance_ -= length * stride;
+        if (!budget_.try_spend(length * stride)) refuse_sharing(link, field);
     }
 
     template <int At>
@@ -111,7 +111,7 @@ private:
     std::string_view origin_;
     std::span<const std::byte> file_;
     std::size_t header_size_;
-    std::uint64_t allowance_;  ///< Bytes of tables that may still be claimed, which keeps every walk linear.
+    detail::Budget budget_;  ///< Bytes of tables that may still be claimed, which keeps every walk linear.
 };
 
 }  // namespace mdlrt::source

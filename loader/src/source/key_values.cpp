@@ -1,6 +1,7 @@
 // From KeyValues text to a tree.
 #include <mdlrt/loader/source/key_values.hpp>
 
+#include <mdlrt/internal/budget.hpp>
 #include <mdlrt/internal/guarded.hpp>
 #include <mdlrt/internal/rules.hpp>
 #include <mdlrt/loader/names.hpp>
@@ -83,7 +84,7 @@ public:
 private:
     /// False if the block closed where the value should have been.
     bool read_entry(KeyValues& block, const Token& key, int depth) {
-        if (++entries_ > max_entries)
+        if (!entries_.try_spend(1))
             throw Error{ErrorCode::limit_exceeded, {}, fmt::format("past the limit of {} entries", max_entries)};
         KeyValues entry{std::string{key.text}};
         bool wanted = read_condition();
@@ -160,7 +161,7 @@ private:
     const WarningHandler& on_warning_;
     std::size_t at_ = 0;
     Token next_;
-    int entries_ = 0;
+    detail::Budget entries_{max_entries};
     int warnings_ = 0;
 };
 

@@ -10,7 +10,8 @@ namespace {
 class MdlChecker : FileChecker {
 public:
     MdlChecker(std::string_view origin, std::span<const std::byte> mdl, std::optional<std::size_t> vertices)
-        : FileChecker(origin, mdl, sizeof(Header)), header_(*at_offset<Header>(mdl.data(), 0)), vertices_(vertices) {}
+        : FileChecker(origin, mdl, sizeof(Header)), header_(*at_offset<Header>(mdl.data(), 0)), vertices_(vertices),
+          vertex_uses_(sharing_allowance * vertices.value_or(0)) {}
 
     void run() {
         check_bones();
@@ -226,8 +227,7 @@ private:
             refuse(ErrorCode::mismatch, &model.vertex_count, "model.vertices",
                    fmt::format("needs {} vertices, and the .vvd has {}", end, *vertices_));
         }
-        vertex_uses_ += uses;
-        if (vertex_uses_ > sharing_allowance * *vertices_) {
+        if (!vertex_uses_.try_spend(uses)) {
             refuse(ErrorCode::limit_exceeded, &model.vertex_count, "model.vertices",
                    fmt::format("meshes use the .vvd's vertices more than {} times over", sharing_allowance));
         }
@@ -259,7 +259,7 @@ private:
 
     const Header& header_;
     std::optional<std::size_t> vertices_;
-    std::uint64_t vertex_uses_ = 0;
+    detail::Budget vertex_uses_;
 };
 
 }  // namespace

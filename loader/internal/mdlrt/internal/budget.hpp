@@ -7,12 +7,20 @@ namespace mdlrt::detail {
 
 class Budget {
 public:
-    /// `excess` is the message, and must outlive the budget.
-    Budget(std::uint64_t units, const char* excess) noexcept : left_(units), excess_(excess) {}
+    /// `excess` is the message that `spend` throws, and must outlive the budget.
+    Budget(std::uint64_t units, const char* excess = "it describes too much work") noexcept
+        : left_(units), excess_(excess) {}
 
     void spend(std::uint64_t units) {
-        if (units > left_) throw Error{ErrorCode::limit_exceeded, {}, excess_};
+        if (!try_spend(units)) throw Error{ErrorCode::limit_exceeded, {}, excess_};
+    }
+
+    /// For a caller that words its own refusal, with a field or a line. False, spending nothing, if too little is left.
+    [[nodiscard]] bool try_spend(std::uint64_t units) noexcept {
+        if (units > left_) [[unlikely]]
+            return false;
         left_ -= units;
+        return true;
     }
 
 private:

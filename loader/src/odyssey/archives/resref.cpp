@@ -28,8 +28,8 @@ constexpr ResourceType types[] = {
 }  // namespace
 
 std::string resource_name(const ResRef& resref, std::uint32_t type) {
-    const auto* known = std::partition_point(std::begin(types), std::end(types),
-                                             [&](const ResourceType& each) { return each.id < type; });
+    const auto known = std::partition_point(std::begin(types), std::end(types),
+                                            [&](const ResourceType& each) { return each.id < type; });
     std::string name{resref.get()};
     name += '.';
     return known != std::end(types) && known->id == type ? name.append(known->extension) : name + std::to_string(type);

@@ -43,7 +43,7 @@ constexpr float largest_count = 16384;
 
 template <class T, std::size_t Size>
 T Txi::*field_of(const Key<T> (&keys)[Size], std::string_view name) {
-    const auto* key = std::find_if(keys, keys + Size, [&](const Key<T>& each) { return each.name == name; });
+    const Key<T>* const key = std::find_if(keys, keys + Size, [&](const Key<T>& each) { return each.name == name; });
     return key == keys + Size ? nullptr : key->field;
 }
 

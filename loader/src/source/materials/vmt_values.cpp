@@ -26,8 +26,8 @@ float take_component(std::string_view& text, float fallback) {
 
 /// The two numbers after a word of a UV transform.
 glm::vec2 pair_after(std::string_view text, std::string_view word, float fallback) {
-    const auto* found = std::search(text.begin(), text.end(), word.begin(), word.end(),
-                                    [](char letter, char lower) { return fold_case(letter) == lower; });
+    const auto found = std::search(text.begin(), text.end(), word.begin(), word.end(),
+                                   [](char letter, char lower) { return fold_case(letter) == lower; });
     if (found == text.end()) return glm::vec2{fallback};
     text.remove_prefix(static_cast<std::size_t>(found - text.begin()) + word.size());
     const float first = take_component(text, fallback);
