@@ -1,25 +1,14 @@
 #include <mdlrt/loader/names.hpp>
 
 #include <fmt/format.h>
+#include <utf8.h>
 
 namespace mdlrt {
 namespace {
 
-/// The length of the printable UTF-8 character that begins `text`, or 0.
-std::size_t printable_length(std::string_view text) {
-    const auto byte = [&](std::size_t at) { return at < text.size() ? static_cast<unsigned char>(text[at]) : 0U; };
-    const unsigned lead = byte(0);
-    if (lead < 0x80) return lead >= 0x20 && lead != 0x7F ? 1 : 0;
-    if (lead < 0xC2 || lead > 0xF4) return 0;
-    const std::size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-    unsigned code = lead & (0x7FU >> length);
-    for (std::size_t at = 1; at < length; ++at) {
-        if ((byte(at) & 0xC0) != 0x80) return 0;
-        code = code << 6 | (byte(at) & 0x3F);
-    }
-    constexpr unsigned least[] = {0, 0, 0xA0, 0x800, 0x10000};  // Rules out overlong forms and the C1 controls.
-    const bool surrogate = code >= 0xD800 && code <= 0xDFFF;
-    return code >= least[length] && code <= 0x10FFFF && !surrogate ? length : 0;
+/// C0, delete and C1: the codes that a terminal may act on.
+constexpr bool is_control(std::uint32_t code) {
+    return code < 0x20 || (code >= 0x7F && code < 0xA0);
 }
 
 }  // namespace
@@ -31,34 +20,43 @@ std::string fold_case(std::string_view name) {
     return folded;
 }
 
+// A name never grows, so it is folded in one pass and its parts are then closed up in place.
 std::optional<std::string> normalise_name(std::string_view name) {
-    std::string normal;
-    normal.reserve(name.size());
-    while (!name.empty()) {
-        const std::string_view part = name.substr(0, name.find_first_of("/\\"));
-        name.remove_prefix(std::min(name.size(), part.size() + 1));
+    std::string normal{name};
+    for (char& letter : normal)
+        letter = letter == '\\' ? '/' : fold_case(letter);
+
+    std::size_t kept = 0;
+    for (std::string_view rest = normal; !rest.empty();) {
+        const std::string_view part = rest.substr(0, rest.find('/'));
+        rest.remove_prefix(std::min(rest.size(), part.size() + 1));
         if (part == "..") {
-            if (normal.empty()) return std::nullopt;
-            const std::size_t slash = normal.rfind('/');
-            normal.resize(slash == std::string::npos ? 0 : slash);
+            if (kept == 0) return std::nullopt;
+            const std::size_t slash = normal.rfind('/', kept - 1);
+            kept = slash == std::string::npos ? 0 : slash;
         } else if (!part.empty() && part != ".") {
-            if (!normal.empty()) normal += '/';
-            for (const char letter : part)
-                normal += fold_case(letter);
+            if (kept != 0) normal[kept++] = '/';
+            if (part.data() != &normal[kept]) std::copy(part.begin(), part.end(), &normal[kept]);
+            kept += part.size();
         }
     }
+    normal.resize(kept);
     return normal;
 }
 
 std::string printable(std::string_view text) {
     std::string safe;
-    while (!text.empty()) {
-        const std::size_t length = printable_length(text);
-        if (length == 0)
-            safe += fmt::format("\\x{:02x}", static_cast<unsigned char>(text[0]));
-        else
-            safe += text.substr(0, length);
-        text.remove_prefix(std::max<std::size_t>(length, 1));
+    const auto escape = [&](char byte) { safe += fmt::format("\\x{:02x}", static_cast<unsigned char>(byte)); };
+    const char* const end = text.data() + text.size();
+    for (const char* at = text.data(); at != end;) {
+        for (const char* const stray = utf8::find_invalid(at, end); at != stray;) {
+            const char* const start = at;
+            if (is_control(utf8::unchecked::next(at)))
+                std::for_each(start, at, escape);
+            else
+                safe.append(start, at);
+        }
+        if (at != end) escape(*at++);
     }
     return safe;
 }

@@ -1,4 +1,5 @@
-// From KeyValues text to a tree.
+// From KeyValues text to a tree, by recursive descent with one token of look-ahead. The games read broken text as far
+// as they can, so a fault is a warning and the parser goes on from the next token.
 #include <mdlrt/loader/source/key_values.hpp>
 
 #include <mdlrt/internal/budget.hpp>
@@ -6,7 +7,10 @@
 #include <mdlrt/internal/rules.hpp>
 #include <mdlrt/loader/names.hpp>
 
+#include "text/scan.hpp"
+
 #include <fmt/format.h>
+#include <utf8.h>
 
 namespace mdlrt::source {
 namespace {
@@ -14,7 +18,6 @@ namespace {
 constexpr int max_depth = 100;
 constexpr int max_entries = 1 << 18;
 constexpr int max_warnings = 8;  // Some real materials are binary rubbish.
-constexpr std::string_view blanks = " \t\r\n\v\f";
 constexpr auto npos = std::string_view::npos;
 
 std::string from_utf16(std::string_view bytes, std::string_view file, const WarningHandler& on_warning) {
@@ -22,8 +25,10 @@ std::string from_utf16(std::string_view bytes, std::string_view file, const Warn
     for (std::size_t at = 0; at + 1 < bytes.size(); at += 2)
         units += static_cast<char16_t>(std::uint8_t(bytes[at]) | std::uint8_t(bytes[at + 1]) << 8);
     try {
-        return path_to_utf8(units);  // The standard library's one conversion that is not deprecated.
-    } catch (const std::filesystem::filesystem_error&) {
+        std::string converted;
+        utf8::utf16to8(units.begin(), units.end(), std::back_inserter(converted));
+        return converted;
+    } catch (const utf8::exception&) {
         detail::warn(on_warning, detail::Rule::keyvalues_syntax, file, "is marked as UTF-16, but is not");
         return {};
     }
@@ -32,7 +37,7 @@ std::string from_utf16(std::string_view bytes, std::string_view file, const Warn
 bool term_holds(std::string_view term) {
     const std::size_t name = std::min(term.find_first_not_of(" \t!"), term.size());
     const bool negated = term.substr(0, name).find('!') != npos;
-    term = term.substr(name, term.find_last_not_of(blanks) + 1 - name);
+    term = text::trimmed(term.substr(name));
     return (same_name(term, "$WIN32") || same_name(term, "$WINDOWS")) != negated;
 }
 
@@ -92,7 +97,7 @@ private:
         if (value.kind == Token::open && depth < max_depth) {
             read_block(entry, depth + 1);
         } else if (value.kind == Token::open) {
-            warn(value, "blocks are nested more than 100 deep, and the rest is ignored");
+            warn(value, fmt::format("blocks are nested more than {} deep, and the rest is ignored", max_depth));
             next_ = {Token::end, {}, at_ = text_.size()};
         } else if (value.kind == Token::word) {
             entry.value = value.text;
@@ -111,12 +116,18 @@ private:
     Token advance() {
         const Token current = next_;
         for (;;) {
-            at_ = std::min(text_.find_first_not_of(blanks, at_), text_.size());
+            skip_until([](char letter) { return !text::is_blank(letter); });
             if (!text_.substr(at_).starts_with("//")) break;
-            at_ = text_.find_first_of("\r\n", at_);
+            skip_until([](char letter) { return letter == '\r' || letter == '\n'; });
         }
         next_ = scan(text_.substr(at_));
         return current;
+    }
+
+    template <class Test>
+    void skip_until(Test stops) {
+        while (at_ < text_.size() && !stops(text_[at_]))
+            ++at_;
     }
 
     Token scan(std::string_view rest) {
@@ -131,14 +142,16 @@ private:
             const std::size_t end = rest.find_first_of("[]\"{}\r\n", 1);
             if (end != npos && rest[end] == ']') {
                 const std::string_view inside = rest.substr(1, end - 1);
-                const std::size_t first = inside.find_first_not_of(blanks);
-                if (first != npos && std::string_view{"0123456789+-."}.find(inside[first]) != npos)
+                // Brackets round numbers are a vector, and round anything else a condition.
+                if (text::trimmed(inside).find_first_of("0123456789+-.") == 0)
                     return token(Token::word, rest.substr(0, end + 1), end + 1);
                 return token(Token::condition, inside, end + 1);
             }
         }
-        const std::string_view bare = rest.substr(0, rest.find_first_of(" \t\r\n\v\f\"{}"));
-        return token(Token::word, bare, bare.size());
+        const std::size_t start = at_;
+        skip_until(
+            [](char letter) { return text::is_blank(letter) || letter == '"' || letter == '{' || letter == '}'; });
+        return {Token::word, text_.substr(start, at_ - start), start};
     }
 
     Token token(Token::Kind kind, std::string_view text, std::size_t length) {

@@ -2,24 +2,37 @@
 
 #include <mdlrt/internal/guarded.hpp>
 
+#include <fast_float/fast_float.h>
+
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <limits>
 
 namespace mdlrt::text {
 namespace {
 
-constexpr std::string_view blanks = " \t\r\n\v\f";
-
-void skip_blanks(std::string_view& text) {
-    text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
+template <class Test>
+std::string_view take_until(std::string_view& text, Test stops) {
+    const auto length = static_cast<std::size_t>(std::find_if(text.begin(), text.end(), stops) - text.begin());
+    const std::string_view taken = text.substr(0, length);
+    text.remove_prefix(length);
+    return taken;
 }
 
-std::string_view take_until(std::string_view& text, std::string_view stops) {
-    const std::string_view taken = text.substr(0, text.find_first_of(stops));
-    text.remove_prefix(taken.size());
-    return taken;
+void skip_blanks(std::string_view& text) {
+    take_until(text, [](char letter) { return !is_blank(letter); });
+}
+
+/// Takes a number of at most this size off the front of `text`, after any blanks. One too small for a double is 0.
+std::optional<double> take_up_to(std::string_view& text, double largest) noexcept {
+    std::string_view digits = text;
+    skip_blanks(digits);
+    if (digits.starts_with('+')) digits.remove_prefix(1);
+    double value = 0;
+    const auto parsed = fast_float::from_chars(digits.data(), digits.data() + digits.size(), value);
+    if (parsed.ec == std::errc::invalid_argument || !(std::abs(value) <= largest)) return {};
+    text.remove_prefix(static_cast<std::size_t>(parsed.ptr - text.data()));
+    return value;
 }
 
 }  // namespace
@@ -31,18 +44,19 @@ std::string read(const Resource& file, const Limits& limits) {
 
 std::string_view trimmed(std::string_view text) noexcept {
     skip_blanks(text);
-    return text.substr(0, text.find_last_not_of(blanks) + 1);
+    while (!text.empty() && is_blank(text.back()))
+        text.remove_suffix(1);
+    return text;
 }
 
 std::optional<float> take_number(std::string_view& text) noexcept {
-    std::string_view digits = text;
-    skip_blanks(digits);
-    if (digits.starts_with('+')) digits.remove_prefix(1);
-    double value = 0;  // So that a number too small for a float is 0, and not a failure.
-    const auto [end, fault] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-    if (fault != std::errc{} || !(std::abs(value) <= std::numeric_limits<float>::max())) return {};
-    text.remove_prefix(static_cast<std::size_t>(end - text.data()));
-    return static_cast<float>(value);
+    const std::optional<double> value = take_up_to(text, std::numeric_limits<float>::max());
+    return value ? std::optional{static_cast<float>(*value)} : std::nullopt;
+}
+
+std::optional<double> precise_number(std::string_view word) noexcept {
+    const std::optional<double> value = take_up_to(word, std::numeric_limits<double>::max());
+    return word.empty() ? value : std::nullopt;
 }
 
 std::optional<float> number(std::string_view word) noexcept {
@@ -58,14 +72,14 @@ Lines::Lines(std::string_view text) : rest_(text.substr(0, text.find('\0'))) {
 
 bool Lines::next() {
     while (!rest_.empty()) {
-        current_ = take_until(rest_, "\r\n");
+        current_ = take_until(rest_, [](char letter) { return letter == '\r' || letter == '\n'; });
         rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(rest_.size(), 1));
         if (line_ < std::numeric_limits<int>::max()) ++line_;
 
         std::string_view unread = trimmed(current_);
         if (unread.empty() || unread.starts_with('#')) continue;
         for (std::string_view& each : words_) {
-            each = take_until(unread, blanks);
+            each = take_until(unread, [](char letter) { return is_blank(letter); });
             skip_blanks(unread);
         }
         return true;

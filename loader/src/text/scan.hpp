@@ -11,11 +11,18 @@ namespace mdlrt::text {
 /// The whole file. Faults are thrown.
 std::string read(const Resource& file, const Limits& limits);
 
+/// A space, a tab, or the end of a line or page.
+constexpr bool is_blank(char letter) noexcept {
+    return letter == ' ' || (letter >= '\t' && letter <= '\r');
+}
+
 std::string_view trimmed(std::string_view text) noexcept;
 /// Takes the finite number that `text` begins with, after any blanks, off its front.
 std::optional<float> take_number(std::string_view& text) noexcept;
 /// The finite number that is all of `word`.
 std::optional<float> number(std::string_view word) noexcept;
+/// The same, with room for every digit of a 32-bit integer.
+std::optional<double> precise_number(std::string_view word) noexcept;
 
 /// Walks the lines that are neither blank nor `#` comments, up to any NUL.
 class Lines {

@@ -4,8 +4,9 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <cmath>
+#include <limits>
+#include <utility>
 
 namespace mdlrt::odyssey::text {
 namespace {
@@ -22,7 +23,8 @@ bool spells_non_finite(std::string_view word) {
 }  // namespace
 
 std::string in_quotes(std::string_view word) {
-    return fmt::format("'{}{}'", word.substr(0, 40), word.size() > 40 ? "..." : "");
+    constexpr std::size_t longest = 40;
+    return fmt::format("'{}{}'", word.substr(0, longest), word.size() > longest ? "..." : "");
 }
 
 Reader::Reader(std::string_view file, std::string_view text, const LoadOptions& options)
@@ -72,14 +74,10 @@ float Reader::number(std::size_t index) {
 }
 
 std::int64_t Reader::integer(std::size_t index) const {
-    std::string_view text = word(index);
-    if (text.starts_with('+')) text.remove_prefix(1);
-    double value = 0;  // Some exporters write "1.0".
-    const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (fault != std::errc{} || end != text.data() + text.size() || value != std::floor(value))
-        expected(index, "a whole number");
-    if (std::abs(value) > 0xFFFFFFFF) expected(index, "a number that fits 32 bits");
-    return static_cast<std::int64_t>(value);
+    const std::optional<double> value = mdlrt::text::precise_number(word(index));  // Some exporters write "1.0".
+    if (!value || *value != std::floor(*value)) expected(index, "a whole number");
+    if (std::abs(*value) > std::numeric_limits<std::uint32_t>::max()) expected(index, "a number that fits 32 bits");
+    return static_cast<std::int64_t>(*value);
 }
 
 void Reader::read(bool& target) const {

@@ -31,8 +31,9 @@ bool passes(std::string_view test) {
 }
 
 std::string shader_name(std::string_view key) {
-    const std::string name = fold_case(text::trimmed(key));
-    return name.starts_with("sdk_") ? name.substr(4) : name;
+    constexpr std::string_view mod_prefix = "sdk_";
+    key = text::trimmed(key);
+    return fold_case(same_name(key.substr(0, mod_prefix.size()), mod_prefix) ? key.substr(mod_prefix.size()) : key);
 }
 
 /// Among equals the first wins, so the strongest are gathered first: true blocks, true keys, then plain keys.
@@ -40,18 +41,18 @@ void gather(const KeyValues& block, std::string_view shader, Parameters& into) {
     for (const KeyValues& entry : block.children) {
         if (!entry.is_block) continue;
         const std::string name = shader_name(entry.key);
-        if (passes(name) || (name.ends_with("_dx9") && std::string_view{name}.substr(0, name.size() - 4) == shader))
+        if (passes(name) || (name.starts_with(shader) && std::string_view{name}.substr(shader.size()) == "_dx9"))
             gather(entry, shader, into);
     }
     for (const bool conditional : {true, false}) {
         for (const KeyValues& entry : block.children) {
-            const std::string key = fold_case(text::trimmed(entry.key));
+            const std::string_view key = text::trimmed(entry.key);
             const std::size_t mark = key.find('?');
-            if (entry.is_block || conditional != (mark != std::string::npos)) continue;
+            if (entry.is_block || conditional != (mark != std::string_view::npos)) continue;
             if (!conditional)
-                into.emplace(key, entry.value);
-            else if (passes(std::string_view{key}.substr(0, mark)))
-                into.emplace(key.substr(mark + 1), entry.value);
+                into.try_emplace(fold_case(key), entry.value);
+            else if (passes(fold_case(key.substr(0, mark))))
+                into.try_emplace(fold_case(key.substr(mark + 1)), entry.value);
         }
     }
 }
@@ -95,11 +96,11 @@ Vmt read_material(const Resource& file, const ResourceProvider& provider, const 
     if (root == roots.children.end()) {
         detail::warn(options.on_warning, detail::Rule::empty_material, file.origin(),
                      "it has no shader and no block of parameters");
-    } else if (shader_name(root->key) == "patch") {
+    } else if (std::string shader = shader_name(root->key); shader == "patch") {
         vmt = read_included(*root, file, provider, options, depth);
         apply_patch(*root, vmt);
     } else {
-        vmt.shader = shader_name(root->key);
+        vmt.shader = std::move(shader);
         gather(*root, vmt.shader, vmt.parameters);
     }
     vmt.origin = file.origin();
@@ -116,16 +117,17 @@ Result<Vmt> find_vmt(const ResourceProvider& provider, std::span<const std::stri
                      const LoadOptions& options) {
     return detail::guarded(name, [&]() -> Result<Vmt> {
         constexpr std::size_t longest_list = 400;
-        const std::string_view extension = fold_case(name).ends_with(".vmt") ? "" : ".vmt";
+        const bool has_extension = same_name(name.substr(std::min(name.rfind('.'), name.size())), ".vmt");
+        std::string spelt;
         std::string tried;
         for (std::size_t index = 0; index <= folders.size(); ++index) {
             const std::string_view folder = index < folders.size() ? folders[index] : "";
-            const std::optional<std::string> path =
-                normalise_name(fmt::format("materials/{}/{}{}", folder, name, extension));
+            spelt.assign("materials/").append(folder).append("/").append(name).append(has_extension ? "" : ".vmt");
+            const std::optional<std::string> path = normalise_name(spelt);
             if (!path) continue;
             Result<ResourcePtr> file = provider.open(*path);
             if (!detail::is_miss(file)) return load_vmt(*detail::take(std::move(file)), provider, options);
-            if (tried.size() < longest_list) tried += (tried.empty() ? "; tried " : ", ") + *path;
+            if (tried.size() < longest_list) tried.append(tried.empty() ? "; tried " : ", ").append(*path);
         }
         return fail(ErrorCode::not_found, std::string{name}, "no such material" + tried);
     });
