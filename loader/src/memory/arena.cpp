@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <mutex>
 #include <utility>
 #include <vector>
@@ -18,10 +19,14 @@ namespace {
 
 constexpr std::uint64_t window_size = std::uint64_t{1} << 32;
 constexpr std::size_t largest_capacity = std::size_t{1} << 31;
-constexpr std::size_t commit_step = std::size_t{4} << 20;
+constexpr std::size_t commit_step = 2 * pages::huge;
 
 constexpr std::size_t round_up(std::size_t size, std::size_t step) {
     return (size + step - 1) / step * step;
+}
+
+std::uint64_t distance_to_multiple(const std::byte* address, std::uint64_t step) {
+    return (step - reinterpret_cast<std::uintptr_t>(address) % step) % step;
 }
 
 struct Reservation {
@@ -40,12 +45,14 @@ Reservation reserve_low(std::size_t capacity) {
 }
 
 /// Twice the capacity holds a stretch that neither crosses a window's edge nor starts on one, which would read as null.
+/// The stretch begins on a huge page.
 Reservation reserve_windowed(std::size_t capacity) {
-    const std::size_t size = 2 * (capacity + pages::granule);
+    const std::size_t size = 2 * (capacity + pages::huge);
     std::byte* const start = pages::reserve(0, size);
     if (start == nullptr) return {};
-    const std::uint64_t to_edge = (window_size - reinterpret_cast<std::uintptr_t>(start) % window_size) % window_size;
-    return {start, size, to_edge > capacity ? start : start + to_edge + pages::granule};
+    std::byte* const aligned = start + distance_to_multiple(start, pages::huge);
+    const std::uint64_t to_edge = distance_to_multiple(aligned, window_size);
+    return {start, size, to_edge > capacity ? aligned : aligned + to_edge + pages::huge};
 }
 
 Reservation reserve(std::size_t capacity, Placement placement) {
@@ -110,6 +117,7 @@ public:
         Range range{static_cast<std::size_t>(block.data() - reservation_.base), footprint(block.size())};
         poison(block.data(), range.size);
         const std::lock_guard lock{mutex_};
+        assert(blocks_ > 0 && range.start + range.size <= committed_);
         in_use_ -= range.size;
         --blocks_;
         if constexpr (red_zone > 0) {

@@ -1,6 +1,9 @@
 #include "memory/pages.hpp"
 
 #ifdef _WIN32
+#ifndef NOMINMAX
+#define NOMINMAX
+#endif
 #include <windows.h>
 #else
 #include <sys/mman.h>
@@ -16,7 +19,8 @@ std::byte* reserve(std::uintptr_t address, std::size_t size) noexcept {
     };
 #ifdef _WIN64
     // Left to choose, the system may spend the low addresses that other arenas prefer.
-    for (std::uintptr_t window = 16; address == 0 && window < 80; ++window)
+    constexpr std::uintptr_t first_window = 16, windows_tried = 64;  // Of 4 GiB each.
+    for (std::uintptr_t window = first_window; address == 0 && window < first_window + windows_tried; ++window)
         if (std::byte* const start = at(window << 32)) return start;
 #endif
     return at(address);
@@ -51,6 +55,10 @@ void release(std::byte* start, std::size_t size) noexcept {
 }
 
 bool commit(std::byte* start, std::size_t size) noexcept {
+#ifdef MADV_HUGEPAGE
+    // One fault then does the work of 512. It is only advice: where it is not taken, the pages are small.
+    madvise(start, size, MADV_HUGEPAGE);
+#endif
     return mprotect(start, size, PROT_READ | PROT_WRITE) == 0;
 }
 
