@@ -1,6 +1,6 @@
 option(MDLRT_PROPERTY_TESTS "Build the property tests (needs RapidCheck)" ON)
 
-find_package(Catch2 2.13 REQUIRED)
+find_package(Catch2 REQUIRED)
 
 # Tests spend their time in the libraries, so optimising them would only slow the build.
 function(mdlrt_test_options target)

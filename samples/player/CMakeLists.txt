@@ -3,12 +3,13 @@ if(NOT TARGET mdlrt::render)
 endif()
 
 find_package(SDL2 QUIET)
+find_package(imgui CONFIG QUIET)
 find_package(PkgConfig QUIET)
-if(PKG_CONFIG_FOUND)
-    pkg_check_modules(imgui QUIET IMPORTED_TARGET imgui stb)
+if(PKG_CONFIG_FOUND AND NOT TARGET imgui::imgui)
+    pkg_check_modules(MDLRT_IMGUI QUIET IMPORTED_TARGET imgui)
 endif()
-if(NOT SDL2_FOUND OR NOT imgui_FOUND)
-    message(WARNING "The player is left out: it needs SDL2, and Dear ImGui and stb through pkg-config")
+if(NOT SDL2_FOUND OR NOT (TARGET imgui::imgui OR TARGET PkgConfig::MDLRT_IMGUI))
+    message(WARNING "The player is left out: it needs SDL2, and Dear ImGui as a CMake package or through pkg-config")
     return()
 endif()
 
@@ -23,7 +24,8 @@ mdlrt_compile_options(mdlrt_viewer)
 target_compile_definitions(mdlrt_viewer PRIVATE MDLRT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(mdlrt_viewer
     PUBLIC mdlrt_common mdlrt::render mdlrt_host_glad SDL2::SDL2
-    PRIVATE CLI11::CLI11 PkgConfig::imgui Threads::Threads ${CMAKE_DL_LIBS})
+    PRIVATE CLI11::CLI11 Threads::Threads ${CMAKE_DL_LIBS}
+        $<IF:$<TARGET_EXISTS:imgui::imgui>,imgui::imgui,PkgConfig::MDLRT_IMGUI>)
 # Parsing arguments takes no time, and optimising the parser takes long.
 set_source_files_properties(options.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
 set_source_files_properties(panels/records.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,3 +1,7 @@
-// In an object file of its own, so that a fuzz target's main() takes its place.
-#define CATCH_CONFIG_MAIN
+// In an object file of its own, so that another program's main() takes its place.
+#define CATCH_CONFIG_RUNNER
 #include "support/catch.hpp"
+
+int main(int argc, char** argv) {
+    return Catch::Session().run(argc, argv);
+}

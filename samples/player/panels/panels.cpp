@@ -4,8 +4,6 @@
 #include "player/panels/widgets.hpp"
 
 #include <SDL.h>
-#include <backends/imgui_impl_opengl3.h>
-#include <backends/imgui_impl_sdl.h>
 #include <fmt/format.h>
 
 namespace mdlrt::player {

@@ -5,7 +5,6 @@
 #include <mdlrt/engine/source/model.hpp>
 
 #include <fmt/format.h>
-#include <imgui_stdlib.h>
 
 namespace mdlrt::player {
 namespace {

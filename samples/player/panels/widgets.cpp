@@ -3,7 +3,6 @@
 #include <mdlrt/loader/names.hpp>
 
 #include <fmt/format.h>
-#include <imgui_stdlib.h>
 
 namespace mdlrt::player::ui {
 

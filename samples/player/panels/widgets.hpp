@@ -1,7 +1,7 @@
 // ImGui's widgets for text that comes from a file, which must never be read as a format or as a label's "##".
 #pragma once
 
-#include <imgui.h>
+#include "player/panels/imgui.hpp"
 
 #include <string>
 #include <string_view>

@@ -1,4 +1,4 @@
-// What the processors, the versions of xsimd and the plain loops could each answer differently.
+// What the processors, the versions of the vector library and the plain loops could each answer differently.
 #include "support/catch.hpp"
 
 #include <mdlrt/internal/simd.hpp>

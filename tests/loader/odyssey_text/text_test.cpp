@@ -152,7 +152,7 @@ TEST_CASE("Orientation keys are thinned, and packed as the dialect says") {
         node("dummy a", "orientationkey 5\n0 0 0 0 0\n1 0 0 1 0\n2 0 0 0 1\n3 0 0 0 0\n4 0 0 2 1.5707963\n");
     const Loaded plain{compiled(text_of(node("dummy a"), track, mdledit))};
     CHECK_THAT(values_of(plain.track("a"), 0),
-               Catch::Approx(Floats{0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0.7071068f, 0.7071068f}));
+               Catch::Matchers::Approx(Floats{0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0.7071068f, 0.7071068f}));
     const Loaded packed{compiled(text_of(node("dummy a"), track))};
     CHECK(std::bit_cast<std::uint32_t>(values_of(packed.track("a"), 0)[2]) == (1023U | 1023U << 11 | 872U << 22));
     const Loaded sensitive{compiled(text_of(node("dummy a"), track, "secondaryclassification sensitive\n"))};
