@@ -1,0 +1,155 @@
+// What each fuzz target does with an input. A new target is a row in the table at the end, and seeds in
+// tools/write_seeds.cpp.
+#include "fuzz/targets.hpp"
+
+#include "support/archives.hpp"
+#include "support/exercise.hpp"
+#include "support/files.hpp"
+#include "support/results.hpp"
+#include "support/texture_files.hpp"
+
+#include <mdlrt/loader/odyssey/area.hpp>
+#include <mdlrt/loader/odyssey/image.hpp>
+#include <mdlrt/loader/odyssey/lip.hpp>
+#include <mdlrt/loader/odyssey/text.hpp>
+#include <mdlrt/loader/odyssey/texture.hpp>
+#include <mdlrt/loader/source/key_values.hpp>
+#include <mdlrt/loader/source/material.hpp>
+
+#include <cmath>
+#include <cstdlib>
+
+namespace mdlrt::test {
+namespace {
+
+using Input = std::string_view;
+
+const std::uint8_t* data_of(Input input) {
+    return reinterpret_cast<const std::uint8_t*>(input.data());
+}
+
+void odyssey_binary(Input input) {
+    static constexpr std::string_view names[] = {"a.mdl", "a.mdx", "b.mdl", "b.mdx"};
+    if (input.starts_with('\0')) fuzz_model(names, data_of(input), input.size());
+}
+
+/// Any text is refused, or compiles to a model that loads with nothing that would crash the game.
+void odyssey_text(Input input) {
+    static const Arena arena = Arena::create().value();
+    MemoryFiles files;
+    files.add("self.mdl", input);  // So that a model can be its own supermodel.
+
+    const odyssey::TextOptions options{.game = input.size() % 2 == 0 ? odyssey::Game::k1 : odyssey::Game::k2,
+                                       .files = &files,
+                                       .load = {.limits = {.file_bytes = 8 << 20}}};
+    const Result<odyssey::WrittenModel> binary = odyssey::compile_text("fuzz.mdl", input, options);
+    if (!binary) return;
+    const LoadOptions strict{.on_warning = [](const Warning&) { std::abort(); }};
+    if (!odyssey::Image::load(arena, "fuzz.mdl", binary->mdl, binary->mdx, strict)) std::abort();
+
+    files.add("a.mdl", binary->mdl);
+    files.add("a.mdx", binary->mdx);
+    fuzz_model(files, "a");
+}
+
+void source_model(Input input) {
+    static constexpr std::string_view names[] = {"models/a.mdl", "models/a.vvd", "models/a.dx90.vtx", "models/a.ani",
+                                                 "models/b.mdl"};
+    if (input.starts_with('I')) fuzz_model(names, data_of(input), input.size());
+}
+
+void area_and_lip(Input input) {
+    const MemoryResource file{"fuzz", std::as_bytes(std::span{input})};
+    (void)odyssey::load_lyt(file);
+    (void)odyssey::load_vis(file);
+    (void)odyssey::load_lip(file);
+}
+
+void key_values(Input input) {
+    // Under two names, so that an input can include itself or take itself as its base.
+    MemoryFiles files;
+    files.add("a", input);
+    files.add("b", input);
+    WarningLog log;
+    (void)source::load_key_values(files, "a", log.options());
+}
+
+/// A TXI's text, applied to pictures that it may cut up, convert or gather.
+void txi(Input input) {
+    MemoryFiles files;
+    files.add("a.txi", input);
+    files.add("a.tga", tga_file(3, 3, 18, 8, repeated(bytes_from({0, 90, 255}), 18)));
+    for (const char* name : {"a0.dds", "a1.dds", "a02.dds", "a3.dds", "a4.dds", "a5.dds"})
+        files.add(name, bioware_dds_file(4, 4, 3, Bytes(8)));
+    if (!odyssey::find_texture(files, "a", {.on_warning = [](const Warning&) {}})) std::abort();
+}
+
+void vmt(Input input) {
+    MemoryFiles files;
+    files.add("materials/a.vmt", input);
+    files.add("b", "UnlitGeneric { $basetexture b $color \"[1 0 0]\" }");
+    const auto found = source::find_vmt(files, {}, "a");
+    if (!found) return;
+    for (const auto& [name, value] : found->parameters) {
+        (void)found->texture(name);
+        for (const float number : {found->number(name), found->vector(name).z, found->uv_transform(name)[2].x}) {
+            if (!std::isfinite(number)) std::abort();
+        }
+    }
+}
+
+/// Archives are mounted by path, so each input goes through a file here.
+const ScratchFolder& scratch() {
+    static const ScratchFolder folder;
+    return folder;
+}
+
+/// Writes the input with `signature` over its first bytes, so that every input reaches one format's reader.
+std::filesystem::path write_signed(std::string_view name, std::string_view signature, Input input) {
+    std::filesystem::remove(scratch().path() / name);  // Overwriting makes some file systems wait for the disk.
+    return scratch().write(name, std::string{input}.replace(0, signature.size(), signature));
+}
+
+void bif(Input input) {
+    static const auto index = scratch().write("chitin.key", make_key({{"a.bif", {{"a.mdl"}, {"b.mdl"}}}}));
+    write_signed("a.bif", "BIFFV1  ", input);
+    mount_and_read_all(index);
+}
+
+void key(Input input) {
+    [[maybe_unused]] static const auto part = scratch().write("data/a.bif", make_bif({{"a.mdl", "bytes"}}));
+    mount_and_read_all(write_signed("chitin.key", "KEY V1  ", input));
+}
+
+void vpk(Input input) {
+    [[maybe_unused]] static const auto part = scratch().write("input_000.vpk", Bytes(256));
+    mount_and_read_all(write_signed("input_dir.vpk", "\x34\x12\xAA\x55", input));
+}
+
+constexpr FuzzTarget table[] = {
+    {"odyssey_binary", odyssey_binary},
+    {"odyssey_text", odyssey_text},
+    {"source", source_model},
+    {"area_and_lip", area_and_lip},
+    {"key_values", key_values},
+    {"txi", txi},
+    {"vmt", vmt},
+    {"dds", [](Input input) { fuzz_texture("fuzz.dds", data_of(input), input.size()); }},
+    {"tga", [](Input input) { fuzz_texture("fuzz.tga", data_of(input), input.size()); }},
+    {"tpc", [](Input input) { fuzz_texture("fuzz.tpc", data_of(input), input.size()); }},
+    {"vtf", [](Input input) { fuzz_texture("fuzz.vtf", data_of(input), input.size()); }},
+    {"bif", bif},
+    {"erf", [](Input input) { mount_and_read_all(write_signed("input.erf", "ERF V1.0", input)); }},
+    {"gma", [](Input input) { mount_and_read_all(write_signed("input.gma", "GMAD", input)); }},
+    {"key", key},
+    {"rim", [](Input input) { mount_and_read_all(write_signed("input.rim", "RIM V1.0", input)); }},
+    {"vpk", vpk},
+};
+
+}  // namespace
+
+std::span<const FuzzTarget> fuzz_targets() {
+    return table;
+}
+
+}  // namespace mdlrt::test
