@@ -15,11 +15,12 @@ public:
     Lazy& operator=(const Lazy&) = delete;
     ~Lazy() { delete value_.load(); }
 
-    template <class Source>
-    const T& get(const Source& source) const {
+    /// `build` returns a `T`. If it throws, the next call tries again.
+    template <class Build>
+    const T& get(Build build) const {
         const T* value = peek();
         if (value != nullptr) return *value;
-        auto built = std::make_unique<const T>(source);
+        std::unique_ptr<const T> built{new T(build())};
         return value_.compare_exchange_strong(value, built.get()) ? *built.release() : *value;
     }
 

@@ -1,5 +1,5 @@
 // The rules that hold for every format: the load itself, its warnings, and missing files.
-#include "library/context.hpp"
+#include "library/registry.hpp"
 
 #include <mdlrt/internal/guarded.hpp>
 
@@ -31,7 +31,7 @@ std::string_view to_string(Severity severity) noexcept {
 std::vector<Finding> Library::check(const ModelFiles& files, const CheckOptions& options) const {
     const std::string file{files.mdl().origin()};
     std::vector<Finding> findings;
-    LoadOptions listening = context_->options();
+    LoadOptions listening = registry_->files().options();
     listening.on_warning = [&](const Warning& warning) {
         // Missing files are listed below, with the places searched.
         if (warning.rule.starts_with("missing-")) return;
@@ -40,9 +40,11 @@ std::vector<Finding> Library::check(const ModelFiles& files, const CheckOptions&
     };
 
     const Result<void> checked = detail::guarded(file, [&]() -> Result<void> {
-        const std::shared_ptr<const Model> model = context_->load(files, listening, nullptr, {});
+        const detail::Loaded<std::shared_ptr<Model>> loaded = registry_->load(files, listening);
+        if (!loaded) return tl::unexpected{loaded.error().error};
+        const Model* const model = loaded->get();
         model->check(options, findings);
-        const std::string places = searched(context_->files());
+        const std::string places = searched(registry_->files().provider());
         for (const Dependency& needed : model->dependencies()) {
             if (!needed.origin.empty()) continue;
             findings.push_back({needed.kind == "ani" ? Severity::error : Severity::warning, "missing-" + needed.kind,

@@ -1,49 +1,49 @@
-#include "library/context.hpp"
-
-#include <mdlrt/internal/guarded.hpp>
+#include "library/registry.hpp"
 
 namespace mdlrt {
+namespace {
+
+Error error_of(detail::Refusal refusal) {
+    return std::move(refusal.error);
+}
+
+}  // namespace
 
 Library::Library(const ResourceProvider& files, LibraryOptions options)
-    : context_(std::make_shared<detail::Context>(files, std::move(options))) {}
+    : registry_(std::make_shared<detail::Registry>(files, std::move(options))) {}
 
 Library::~Library() {
-    context_->files_.give_back();
+    registry_->files().give_back_provider();
 }
 
 Result<ModelRef> Library::find(std::string_view name, const FindOptions& options) const {
-    return context_->find(name, options);
+    return registry_->find(name, options).map_error(error_of);
 }
 
 Result<ModelRef> Library::open(const std::filesystem::path& path, const FindOptions& options) const {
-    return ModelFiles::at(path).and_then([&](const ModelFiles& files) {
-        return detail::guarded(files.mdl().origin(), [&]() -> Result<ModelRef> {
-            std::shared_ptr<Model> model = context_->load(files, context_->options(), nullptr, options.supermodel);
-            return context_->with_variants(context_->lease({}, std::move(model), false), options);
-        });
-    });
+    return ModelFiles::at(path).and_then(
+        [&](const ModelFiles& files) { return registry_->open(files, options).map_error(error_of); });
 }
 
 void Library::forget(std::string_view name) {
-    const std::string key = detail::registry_name(name);
-    context_->forget([&](std::string_view other) { return other == key; }, false);
+    registry_->forget(name);
 }
 
 void Library::forget_misses() {
-    context_->forget([](std::string_view) { return true; }, true);
+    registry_->files().forget_misses();
 }
 
 void Library::forget_all() {
-    context_->forget([](std::string_view) { return true; }, false);
+    registry_->forget_all();
 }
 
 std::size_t Library::model_count() const {
-    const std::lock_guard lock{context_->mutex_};
-    return context_->models_.size();
+    return registry_->model_count();
 }
 
 const Arena* Library::arena() const noexcept {
-    return context_->arena_ ? &*context_->arena_ : nullptr;
+    const Result<Arena>& arena = registry_->files().reserved_arena();
+    return arena ? &*arena : nullptr;
 }
 
 }  // namespace mdlrt

@@ -30,7 +30,9 @@ Actor::Actor(detail::InstanceState& instance, const Nesting& nesting)
       room_(model_.materials().lightmapped), references_(nesting, random_) {
     for (int number = 0; number < instance.model.lod_count(); ++number) {
         if (const LinkedModel* const variant = linked(instance.model.variant(number)))
-            levels_.push_back({number, Poser{*variant, model_, levels_.size()}, MeshDrawer{*variant, random_.next()}});
+            levels_.push_back({number, variant,
+                               Poser{variant->node_table(), variant->skeleton(), model_.node_table(), levels_.size()},
+                               MeshDrawer{variant->draw_data(), random_.next()}});
     }
     const auto& flares = model_.materials().flares;
     for (std::size_t node = 0; node < model_.nodes().size(); ++node) {
@@ -55,7 +57,7 @@ Result<void> Actor::play(std::string_view clip, const PlayOptions& options) {
         if (add_in_) source = linked(&**add_in_)->default_source();
         if (!source) source = model_.default_source();
         if (!source) throw Error{ErrorCode::not_found, {}, fmt::format("no clip is called '{}'", clip)};
-        model_.warn("unknown-clip", fmt::format("no clip is called '{}', so 'default' plays", clip), clip);
+        model_.warn(detail::Rule::unknown_clip, fmt::format("no clip is called '{}', so 'default' plays", clip), clip);
     }
     if (!options.restart && layers_.resume(source->animation->geometry.name.get(), options)) return {};
     layers_.start(make_layer(*source), options);
@@ -76,7 +78,7 @@ Layer Actor::make_layer(const ClipSource& source) const {
     Layer layer{source.finder->shared_from_this(), source.animation, source.animation->geometry.name.get()};
     for (const Level& level : levels_) {
         // A variant plays the clip of that name from its own chain, and failing that the base model's.
-        const LinkedModel& variant = level.poser.model();
+        const LinkedModel& variant = *level.model;
         const bool own_chain = &variant != &model_ && source.finder == &model_;
         layer.cursors.emplace_back(
             variant.bound(own_chain ? variant.find_source(layer.name).value_or(source) : source));
@@ -120,7 +122,7 @@ void Actor::animate(float seconds, int ticks, const Environment& environment) {
         }
         if (!drawn.drawer.simulates()) continue;
         show(drawn);
-        drawn.drawer.tick(drawn.poser, to_world, environment.wind);
+        drawn.drawer.tick(drawn.poser.pose(), to_world, environment.wind);
     }
 
     advance(seconds - passed);
@@ -211,21 +213,22 @@ void Actor::collect(const Camera& camera, DrawList& list) {
     const Transform to_world = world();
     const float distance = glm::distance(camera.position, to_world.position);
     const Level& level = choose_level(distance);
-    list.sources.push_back(model_.shared_from_this());
-    if (drawn_ != 0) list.sources.push_back(level.poser.model().shared_from_this());
+    detail::keep_alive(model_, list);
+    if (drawn_ != 0) detail::keep_alive(*level.model, list);
     if (textures_) list.sources.push_back(textures_);
     if (environment_map_) list.sources.push_back(environment_map_);
 
     const Texture* const named_map = environment_map_ ? environment_map_->texture.get() : nullptr;
-    const ShadingOverrides overrides{textures_.get(),
-                                     instance_.texture.get(),
-                                     instance_.environment_map ? instance_.environment_map.get() : named_map,
-                                     age_,
-                                     instance_.alpha,
-                                     model_.image().header().affected_by_fog != 0};
-    level.drawer.collect(level.poser,
-                         {to_world, overrides, &instance_.hidden, light_choice_.append(list),
-                          room_ ? Pass::rooms : Pass::models, distance},
+    const detail::DrawContext context{.world = to_world,
+                                      .alpha = instance_.alpha,
+                                      .texture = instance_.texture.get(),
+                                      .environment_map =
+                                          instance_.environment_map ? instance_.environment_map.get() : named_map,
+                                      .hidden = &instance_.hidden,
+                                      .lights = light_choice_.append(list)};
+    level.drawer.collect(level.posed(),
+                         {context, level.poser.base_nodes(), textures_.get(), age_,
+                          model_.image().header().affected_by_fog != 0, room_ ? Pass::rooms : Pass::models, distance},
                          list);
 
     references_.place(base(), to_world);
@@ -239,7 +242,7 @@ void Actor::collect(const Camera& camera, DrawList& list) {
 }
 
 Bounds Actor::bounds() const noexcept {
-    const Bounds posed = levels_.front().drawer.bounds(base());
+    const Bounds posed = levels_.front().drawer.bounds(levels_.front().posed());
     Bounds bounds = world() * (posed.empty() ? model_.bounds() : posed);
     references_.place(base(), world());
     bounds.add(references_.bounds());
@@ -248,7 +251,7 @@ Bounds Actor::bounds() const noexcept {
 }
 
 std::optional<Hit> Actor::intersect(const Segment& segment, std::uint32_t surfaces) const noexcept {
-    return runtime::intersect(model_, pose(), world(), segment, surfaces);
+    return runtime::intersect(model_.image(), model_.mesh_set(), pose(), world(), segment, surfaces);
 }
 
 std::optional<detail::Hook> Actor::find_hook(std::string_view name) const noexcept {

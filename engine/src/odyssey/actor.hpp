@@ -53,9 +53,12 @@ private:
     /// The first is the base model's. It is always posed, since hooks, lights and emitters hang on it.
     struct Level {
         int number = 0;
+        const LinkedModel* model = nullptr;
         Poser poser;
         MeshDrawer drawer;
         bool behind = false;  ///< It was not drawn, and has missed frames in which the layers were steady.
+
+        PosedNodes posed() const noexcept { return {poser.pose(), poser.local()}; }
     };
 
     struct Lamp {

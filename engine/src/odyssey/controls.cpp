@@ -1,7 +1,7 @@
 #include "odyssey/actor.hpp"
 
 #include "base/numbers.hpp"
-#include "library/context.hpp"
+#include "library/file_cache.hpp"
 
 #include <mdlrt/internal/guarded.hpp>
 #include <mdlrt/loader/odyssey/controllers.hpp>
@@ -82,15 +82,15 @@ Result<void> Actor::set_add_in(const std::optional<ModelRef>& model) {
 Result<void> Actor::replace_texture(std::string_view name) {
     return detail::guarded(name, [&]() -> Result<void> {
         // Held, so that the finder need not read it again.
-        const SharedTexture base = names_texture(name) ? detail::take(shared_texture(model_.context(), name)) : nullptr;
-        textures_ = base ? std::make_shared<const TextureSet>(TextureFinder{model_}.find_set(name, {})) : nullptr;
+        const SharedTexture base = names_texture(name) ? detail::take(shared_texture(model_.files(), name)) : nullptr;
+        textures_ = base ? std::make_shared<const TextureSet>(model_.texture_finder().find_set(name, {})) : nullptr;
         return {};
     });
 }
 
 Result<void> Actor::replace_environment_map(std::string_view name) {
     return detail::guarded(name, [&]() -> Result<void> {
-        environment_map_ = names_texture(name) ? detail::take(shared_texture(model_.context(), name)) : nullptr;
+        environment_map_ = names_texture(name) ? detail::take(shared_texture(model_.files(), name)) : nullptr;
         return {};
     });
 }

@@ -1,5 +1,5 @@
 // The files that a model needs.
-#include "library/context.hpp"
+#include "library/file_cache.hpp"
 #include "odyssey/linked_model.hpp"
 
 #include <mdlrt/loader/names.hpp>
@@ -11,19 +11,19 @@ namespace {
 
 class DependencyList {
 public:
-    explicit DependencyList(detail::Context& context) : context_(context) {}
+    explicit DependencyList(detail::FileCache& files) : files_(files) {}
 
     void add_file(const char* kind, std::string_view name, std::string_view extension, std::string_view node) {
         const std::string file = std::string{name}.append(extension);
         if (unless_null(name).empty() || !seen_.insert(fold_case(file)).second) return;
-        const Result<ResourcePtr> found = context_.files().open(file);
+        const Result<ResourcePtr> found = files_.provider().open(file);
         add({kind, std::string{name}, found ? std::string{(*found)->origin()} : "", std::string{node}});
     }
 
     /// Returns the texture, if it is new to the list and was found.
     SharedTexture add_texture(const char* kind, std::string_view name, std::string_view node) {
         if (!names_texture(name) || !seen_.insert(fold_case(name)).second) return nullptr;
-        const Result<SharedTexture> found = shared_texture(context_, name);
+        const Result<SharedTexture> found = shared_texture(files_, name);
         // A texture that is there but damaged is not missing.
         std::string origin = found ? (*found)->texture->origin : "";
         if (!found && found.error().code != ErrorCode::not_found) origin = found.error().file;
@@ -54,7 +54,7 @@ public:
     std::vector<Dependency> take() { return std::move(list_); }
 
 private:
-    detail::Context& context_;
+    detail::FileCache& files_;
     std::set<std::string> seen_;
     std::vector<Dependency> list_;
 };
@@ -62,14 +62,14 @@ private:
 }  // namespace
 
 std::vector<Dependency> LinkedModel::dependencies() const {
-    DependencyList list{*context_};
+    DependencyList list{files()};
     for (const LinkedModel* model = this; model != nullptr; model = model->supermodel()) {
         list.add({model == this ? "model" : "supermodel", model->name_, model->origin_});
         if (!model->companion_origin_.empty()) list.add({"companion", model->name_ + ".mdx", model->companion_origin_});
         if (!model->supermodel_) list.add_file("supermodel", model->supermodel_name_, ".mdl", {});
     }
     for (std::size_t index = 0; index < nodes_.size(); ++index)
-        list.add_node(node(index), nodes_[index].name);
+        list.add_node(node(index), nodes()[index].name);
     return list.take();
 }
 

@@ -1,7 +1,8 @@
 #include "odyssey/linked_model.hpp"
 
+#include "base/bytes.hpp"
 #include "base/numbers.hpp"
-#include "library/context.hpp"
+#include "library/registry.hpp"
 #include "odyssey/animation/sampler.hpp"
 #include "odyssey/check/check.hpp"
 
@@ -33,37 +34,43 @@ Bounds LinkedModel::bounds() const noexcept {
 
 MemoryUse LinkedModel::memory_use() const noexcept {
     MemoryUse use{image_->resident_bytes()};
-    use.tables = records_.capacity() * sizeof(const void*) + nodes_.capacity() * sizeof(NodeInfo) +
-                 mesh_infos_.capacity() * sizeof(MeshInfo) + clips_.capacity() * sizeof(ClipInfo);
-    if (const IndexBuffer* const buffer = geometry_.peek())
-        use.indices = buffer->geometry->indices.capacity() * sizeof(std::uint16_t);
-    const std::lock_guard lock{bindings_mutex_};
-    for (const auto& entry : bindings_)
+    use.tables = nodes_.bytes() + detail::bytes_of(clips_);
+    if (const Meshes* const built = mesh_set_.peek()) use.indices = detail::bytes_of(built->geometry->indices);
+    if (const auto* const slots = bound_clips_.peek()) {
+        for (const detail::Lazy<BoundClip>& slot : *slots)
+            use.clips += slot.peek() != nullptr ? slot.peek()->bytes() : 0;
+    }
+    const std::lock_guard lock{borrowed_mutex_};
+    for (const auto& entry : borrowed_)
         use.clips += entry.second.clip.bytes();
     return use;
 }
 
 Result<std::unique_ptr<Sampler>> LinkedModel::bind(std::string_view clip) const {
     return detail::guarded(origin_, [&]() -> Result<std::unique_ptr<Sampler>> {
-        if (clip.empty()) return make_sampler(*this, nullptr);
+        if (clip.empty()) return make_sampler(shared_from_this(), skeleton(), nullptr);
         const std::optional<ClipSource> source = find_source(clip);
         if (!source) throw Error{ErrorCode::not_found, {}, fmt::format("no clip is called '{}'", clip)};
-        return make_sampler(*this, &bound(*source));
+        return make_sampler(shared_from_this(), skeleton(), &bound(*source));
     });
 }
 
 bool LinkedModel::skin(std::size_t mesh, std::span<const Transform> pose, std::span<glm::vec3> positions) const {
-    if (mesh >= mesh_infos_.size() || pose.size() < nodes_.size() || positions.size() < mesh_infos_[mesh].vertex_count)
+    if (mesh >= meshes().size() || pose.size() < nodes_.size() || positions.size() < meshes()[mesh].vertex_count)
         return false;
     const auto posed = [&]() -> Result<void> {
-        pose_vertices(*this, mesh_set().meshes[mesh], pose, positions);
+        pose_vertices(image(), skeleton(), mesh_set().meshes[mesh], pose, positions);
         return {};
     };
     return detail::guarded({}, posed).has_value();
 }
 
-void LinkedModel::warn(std::string_view rule, std::string message, std::string_view node) const {
-    context_->options().warn({std::string{rule}, origin_, std::move(message), std::string{node}});
+detail::FileCache& LinkedModel::files() const noexcept {
+    return registry_->files();
+}
+
+detail::Warner LinkedModel::warner() const noexcept {
+    return {files().options().on_warning, origin_};
 }
 
 ClipSource LinkedModel::source_of(std::size_t clip) const noexcept {
@@ -93,22 +100,29 @@ std::optional<ClipSource> LinkedModel::default_source() const noexcept {
 }
 
 const BoundClip& LinkedModel::bound(const ClipSource& source) const {
+    const auto build = [&] {
+        return bind_animation(nodes_, skeleton(), {source.owner->image(), *source.animation, source.position_scale},
+                              warner());
+    };
+    if (source.finder == this) {
+        const auto& slots = bound_clips_.get([&] { return std::vector<detail::Lazy<BoundClip>>(clips_.size()); });
+        return slots[source.index].get(build);
+    }
+
     const std::pair key{source.finder->id_, source.index};
     {
-        const std::lock_guard lock{bindings_mutex_};
-        if (const auto found = bindings_.find(key); found != bindings_.end()) return found->second.clip;
+        const std::lock_guard lock{borrowed_mutex_};
+        if (const auto found = borrowed_.find(key); found != borrowed_.end()) return found->second.clip;
     }
     // Binding can warn, and the host's handler must not run under our lock.
-    Binding binding{source.finder->weak_from_this(),
-                    bind_animation(*this, *source.owner, *source.animation, source.position_scale)};
-    const std::lock_guard lock{bindings_mutex_};
-    if (source.finder != this)
-        std::erase_if(bindings_, [](const auto& entry) { return entry.second.finder.expired(); });
-    return bindings_.emplace(key, std::move(binding)).first->second.clip;
+    BorrowedClip borrowed{source.finder->weak_from_this(), build()};
+    const std::lock_guard lock{borrowed_mutex_};
+    std::erase_if(borrowed_, [](const auto& entry) { return entry.second.finder.expired(); });
+    return borrowed_.emplace(key, std::move(borrowed)).first->second.clip;
 }
 
 void LinkedModel::check(const CheckOptions& options, std::vector<Finding>& findings) const {
-    check_model(*this, options, findings);
+    check_model(*this, nodes_, options, findings);
 }
 
 }  // namespace mdlrt::odyssey::runtime

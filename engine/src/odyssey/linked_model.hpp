@@ -4,8 +4,7 @@
 #include "base/lazy.hpp"
 #include "library/formats.hpp"
 #include "odyssey/animation/bound_clip.hpp"
-#include "odyssey/model/materials.hpp"
-#include "odyssey/model/meshes.hpp"
+#include "odyssey/draw/draw_data.hpp"
 
 #include <mdlrt/engine/odyssey/model.hpp>
 
@@ -13,6 +12,8 @@
 #include <mutex>
 
 namespace mdlrt::odyssey::runtime {
+
+class LinkedModel;
 
 /// An animation as found along a chain. Valid while the model that it was found from lives.
 struct ClipSource {
@@ -25,13 +26,16 @@ struct ClipSource {
 
 class LinkedModel final : public Model {
 public:
+    /// Throws an `Error`.
     LinkedModel(const detail::LoadRequest& request, Image image);
+    /// Finds the supermodel and lists the clips. It is called once, before the model is shared.
+    detail::Loaded<void> link(const detail::LoadRequest& request);
 
     Format format() const noexcept override { return Format::odyssey; }
     std::string_view name() const noexcept override { return name_; }
-    std::span<const NodeInfo> nodes() const noexcept override { return nodes_; }
+    std::span<const NodeInfo> nodes() const noexcept override { return nodes_.infos(); }
     std::span<const ClipInfo> clips() const noexcept override { return clips_; }
-    std::span<const MeshInfo> meshes() const noexcept override { return mesh_infos_; }
+    std::span<const MeshInfo> meshes() const noexcept override { return nodes_.mesh_infos(); }
     std::vector<ClipEvent> clip_events(std::size_t clip) const override;
     std::vector<std::string_view> chain() const override;
     std::vector<Dependency> dependencies() const override;
@@ -43,22 +47,36 @@ public:
     bool skin(std::size_t mesh, std::span<const Transform> pose, std::span<glm::vec3> positions) const override;
 
     const Image& image() const noexcept override { return *image_; }
-    const Node& node(std::size_t index) const noexcept override { return *records_[index]; }
+    const Node& node(std::size_t index) const noexcept override { return nodes_.record(index); }
     const Animation& animation(std::size_t index) const noexcept override { return *source_of(index).animation; }
     const LinkedModel* supermodel() const noexcept override { return supermodel_.get(); }
 
-    detail::Context& context() const noexcept { return *context_; }
-    const std::shared_ptr<Image>& shared_image() const noexcept { return image_; }
+    detail::Registry& registry() const noexcept { return *registry_; }
+    detail::FileCache& files() const noexcept;
     /// The .mdl, for messages.
     const std::string& origin() const noexcept { return origin_; }
-    void warn(std::string_view rule, std::string message, std::string_view node = {}) const;
+    detail::Warner warner() const noexcept;
+    void warn(detail::Rule rule, std::string message, std::string_view node = {}) const {
+        warner()(rule, std::move(message), node);
+    }
+    /// Borrows this model, in whose name it warns.
+    TextureFinder texture_finder() const { return {files(), warner()}; }
 
-    const Skeleton& skeleton() const { return skeleton_.get(*this); }
-    const Meshes& mesh_set() const { return mesh_set_.get(*this); }
-    const std::shared_ptr<const Geometry>& geometry() const { return geometry_.get(*this).geometry; }
-    const std::vector<Range>& index_ranges() const { return geometry_.get(*this).ranges; }
-    /// Reads the textures.
-    const Materials& materials() const { return materials_.get(*this); }
+    const NodeTable& node_table() const noexcept { return nodes_; }
+    // Each of these four is built on first use.
+    const Skeleton& skeleton() const {
+        return skeleton_.get([&] { return Skeleton{nodes_, warner()}; });
+    }
+    const Meshes& mesh_set() const {
+        return mesh_set_.get([&] { return Meshes{nodes_, skeleton()}; });
+    }
+    /// Reads the textures, as does the next.
+    const Materials& materials() const {
+        return materials_.get([&] { return Materials{nodes_, texture_finder()}; });
+    }
+    const DrawData& draw_data() const {
+        return draw_data_.get([&] { return DrawData{nodes_, skeleton(), mesh_set(), materials()}; });
+    }
 
     /// `clip` is an index into `clips`.
     ClipSource source_of(std::size_t clip) const noexcept;
@@ -69,7 +87,7 @@ public:
     const BoundClip& bound(const ClipSource& source) const;
 
 private:
-    struct Binding {
+    struct BorrowedClip {
         std::weak_ptr<const mdlrt::Model> finder;
         BoundClip clip;
     };
@@ -78,28 +96,28 @@ private:
     void check(const CheckOptions& options, std::vector<Finding>& findings) const override;
     void set_reference_count(int count) noexcept override { image_->set_reference_count(count); }
 
-    void list_nodes();
-    void link_supermodel(const detail::LoadRequest& request);
+    detail::Loaded<void> link_supermodel(const detail::LoadRequest& request);
     void list_clips();
 
-    std::shared_ptr<detail::Context> context_;
+    std::shared_ptr<detail::Registry> registry_;
     std::uint64_t id_ = unique_id();
     std::string name_, origin_, companion_origin_, supermodel_name_;
     std::shared_ptr<const LinkedModel> supermodel_;
     int chain_depth_ = 0;
     std::shared_ptr<Image> image_;
 
-    std::vector<const Node*> records_;
-    std::vector<NodeInfo> nodes_;
-    std::vector<MeshInfo> mesh_infos_;
+    NodeTable nodes_;
     std::vector<ClipInfo> clips_;
 
     detail::Lazy<Skeleton> skeleton_;
     detail::Lazy<Meshes> mesh_set_;
-    detail::Lazy<IndexBuffer> geometry_;
     detail::Lazy<Materials> materials_;
-    mutable std::mutex bindings_mutex_;
-    mutable std::map<std::pair<std::uint64_t, std::size_t>, Binding> bindings_;  ///< By the finder's id and index.
+    detail::Lazy<DrawData> draw_data_;
+    detail::Lazy<std::vector<detail::Lazy<BoundClip>>> bound_clips_;  ///< By index into `clips_`.
+
+    // Clips that another model found, such as an add-in. They go when that model has gone.
+    mutable std::mutex borrowed_mutex_;
+    mutable std::map<std::pair<std::uint64_t, std::size_t>, BorrowedClip> borrowed_;  ///< By the finder's id and index.
 };
 
 /// Null if the model is of another format.

@@ -1,6 +1,6 @@
 #include "odyssey/references.hpp"
 
-#include "library/context.hpp"
+#include "library/registry.hpp"
 #include "odyssey/actor.hpp"
 #include "odyssey/draw/lights.hpp"
 
@@ -19,7 +19,7 @@ bool allow(const Nesting& nesting, std::size_t bytes, std::string_view node) {
     left.spent = left.instances == 0 || left.bytes < bytes;
     if (left.spent) {
         const Nesting::Allowance whole;
-        nesting.model.warn("reference-limit",
+        nesting.model.warn(detail::Rule::reference_limit,
                            fmt::format("one instance may hold {} others, of {} MiB in all; the rest are left out",
                                        whole.instances, whole.bytes >> 20),
                            node);
@@ -45,18 +45,19 @@ std::optional<ModelRef> find_referenced(const Nesting& nesting, std::string_view
     const auto [entry, fresh] = nesting.allowance.models.try_emplace(fold_case(name));
     if (!fresh) return entry->second;
     const LinkedModel& holder = nesting.model;
-    Result<ModelRef> found = holder.context().find(name);
+    detail::Loaded<ModelRef> found = holder.registry().find(name);
     if (found) return entry->second = std::move(*found);
-    if (detail::is_absent(found.error()))
-        holder.warn("missing-reference", fmt::format("model '{}' is missing", name), node);
+    if (found.error().cause == detail::Refusal::Cause::absent)
+        holder.warn(detail::Rule::missing_reference, fmt::format("model '{}' is missing", name), node);
     else
-        holder.warn("bad-reference", fmt::format("model '{}' is left out: {}", name, to_string(found.error())), node);
+        holder.warn(detail::Rule::bad_reference,
+                    fmt::format("model '{}' is left out: {}", name, to_string(found.error().error)), node);
     return std::nullopt;
 }
 
 std::unique_ptr<detail::InstanceState> make_nested(const ModelRef& model, const Nesting& nesting, std::uint64_t seed,
                                                    std::string_view node) {
-    const auto refuse = [&](const char* rule, const std::string& reason) {
+    const auto refuse = [&](detail::Rule rule, const std::string& reason) {
         nesting.model.warn(rule, fmt::format("model '{}' is left out: {}", model->name(), reason), node);
         return nullptr;
     };
@@ -66,14 +67,15 @@ std::unique_ptr<detail::InstanceState> make_nested(const ModelRef& model, const 
         if (const LinkedModel* const variant = linked(model.variant(level))) bytes += weight_of(*variant);
     }
     if (!allow(nesting, bytes, node)) return nullptr;
-    if (inner == nullptr) return refuse("bad-reference", "it is not an Odyssey model");
+    if (inner == nullptr) return refuse(detail::Rule::bad_reference, "it is not an Odyssey model");
 
     int depth = 0;
     for (const Nesting* holder = &nesting; holder != nullptr; holder = holder->outer, ++depth) {
-        if (same_name(holder->model.name(), inner->name())) return refuse("reference-cycle", "it would hold itself");
+        if (same_name(holder->model.name(), inner->name()))
+            return refuse(detail::Rule::reference_cycle, "it would hold itself");
     }
-    if (const int limit = inner->context().options().limits.chain_depth; depth > limit)
-        return refuse("reference-limit", fmt::format("past the chain_depth limit of {}", limit));
+    if (const int limit = inner->files().options().limits.chain_depth; depth > limit)
+        return refuse(detail::Rule::reference_limit, fmt::format("past the chain_depth limit of {}", limit));
 
     std::unique_ptr<detail::InstanceState> state{new detail::InstanceState{model, {seed}}};
     state->hidden.resize(inner->nodes().size());
@@ -95,7 +97,7 @@ References::References(const Nesting& nesting, detail::Random& random) {
             .speed = random.uniform(0.95F, 1.05F), .start = random.uniform(0.0F, 1.0F), .transition = false};
         if (instance->model->find_clip("default")) {
             const Result<void> playing = detail::guarded({}, [&] { return instance->actor->play("default", options); });
-            if (!playing) holder.warn("bad-reference", to_string(playing.error()), node_name);
+            if (!playing) holder.warn(detail::Rule::bad_reference, to_string(playing.error()), node_name);
         }
         children_.push_back({node, std::move(instance)});
     }

@@ -3,6 +3,7 @@
 
 #include "base/random.hpp"
 #include "instance/actor.hpp"
+#include "odyssey/linked_model.hpp"
 #include "odyssey/pose/poser.hpp"
 
 #include <map>

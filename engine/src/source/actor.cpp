@@ -1,7 +1,10 @@
 // A Source instance. Each update runs the engine's stages in the engine's order.
+#include "instance/actor.hpp"
 #include "source/animation/choices.hpp"
 #include "source/animation/layers.hpp"
 #include "source/collision/hitboxes.hpp"
+#include "source/draw/mesh_drawer.hpp"
+#include "source/linked_model.hpp"
 #include "source/pose/bone_controllers.hpp"
 #include "source/pose/ik_rules.hpp"
 #include "source/pose/poser.hpp"
@@ -10,6 +13,8 @@
 #include <mdlrt/loader/names.hpp>
 
 #include <fmt/format.h>
+
+#include <utility>
 
 namespace mdlrt::source::runtime {
 namespace {
@@ -22,8 +27,8 @@ public:
         : model_(model), instance_(instance), context_(model.merged(), model.skeleton()),
           layers_(context_, instance.events), ik_(model.merged(), model.skeleton()),
           autoplay_locks_(model.skeleton(), model.merged().limbs, model.merged().autoplay_locks),
-          controllers_(header().bone_controllers()), local_(model.skeleton().rest()), poser_(model, instance),
-          drawer_(model.draw_data(), instance), random_(instance.options.seed) {
+          controllers_(header().bone_controllers()), local_(model.skeleton().rest()),
+          poser_(model.skeleton(), model.jiggle_bones()), drawer_(model.draw_data()), random_(instance.options.seed) {
         start_autoplay();
     }
 
@@ -45,13 +50,23 @@ public:
         if (stages_.autoplay && !autoplay_.empty()) accumulate_autoplay();
         controllers_.apply(local_);
         ik_.solve(seconds, instance_.world, environment, local_);
-        poser_.update(local_, seconds, stages_.jiggle);
-        drawer_.update(environment);
+        const PoseContext outside{instance_.world, instance_.overrides,
+                                  carrier_ != nullptr ? carrier_->actor->pose() : std::span<const Transform>{}};
+        if (!poser_.update(local_, outside, seconds, stages_.jiggle) && !std::exchange(warned_of_pose_, true))
+            model_.warn(detail::Rule::bad_pose, "a pose was not finite, so the rest pose stands in");
     }
-    void collect(const Camera& camera, DrawList& list) override { drawer_.collect(pose(), camera, list); }
+    void collect(const Camera& camera, DrawList& list) override {
+        detail::keep_alive(model_, list);
+        const detail::DrawContext context{.world = instance_.world,
+                                          .alpha = instance_.alpha,
+                                          .texture = instance_.texture.get(),
+                                          .environment_map = instance_.environment_map.get(),
+                                          .forced_lod = instance_.forced_lod};
+        instance_.lod = drawer_.collect(pose(), context, camera, list);
+    }
 
     std::span<const Transform> pose() const noexcept override { return poser_.bones(); }
-    Bounds bounds() const noexcept override { return drawer_.bounds(pose()); }
+    Bounds bounds() const noexcept override { return drawer_.bounds(pose(), instance_.world); }
     std::optional<Hit> intersect(const Segment& segment, std::uint32_t surfaces) const noexcept override {
         return intersect_hitboxes(hitbox_records(), pose(), instance_.world, segment, surfaces);
     }
@@ -74,7 +89,13 @@ public:
         return rigid(placed.position, attachment.world_aligned ? no_rotation : placed.orientation);
     }
     bool merge_onto(const detail::InstanceState* carrier) override {
-        poser_.merge_onto(carrier);
+        std::vector<int> bones;
+        for (std::size_t bone = 0; carrier != nullptr && bone < pose().size(); ++bone) {
+            const std::optional<std::size_t> found = carrier->model->find_node(model_.nodes()[bone].name);
+            bones.push_back(found ? static_cast<int>(*found) : none);
+        }
+        poser_.merge_onto(std::move(bones));
+        carrier_ = carrier;
         return true;
     }
 
@@ -204,7 +225,8 @@ private:
                 autoplay_rules_ += sequence.tree_rules;
             });
             if (started) continue;
-            model_.warn("bad-autoplay", "left out: " + to_string(started.error()), model_.clips()[clip].name);
+            model_.warn(detail::Rule::bad_autoplay, "left out: " + to_string(started.error()),
+                        model_.clips()[clip].name);
             if (layers > most_layers) break;
         }
         ik_.reserve(autoplay_rules_);
@@ -232,6 +254,8 @@ private:
     BoneControllers controllers_;
     LocalPose local_;
     Poser poser_;
+    const detail::InstanceState* carrier_ = nullptr;
+    bool warned_of_pose_ = false;
     MeshDrawer drawer_;
     detail::Random random_;
     std::size_t hitbox_set_ = 0;

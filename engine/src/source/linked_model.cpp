@@ -1,6 +1,6 @@
 #include "source/linked_model.hpp"
 
-#include "library/context.hpp"
+#include "library/registry.hpp"
 #include "source/animation/sequence_player.hpp"
 #include "source/support.hpp"
 
@@ -49,17 +49,17 @@ std::shared_ptr<const Image> own_image(const VirtualModel& model) {
 
 }  // namespace
 
-Result<std::shared_ptr<mdlrt::Model>> load_model(const detail::LoadRequest& request) {
+detail::Loaded<std::shared_ptr<mdlrt::Model>> load_model(const detail::LoadRequest& request) {
     if (!request.supermodel.empty())
-        throw Error{ErrorCode::invalid_argument, std::string{request.files.mdl().origin()},
-                    "only Odyssey has supermodels"};
+        return detail::refuse(
+            {ErrorCode::invalid_argument, std::string{request.files.mdl().origin()}, "only Odyssey has supermodels"});
     return std::make_shared<LinkedModel>(request);
 }
 
 LinkedModel::LinkedModel(const detail::LoadRequest& request)
-    : context_(request.context), merged_(request), skeleton_(merged_),
-      draw_data_(context_, own_image(merged_), merged_.file().origin()),
-      jiggle_bones_(jiggle_specs(merged_.file(), request.options)), binder_(*context_, merged_) {
+    : registry_(request.registry), merged_(request), skeleton_(merged_),
+      draw_data_(registry_->files(), own_image(merged_), merged_.file().origin()),
+      jiggle_bones_(jiggle_specs(merged_.file(), request.options)), binder_(registry_->files(), merged_) {
     nodes_.reserve(skeleton_.size());
     for (const Bone& bone : image().header().bones())
         nodes_.push_back({bone.name(), bone.parent});
@@ -98,7 +98,7 @@ std::vector<Dependency> LinkedModel::dependencies() const {
         const StudioFile& file = *group->file;
         if (&file != &merged_.file()) needed.push_back({"include", file.name() + ".mdl", file.origin()});
         if (file.block_file().empty() || !block_files.insert(detail::registry_name(file.block_file())).second) continue;
-        const Result<ResourcePtr> ani = context_->files().open(file.block_file());
+        const Result<ResourcePtr> ani = registry_->files().provider().open(file.block_file());
         needed.push_back({"ani", std::string{file.block_file()}, ani ? std::string{(*ani)->origin()} : ""});
     }
     for (const std::string& missing : merged_.missing_includes)
@@ -123,12 +123,13 @@ MemoryUse LinkedModel::memory_use() const noexcept {
 const BoundClip& LinkedModel::bound(std::size_t clip) const {
     const BoundClip& sequence = binder_.bind(clip);
     if (sequence.grid.empty() && sequence.layers.empty())
-        warn("empty-sequence", "the sequence is only declared: no included model fills it in", clips_[clip].name);
+        warn(detail::Rule::empty_sequence, "the sequence is only declared: no included model fills it in",
+             clips_[clip].name);
     return sequence;
 }
 
-void LinkedModel::warn(const char* rule, std::string message, std::string_view node) const {
-    context_->options().warn({rule, merged_.file().origin(), std::move(message), std::string{node}});
+void LinkedModel::warn(detail::Rule rule, std::string message, std::string_view node) const {
+    detail::warn(registry_->files().options().on_warning, rule, merged_.file().origin(), std::move(message), node);
 }
 
 Result<std::unique_ptr<Sampler>> LinkedModel::bind(std::string_view clip, std::span<const Setting> parameters) const {

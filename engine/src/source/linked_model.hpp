@@ -52,13 +52,13 @@ public:
     std::span<const std::size_t> autoplay_clips() const noexcept { return autoplay_clips_; }
     /// Binds on first use, and warns if the sequence was only declared. Throws an `Error`.
     const BoundClip& bound(std::size_t clip) const;
-    void warn(const char* rule, std::string message, std::string_view node = {}) const;
+    void warn(detail::Rule rule, std::string message, std::string_view node = {}) const;
 
 private:
     std::unique_ptr<detail::Actor> make_actor(detail::InstanceState& instance) const override;
     void check(const CheckOptions& options, std::vector<Finding>& findings) const override;
 
-    std::shared_ptr<detail::Context> context_;
+    std::shared_ptr<detail::Registry> registry_;
     VirtualModel merged_;
     Skeleton skeleton_;
     DrawData draw_data_;

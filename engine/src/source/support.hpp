@@ -5,6 +5,6 @@
 
 namespace mdlrt::source::runtime {
 
-Result<std::shared_ptr<mdlrt::Model>> load_model(const detail::LoadRequest& request);
+detail::Loaded<std::shared_ptr<mdlrt::Model>> load_model(const detail::LoadRequest& request);
 
 }  // namespace mdlrt::source::runtime

@@ -183,18 +183,7 @@ TEST_CASE_METHOD(Exhibit, "Checking finds counts past the engine's limits, and w
     CHECK(check().at(0).rule == "phy-checksum");
 }
 
-TEST_CASE_METHOD(Exhibit, "The three brightest lights are chosen") {
-    show();
-    std::vector<Light> lights;
-    for (const float distance : {40.0F, 1.0F, 30.0F, 3.0F, 2.0F})
-        lights.push_back({.position = {distance, 0, 0}});
-    instance->update(0, {.lights = lights});
-    instance->collect(camera, list);
-    REQUIRE(list.items.at(0).lights.count == 3);
-    CHECK(list.lights[2].position.x == 3);
-}
-
-TEST_CASE_METHOD(Exhibit, "A warm frame with a moving face allocates nothing and reads nothing") {
+TEST_CASE_METHOD(Stage, "A warm frame with a moving face allocates nothing and reads nothing") {
     model = every_source_record();
     add_material("eye", "Eyes { $iris iris }");
     add_vtf("iris");

@@ -15,6 +15,8 @@ struct LibraryOptions {
     ArenaOptions arena;
     /// Asked first for each texture, by name; null means "load it as usual". May be empty.
     std::function<TextureRef(std::string_view name)> supply_texture;
+    /// False, as for a server: instances read no material or texture, and their meshes are drawn plain.
+    bool load_materials = true;
 };
 
 struct FindOptions {
@@ -53,7 +55,7 @@ public:
     [[nodiscard]] const Arena* arena() const noexcept;
 
 private:
-    std::shared_ptr<detail::Context> context_;
+    std::shared_ptr<detail::Registry> registry_;
 };
 
 }  // namespace mdlrt

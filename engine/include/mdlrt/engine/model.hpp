@@ -16,7 +16,7 @@ struct Finding;
 
 namespace detail {
 class Actor;
-class Context;
+class Registry;
 struct InstanceState;
 }  // namespace detail
 
@@ -122,7 +122,7 @@ protected:
     Model() = default;
 
 private:
-    friend class detail::Context;
+    friend class detail::Registry;
     friend class Instance;
     friend class Library;
 
@@ -147,7 +147,7 @@ public:
     [[nodiscard]] int lod_count() const noexcept;
 
 private:
-    friend class detail::Context;
+    friend class detail::Registry;
     ModelRef() = default;
     std::vector<std::shared_ptr<const Model>> levels_;
 };

@@ -54,10 +54,15 @@ struct BoundClip {
     std::size_t bytes() const noexcept;
 };
 
-/// `animation` lies in `owner`. Throws an `Error` if the work would be out of all proportion to the files.
-BoundClip bind_animation(const LinkedModel& model, const LinkedModel& owner, const Animation& animation,
-                         float position_scale);
-/// The geometry nodes' own controllers. Needs only the skeleton's layout, not its rest pose.
-BoundClip bind_geometry(const LinkedModel& model, const Skeleton& skeleton);
+/// An animation, as a model reaches it.
+struct UnboundClip {
+    const Image& owner;  ///< In which it lies.
+    const Animation& animation;
+    float position_scale = 1.0F;
+};
+
+/// Throws an `Error` if the work would be out of all proportion to the files.
+BoundClip bind_animation(const NodeTable& nodes, const Skeleton& skeleton, const UnboundClip& clip,
+                         const detail::Warner& warn);
 
 }  // namespace mdlrt::odyssey::runtime

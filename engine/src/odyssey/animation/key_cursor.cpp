@@ -1,6 +1,6 @@
 #include "odyssey/animation/key_cursor.hpp"
 
-#include "base/numbers.hpp"
+#include "odyssey/model/controllers.hpp"
 
 namespace mdlrt::odyssey::runtime {
 namespace {
@@ -29,22 +29,6 @@ inline std::uint32_t move_on(const Track& track, std::uint32_t interval, float t
     if (!track.ordered) return find_interval(track, time);
     if (interval < track.last && track.times[interval + 1] < time) ++interval;
     return holds() ? interval : find_interval(track, time);
-}
-
-template <class Value>
-inline Value interpolate(const Track& track, std::uint32_t interval, float time) noexcept {
-    const float start = track.times[interval];
-    const float done =
-        detail::bounded((time - start) / std::max(track.times[interval + 1] - start, 1e-30F), 0.0F, 1.0F);
-    const float left = 1.0F - done;
-    const auto* const values = reinterpret_cast<const Unaligned<Value>*>(track.values);
-    if (!track.bezier) return values[interval].get() * left + values[interval + 1].get() * done;
-
-    // Each key is a value and its two handles, incoming and then outgoing.
-    const auto* const keys = values + 3 * std::size_t{interval};
-    const Value from = keys[0], leaving = keys[2], to = keys[3], arriving = keys[4];
-    return from * (left * left * left) + (from + leaving) * (3.0F * left * left * done) +
-           (to + arriving) * (3.0F * left * done * done) + to * (done * done * done);
 }
 
 void apply_morph(const Morph& morph, float time, float weight, LocalPose& pose) noexcept {
@@ -83,7 +67,7 @@ void KeyCursor::apply(float time, const Mixing& mixing, LocalPose& pose) noexcep
     for (const auto& [target, value] : clip_->constants) {
         if (target.depth > mixing.depth) break;
         if (target.property == Property::orientation)
-            put(glm::quat{value.w, glm::vec3{value}}, mixing.weight, pose.nodes[target.index]);
+            put(to_quat(value), mixing.weight, pose.nodes[target.index]);
         else
             put(target, value, mixing.weight, pose);
     }
@@ -103,8 +87,10 @@ void KeyCursor::apply_others(float time, const Mixing& mixing, LocalPose& pose) 
     for (const Track& track : clip_->others) {
         if (track.target.depth > mixing.depth) break;
         *interval = move_on(track, *interval, time);
-        glm::vec3 value = track.target.width == 3 ? interpolate<glm::vec3>(track, *interval, time)
-                                                  : glm::vec3{interpolate<float>(track, *interval, time)};
+        const float done = fraction_between(track.times, *interval, time);
+        glm::vec3 value = track.target.width == 3
+                              ? interpolate<glm::vec3>(track.values, track.bezier, *interval, done)
+                              : glm::vec3{interpolate<float>(track.values, track.bezier, *interval, done)};
         if (track.target.property == Property::position) value = track.origin + clip_->position_scale * value;
         put(track.target, value, mixing.weight, pose);
         ++interval;

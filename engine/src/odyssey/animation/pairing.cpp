@@ -16,23 +16,22 @@ const Node* find_partner(const Node& parent, std::size_t place, std::int16_t num
 
 }  // namespace
 
-detail::Budget binding_budget(const Model& model, const Model& owner) noexcept {
-    return {(std::uint64_t{1} << 22) + model.image().content().size() + owner.image().content().size(),
+detail::Budget binding_budget(const Image& model, const Image& owner) noexcept {
+    return {(std::uint64_t{1} << 22) + model.content().size() + owner.content().size(),
             "past the limit on shared data: an animation has far more keys and nodes to bind than its file holds"};
 }
 
-std::vector<Partner> pair_trees(const Model& model, const Animation& animation, detail::Budget& budget) {
-    const std::span<const NodeInfo> nodes = model.nodes();
-    const Node* const animation_root = model.image().header().animation_root.get();
+std::vector<Partner> pair_trees(const NodeTable& nodes, const Animation& animation, detail::Budget& budget) {
+    const Node* const animation_root = nodes.image().header().animation_root.get();
     std::vector<Partner> partners(nodes.size());
     std::vector<std::size_t> children_seen(nodes.size());
 
-    partners[0] = {animation.geometry.root.get(), animation_root == nullptr || animation_root == &model.node(0)};
+    partners[0] = {animation.geometry.root.get(), animation_root == nullptr || animation_root == &nodes.record(0)};
     for (std::size_t index = 1; index < nodes.size(); ++index) {
-        const int parent = nodes[index].parent;
+        const int parent = nodes.infos()[index].parent;
         const Partner& above = partners[parent];
         if (above.node == nullptr) continue;
-        const Node& live = model.node(index);
+        const Node& live = nodes.record(index);
         const Node* const found = find_partner(*above.node, children_seen[parent]++, live.number, budget);
         partners[index] = {found, found != nullptr && (above.applies || &live == animation_root)};
     }

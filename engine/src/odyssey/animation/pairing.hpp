@@ -1,7 +1,8 @@
 // Pairs a model's nodes with an animation's, as the game does: down both trees together, by node number.
 #pragma once
 
-#include <mdlrt/engine/odyssey/model.hpp>
+#include "odyssey/model/node_table.hpp"
+
 #include <mdlrt/internal/budget.hpp>
 
 namespace mdlrt::odyssey::runtime {
@@ -12,9 +13,9 @@ struct Partner {
 };
 
 /// For pairing and binding one animation, which lies in `owner`, with `model`.
-detail::Budget binding_budget(const Model& model, const Model& owner) noexcept;
+detail::Budget binding_budget(const Image& model, const Image& owner) noexcept;
 
 /// The partner of each of the model's nodes. Throws an `Error` when the budget runs out.
-std::vector<Partner> pair_trees(const Model& model, const Animation& animation, detail::Budget& budget);
+std::vector<Partner> pair_trees(const NodeTable& nodes, const Animation& animation, detail::Budget& budget);
 
 }  // namespace mdlrt::odyssey::runtime

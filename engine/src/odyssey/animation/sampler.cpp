@@ -1,7 +1,6 @@
 #include "odyssey/animation/sampler.hpp"
 
 #include "base/numbers.hpp"
-#include "odyssey/linked_model.hpp"
 
 namespace mdlrt::odyssey::runtime {
 namespace {
@@ -16,11 +15,11 @@ BoundClip transforms_of(const BoundClip& whole) {
 
 class ClipSampler final : public Sampler {
 public:
-    ClipSampler(const LinkedModel& model, const BoundClip* clip)
-        : model_(model.shared_from_this()), clip_(clip != nullptr ? transforms_of(*clip) : BoundClip{}), cursor_(clip_),
-          locals_(model.skeleton().rest), first_pose_(locals_.nodes.size()) {
+    ClipSampler(std::shared_ptr<const mdlrt::Model> model, const Skeleton& skeleton, const BoundClip* clip)
+        : model_(std::move(model)), clip_(clip != nullptr ? transforms_of(*clip) : BoundClip{}), cursor_(clip_),
+          locals_(skeleton.rest), first_pose_(locals_.nodes.size()) {
         cursor_.apply(0.0F, {}, locals_);
-        compose(model.skeleton().joints, locals_.nodes, first_pose_);
+        compose(skeleton.joints, locals_.nodes, first_pose_);
 
         std::vector<bool> moves(first_pose_.size());
         for (const Joint joint : clip_.moving)
@@ -56,8 +55,9 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Sampler> make_sampler(const LinkedModel& model, const BoundClip* clip) {
-    return std::make_unique<ClipSampler>(model, clip);
+std::unique_ptr<Sampler> make_sampler(std::shared_ptr<const mdlrt::Model> model, const Skeleton& skeleton,
+                                      const BoundClip* clip) {
+    return std::make_unique<ClipSampler>(std::move(model), skeleton, clip);
 }
 
 }  // namespace mdlrt::odyssey::runtime

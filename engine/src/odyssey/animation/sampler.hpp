@@ -7,7 +7,8 @@
 
 namespace mdlrt::odyssey::runtime {
 
-/// `clip` is bound to `model`, and lives as long. Null means the rest pose.
-std::unique_ptr<Sampler> make_sampler(const LinkedModel& model, const BoundClip* clip);
+/// `skeleton` and `clip` are `model`'s, which the sampler keeps alive. A null clip means the rest pose.
+std::unique_ptr<Sampler> make_sampler(std::shared_ptr<const mdlrt::Model> model, const Skeleton& skeleton,
+                                      const BoundClip* clip);
 
 }  // namespace mdlrt::odyssey::runtime

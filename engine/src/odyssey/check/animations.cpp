@@ -1,6 +1,7 @@
 // The rules about binding and about controllers.
 #include "odyssey/animation/pairing.hpp"
 #include "odyssey/check/report.hpp"
+#include "odyssey/model/controllers.hpp"
 
 #include <mdlrt/loader/names.hpp>
 #include <mdlrt/loader/odyssey/controllers.hpp>
@@ -11,17 +12,6 @@
 
 namespace mdlrt::odyssey::runtime {
 namespace {
-
-/// Floats in one value, or 0 for a kind that the game skips.
-int width_of(const ControllerKey& key) {
-    switch (key.kind()) {
-    case ValueKind::scalar: return 1;
-    case ValueKind::vector: return 3;
-    case ValueKind::packed_quaternion:
-    case ValueKind::quaternion: return 4;
-    }
-    return 0;
-}
 
 /// Compilers lay controllers end to end, so the words up to the next one show how wide a row was written.
 void check_row_size(Report& report, const Node& keyed, std::size_t index, std::string_view node,
@@ -76,7 +66,7 @@ public:
         }
 
         budget.spend(model_.nodes().size());
-        const std::vector<Partner> partners = pair_trees(model_, animation, budget);
+        const std::vector<Partner> partners = pair_trees(inspection_.nodes, animation, budget);
         std::map<const Node*, std::size_t> driven;
         for (std::size_t index = 0; index < partners.size(); ++index) {
             if (partners[index].node == nullptr) continue;

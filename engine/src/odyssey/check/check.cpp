@@ -108,9 +108,11 @@ void for_each_track(const Node& root, detail::Budget& budget, const std::functio
 
 }  // namespace runtime
 
-void check_model(const Model& model, const CheckOptions& options, std::vector<Finding>& findings) {
+void check_model(const Model& model, const runtime::NodeTable& nodes, const CheckOptions& options,
+                 std::vector<Finding>& findings) {
     using namespace runtime;
     Inspection inspection{model,
+                          nodes,
                           {},
                           {(std::uint64_t{1} << 24) + model.image().content().size(),
                            "it has too many nodes, keys and clips together for all to be checked"}};

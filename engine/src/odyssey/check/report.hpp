@@ -25,6 +25,7 @@ private:
 
 struct Inspection {
     const Model& model;
+    const NodeTable& nodes;
     Report report;
     detail::Budget budget;
 };

@@ -1,7 +1,6 @@
 #include "odyssey/collision/mesh_trace.hpp"
 
 #include "base/numbers.hpp"
-#include "odyssey/linked_model.hpp"
 
 #include <glm/geometric.hpp>
 
@@ -88,10 +87,10 @@ private:
 
 }  // namespace
 
-std::optional<Hit> intersect(const LinkedModel& model, std::span<const Transform> pose, const Transform& world,
-                             const Segment& segment, std::uint32_t surfaces) noexcept {
+std::optional<Hit> intersect(const Image& image, const Meshes& meshes, std::span<const Transform> pose,
+                             const Transform& world, const Segment& segment, std::uint32_t surfaces) noexcept {
     std::optional<Hit> nearest;
-    for (const Mesh& mesh : model.mesh_set().meshes) {
+    for (const Mesh& mesh : meshes.meshes) {
         const NodeType type = mesh.record->node.type;
         if (type == NodeType::skin || type == NodeType::saber || mesh.rows.positions.empty()) continue;
         const Transform node = world * pose[mesh.node];
@@ -100,7 +99,7 @@ std::optional<Hit> intersect(const LinkedModel& model, std::span<const Transform
         if (!detail::is_finite(local.end - local.start)) continue;
 
         Probe probe{mesh, local, nearest ? nearest->fraction : 1.0F, surfaces};
-        const AabbBox* const tree = model.image().aabb_tree(*mesh.record);
+        const AabbBox* const tree = image.aabb_tree(*mesh.record);
         tree != nullptr ? probe.test_tree(*tree) : probe.test_every_face();
         if (!probe.face() || (nearest && probe.reach() == nearest->fraction)) continue;
         const Face& face = mesh.record->faces[*probe.face()];

@@ -5,8 +5,8 @@
 
 namespace mdlrt::odyssey::runtime {
 
-/// The nearest hit, in world space like `segment`. Needs the model's `mesh_set` to have been built.
-std::optional<Hit> intersect(const LinkedModel& model, std::span<const Transform> pose, const Transform& world,
-                             const Segment& segment, std::uint32_t surfaces) noexcept;
+/// The nearest hit, in world space like `segment`.
+std::optional<Hit> intersect(const Image& image, const Meshes& meshes, std::span<const Transform> pose,
+                             const Transform& world, const Segment& segment, std::uint32_t surfaces) noexcept;
 
 }  // namespace mdlrt::odyssey::runtime

@@ -1,7 +1,9 @@
 // A model's light nodes, and the choice of the three lights that shine on an instance.
 #pragma once
 
-#include "odyssey/pose/poser.hpp"
+#include "odyssey/model/skeleton.hpp"
+
+#include <mdlrt/engine/draw_list.hpp>
 
 namespace mdlrt::odyssey::runtime {
 

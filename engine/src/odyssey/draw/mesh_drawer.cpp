@@ -7,11 +7,6 @@ namespace {
 
 constexpr float least_alpha = 0.001F;
 
-template <class T>
-Range range_from(std::size_t first, const std::vector<T>& array) {
-    return {static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(array.size() - first)};
-}
-
 bool is_animated(const Mesh& mesh) {
     return mesh.record->node.type == NodeType::anim_mesh;
 }
@@ -25,7 +20,7 @@ Range append_palette(const Mesh& mesh, std::span<const Transform> unscaled_pose,
     const std::size_t first = list.palettes.size();
     list.palettes.resize(first + mesh.bones.size());
     write_palette(mesh, unscaled_pose, std::span{list.palettes}.subspan(first));
-    return range_from(first, list.palettes);
+    return detail::range_from(first, list.palettes);
 }
 
 void make_blade(const Blade& blade, const Mesh& mesh, const Transform& node, DrawItem& item, DrawList& list) {
@@ -34,27 +29,27 @@ void make_blade(const Blade& blade, const Mesh& mesh, const Transform& node, Dra
     if (list.stream.capacity() < 2 * (first + Blade::most_vertices))
         list.stream.reserve(4 * (first + Blade::most_vertices));
     blade.append(mesh, node.scale, list.stream);
-    item.stream = range_from(first, list.stream);
+    item.stream = detail::range_from(first, list.stream);
     item.transform = to_matrix(without_scale(node));
     item.pass = Pass::blades;
 }
 
 }  // namespace
 
-MeshDrawer::MeshDrawer(const LinkedModel& model, std::uint64_t seed) : geometry_(model.geometry().get()) {
+MeshDrawer::MeshDrawer(const DrawData& data, std::uint64_t seed) : data_(&data), scratch_(data.nodes.size()) {
     detail::Random random{seed};
-    const std::vector<Mesh>& meshes = model.mesh_set().meshes;
+    const std::vector<Mesh>& meshes = data.meshes.meshes;
     for (std::size_t index = 0; index < meshes.size(); ++index) {
         const Mesh& mesh = meshes[index];
         const MeshNode& record = *mesh.record;
-        Part part{&mesh, &model.materials().meshes[index], model.index_ranges()[index]};
+        Part part{&mesh, &data.materials.meshes[index]};
         if (!is_drawn(record)) continue;
         if (record.node.type == NodeType::saber && Blade::fits(mesh)) {
             part.blade = std::make_unique<Blade>();
         } else {
-            if (!mesh.layout.position || part.indices.count == 0) continue;
+            if (!mesh.layout.position || mesh.indices.count == 0) continue;
             if (UvDrift::moves(record)) part.drift = std::make_unique<UvDrift>(record, random.next());
-            if (const auto* const dangly = model.image().fields<DanglyFields>(record))
+            if (const auto* const dangly = data.nodes.image().fields<DanglyFields>(record))
                 part.dangle = std::make_unique<Dangle>(mesh, *dangly);
         }
         simulates_ = simulates_ || part.blade || part.drift || part.dangle;
@@ -63,10 +58,10 @@ MeshDrawer::MeshDrawer(const LinkedModel& model, std::uint64_t seed) : geometry_
     }
 }
 
-void MeshDrawer::tick(const Poser& poser, const Transform& world, const glm::vec3& wind) noexcept {
+void MeshDrawer::tick(std::span<const Transform> pose, const Transform& world, const glm::vec3& wind) noexcept {
     for (Part& part : parts_) {
-        if (part.dangle) part.dangle->tick(world * poser.pose()[part.mesh->node], wind);
-        if (part.blade) part.blade->tick(world * poser.pose()[part.mesh->node]);
+        if (part.dangle) part.dangle->tick(world * pose[part.mesh->node], wind);
+        if (part.blade) part.blade->tick(world * pose[part.mesh->node]);
         if (part.drift) part.drift->tick();
     }
 }
@@ -78,17 +73,20 @@ void MeshDrawer::reset() noexcept {
     }
 }
 
-void MeshDrawer::collect(const Poser& poser, const DrawContext& context, DrawList& list) const {
-    const std::span<const Transform> unscaled_pose = skinned_ ? poser.unscaled_pose() : poser.pose();
+void MeshDrawer::collect(const PosedNodes& posed, const DrawContext& context, DrawList& list) const {
+    const ShadingOverrides overrides{context.textures, context.texture, context.environment_map,
+                                     context.seconds,  context.alpha,   context.fog};
+    const std::span<const Transform> unscaled_pose =
+        skinned_ ? unscaled(data_->skeleton.joints, posed.pose, scratch_) : posed.pose;
     for (const Part& part : parts_) {
         const Mesh& mesh = *part.mesh;
-        const std::size_t base_node = poser.base_node(mesh.node);
-        if (base_node < context.hidden->size() && (*context.hidden)[base_node]) continue;
-        const std::span<const float> values = poser.values_of(mesh.node);
-        const Transform node = context.world * poser.pose()[mesh.node];
+        const std::size_t base_node = context.base_nodes.empty() ? mesh.node : context.base_nodes[mesh.node];
+        if (context.hidden != nullptr && base_node < context.hidden->size() && (*context.hidden)[base_node]) continue;
+        const std::span<const float> values = data_->skeleton.values_of(mesh.node, posed.local);
+        const Transform node = context.world * posed.pose[mesh.node];
         DrawItem item{.lights = context.lights,
                       .transform = to_matrix(node),
-                      .material = shade(mesh, *part.textures, values, context.overrides),
+                      .material = shade(mesh, *part.textures, values, overrides),
                       .pass = context.pass,
                       .distance = context.distance};
         if (item.material.colour.a <= least_alpha || node.scale == 0.0F) continue;
@@ -96,10 +94,10 @@ void MeshDrawer::collect(const Poser& poser, const DrawContext& context, DrawLis
         if (part.blade) {
             make_blade(*part.blade, mesh, node, item, list);
         } else {
-            item.geometry = geometry_;
+            item.geometry = data_->meshes.geometry.get();
             item.layout = mesh.layout;
             item.vertex_count = mesh.record->vertex_count;
-            item.indices = part.indices;
+            item.indices = mesh.indices;
             item.casts_shadow = mesh.record->shadow != 0 && mesh.bones.empty();
             if (!mesh.bones.empty()) item.palette = append_palette(mesh, unscaled_pose, list);
             if (part.dangle || part.drift || is_animated(mesh)) item.stream = append_stream(part, values, list);
@@ -127,20 +125,21 @@ Range MeshDrawer::append_stream(const Part& part, std::span<const float> values,
     }
     if (part.dangle) part.dangle->apply(vertices);
     if (part.drift) part.drift->apply(vertices);
-    return range_from(first, list.stream);
+    return detail::range_from(first, list.stream);
 }
 
-Bounds MeshDrawer::bounds(const Poser& poser) const noexcept {
-    const std::span<const Transform> unscaled_pose = skinned_ ? poser.unscaled_pose() : poser.pose();
+Bounds MeshDrawer::bounds(const PosedNodes& posed) const noexcept {
+    const std::span<const Transform> unscaled_pose =
+        skinned_ ? unscaled(data_->skeleton.joints, posed.pose, scratch_) : posed.pose;
     Bounds bounds;
     for (const Part& part : parts_) {
         const Mesh& mesh = *part.mesh;
-        const Transform& node = poser.pose()[mesh.node];
+        const Transform& node = posed.pose[mesh.node];
         if (is_animated(mesh)) {
             for (std::size_t row = 0; row < mesh.rows.positions.size(); ++row)
-                bounds.add(node * animated_position(poser.values_of(mesh.node), row));
+                bounds.add(node * animated_position(data_->skeleton.values_of(mesh.node, posed.local), row));
         } else {
-            bounds.add(posed_bounds(mesh, poser.pose(), unscaled_pose));
+            bounds.add(posed_bounds(mesh, posed.pose, unscaled_pose));
         }
     }
     return bounds;

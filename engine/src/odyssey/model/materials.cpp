@@ -1,10 +1,8 @@
 #include "odyssey/model/materials.hpp"
 
 #include "base/numbers.hpp"
-#include "library/context.hpp"
-#include "odyssey/linked_model.hpp"
+#include "library/file_cache.hpp"
 
-#include <mdlrt/internal/guarded.hpp>
 #include <mdlrt/loader/names.hpp>
 #include <mdlrt/loader/odyssey/controllers.hpp>
 
@@ -68,25 +66,26 @@ int frame_at(const FoundTexture& found, double seconds) {
     return static_cast<int>(detail::index_from(static_cast<float>(frame), frames));
 }
 
-Result<SharedTexture> shared_texture(detail::Context& context, std::string_view name) {
-    return context.shared<FoundTexture>(name, [&]() -> Result<SharedTexture> {
-        FoundTexture found{context.supplied_texture(name)};
-        if (!found.texture) found = detail::take(find_texture(context.files(), name, context.options()));
-        return std::make_shared<const FoundTexture>(std::move(found));
+Result<SharedTexture> shared_texture(detail::FileCache& files, std::string_view name) {
+    const auto share = [](FoundTexture found) { return std::make_shared<const FoundTexture>(std::move(found)); };
+    return files.shared<FoundTexture>(name, [&]() -> Result<SharedTexture> {
+        if (TextureRef supplied = files.supplied_texture(name)) return share({std::move(supplied)});
+        return find_texture(files.provider(), name, files.options()).map(share);
     });
 }
 
 SharedTexture TextureFinder::find(std::string_view name, std::string_view node) {
-    if (!names_texture(name)) return nullptr;
+    if (!names_texture(name) || !files_.loads_materials()) return nullptr;
     const auto [entry, fresh] = found_.try_emplace(fold_case(name));
     if (!fresh) return entry->second;
-    const Result<SharedTexture> found = shared_texture(model_.context(), name);
+    const Result<SharedTexture> found = shared_texture(files_, name);
     if (found)
         entry->second = *found;
     else if (found.error().code == ErrorCode::not_found)
-        model_.warn("missing-texture", fmt::format("texture '{}' is missing", name), node);
+        warn_(detail::Rule::missing_texture, fmt::format("texture '{}' is missing", name), node);
     else
-        model_.warn("bad-texture", fmt::format("texture '{}' is left out: {}", name, to_string(found.error())), node);
+        warn_(detail::Rule::bad_texture, fmt::format("texture '{}' is left out: {}", name, to_string(found.error())),
+              node);
     return entry->second;
 }
 
@@ -100,15 +99,15 @@ TextureSet TextureFinder::find_set(std::string_view name, std::string_view node)
     return set;
 }
 
-Materials::Materials(const LinkedModel& model) {
-    TextureFinder finder{model};
-    for (std::size_t index = 0; index < model.nodes().size(); ++index) {
-        const std::string_view name = model.nodes()[index].name;
-        if (const LightNode* const light = as_light(model.node(index))) {
+Materials::Materials(const NodeTable& nodes, TextureFinder finder) {
+    meshes.reserve(nodes.mesh_infos().size());
+    for (std::size_t index = 0; index < nodes.size(); ++index) {
+        const std::string_view name = nodes.infos()[index].name;
+        if (const LightNode* const light = as_light(nodes.record(index))) {
             for (const Ptr32<char>& texture : light->flare_textures)
                 flares[index].push_back(finder.find(texture ? texture.get() : "", name));
         }
-        const MeshNode* const mesh = as_mesh(model.node(index));
+        const MeshNode* const mesh = as_mesh(nodes.record(index));
         if (mesh == nullptr) continue;
         MeshMaterial& textures = meshes.emplace_back();
         if (!is_drawn(*mesh)) continue;

@@ -1,22 +1,20 @@
 // A model's textures, and the shading that their TXI text asks for.
 #pragma once
 
+#include "library/formats.hpp"
+#include "odyssey/model/meshes.hpp"
+
 #include <mdlrt/engine/material.hpp>
-#include <mdlrt/engine/model.hpp>
-#include <mdlrt/loader/odyssey/layout.hpp>
 #include <mdlrt/loader/odyssey/texture.hpp>
 
 #include <map>
 
 namespace mdlrt::odyssey::runtime {
 
-class LinkedModel;
-struct Mesh;
-
 using SharedTexture = std::shared_ptr<const FoundTexture>;
 
 /// The host's texture of that name or else the files', read once while anyone holds it.
-Result<SharedTexture> shared_texture(detail::Context& context, std::string_view name);
+Result<SharedTexture> shared_texture(detail::FileCache& files, std::string_view name);
 
 /// The frame that a flipbook shows at that time.
 int frame_at(const FoundTexture& found, double seconds);
@@ -30,14 +28,15 @@ struct TextureSet {
 /// Finds textures for a model, and warns once of each that cannot be had.
 class TextureFinder {
 public:
-    explicit TextureFinder(const LinkedModel& model) : model_(model) {}
+    TextureFinder(detail::FileCache& files, detail::Warner warn) : files_(files), warn_(warn) {}
 
-    /// Null if `name` names none, or it cannot be had.
+    /// Null if `name` names none, if it cannot be had, or if the library loads no materials.
     SharedTexture find(std::string_view name, std::string_view node);
     TextureSet find_set(std::string_view name, std::string_view node);
 
 private:
-    const LinkedModel& model_;
+    detail::FileCache& files_;
+    detail::Warner warn_;
     std::map<std::string, SharedTexture> found_;
 };
 
@@ -47,7 +46,7 @@ struct MeshMaterial {
 };
 
 struct Materials {
-    explicit Materials(const LinkedModel& model);
+    Materials(const NodeTable& nodes, TextureFinder finder);
 
     std::vector<MeshMaterial> meshes;
     std::map<std::size_t, std::vector<SharedTexture>> flares;  ///< By node.

@@ -2,7 +2,6 @@
 
 #include "base/numbers.hpp"
 #include "draw/skinning.hpp"
-#include "odyssey/linked_model.hpp"
 
 namespace mdlrt::odyssey::runtime {
 namespace {
@@ -38,13 +37,13 @@ std::vector<Bone> bones_of(const Mesh& mesh, const SkinFields& skin, std::size_t
     return bones;
 }
 
-Mesh describe(const LinkedModel& model, std::uint32_t node, const MeshNode& record) {
-    Mesh mesh{node, &record, model.image().rows(record)};
-    if (record.node.type != NodeType::saber) mesh.layout = layout_of(model.image(), mesh.rows);
+Mesh describe(const NodeTable& nodes, std::uint32_t node, const MeshNode& record) {
+    Mesh mesh{node, &record, nodes.image().rows(record)};
+    if (record.node.type != NodeType::saber) mesh.layout = layout_of(nodes.image(), mesh.rows);
     for (std::size_t row = 0; row < mesh.rows.positions.size(); ++row)
         mesh.bounds.add(mesh.rows.positions[row]);
-    if (const auto* const skin = model.image().fields<SkinFields>(record))
-        mesh.bones = bones_of(mesh, *skin, model.nodes().size());
+    if (const auto* const skin = nodes.image().fields<SkinFields>(record))
+        mesh.bones = bones_of(mesh, *skin, nodes.size());
     return mesh;
 }
 
@@ -73,37 +72,34 @@ void append_triangles(std::span<const U16> list, bool strip, std::vector<std::ui
 
 }  // namespace
 
-Meshes::Meshes(const LinkedModel& model) {
-    const Skeleton& skeleton = model.skeleton();
+Meshes::Meshes(const NodeTable& nodes, const Skeleton& skeleton) {
     std::vector<Transform> scratch(skeleton.rest_pose.size());
     const std::span<const Transform> unscaled_pose = unscaled(skeleton.joints, skeleton.rest_pose, scratch);
     std::vector<glm::vec3> positions;
     Bounds of_nodes, of_hidden;
-    meshes.reserve(model.meshes().size());
+    meshes.reserve(nodes.mesh_infos().size());
     for (std::uint32_t node = 0; node < skeleton.rest_pose.size(); ++node) {
         of_nodes.add(skeleton.rest_pose[node].position);
-        const MeshNode* const record = as_mesh(model.node(node));
+        const MeshNode* const record = as_mesh(nodes.record(node));
         if (record == nullptr) continue;
-        meshes.push_back(describe(model, node, *record));
+        meshes.push_back(describe(nodes, node, *record));
         positions.resize(record->vertex_count);
-        place_vertices(model.image(), meshes.back(), skeleton.rest_pose[node], unscaled_pose, positions);
+        place_vertices(nodes.image(), meshes.back(), skeleton.rest_pose[node], unscaled_pose, positions);
         for (const glm::vec3& position : positions)
             (is_drawn(*record) ? rest_bounds : of_hidden).add(position);
     }
     if (rest_bounds.empty()) rest_bounds = of_hidden.empty() ? of_nodes : of_hidden;
-}
 
-IndexBuffer::IndexBuffer(const LinkedModel& model) {
     const auto built = std::make_shared<Geometry>();
-    built->vertices = model.image().vertex_data();
-    built->owner = model.shared_image();
-    for (const Mesh& mesh : model.mesh_set().meshes) {
+    built->vertices = nodes.image().vertex_data();
+    built->owner = nodes.shared_image();
+    for (Mesh& mesh : meshes) {
         const MeshNode& record = *mesh.record;
         const auto first = static_cast<std::uint32_t>(built->indices.size());
         for (std::size_t list = 0; is_drawn(record) && list < record.index_offsets.size(); ++list)
-            append_triangles(model.image().indices(record, list), record.primitive == MeshNode::triangle_strip,
+            append_triangles(nodes.image().indices(record, list), record.primitive == MeshNode::triangle_strip,
                              built->indices);
-        ranges.push_back({first, static_cast<std::uint32_t>(built->indices.size()) - first});
+        mesh.indices = {first, static_cast<std::uint32_t>(built->indices.size()) - first};
     }
     built->indices.shrink_to_fit();
     geometry = built;
@@ -140,11 +136,11 @@ Bounds posed_bounds(const Mesh& mesh, std::span<const Transform> pose,
     return bounds;
 }
 
-void pose_vertices(const LinkedModel& model, const Mesh& mesh, std::span<const Transform> pose,
+void pose_vertices(const Image& image, const Skeleton& skeleton, const Mesh& mesh, std::span<const Transform> pose,
                    std::span<glm::vec3> positions) {
-    std::vector<Transform> scratch(mesh.bones.empty() ? 0 : model.nodes().size());
-    place_vertices(model.image(), mesh, pose[mesh.node],
-                   scratch.empty() ? pose : unscaled(model.skeleton().joints, pose, scratch), positions);
+    std::vector<Transform> scratch(mesh.bones.empty() ? 0 : skeleton.rest_pose.size());
+    place_vertices(image, mesh, pose[mesh.node], scratch.empty() ? pose : unscaled(skeleton.joints, pose, scratch),
+                   positions);
 }
 
 }  // namespace mdlrt::odyssey::runtime

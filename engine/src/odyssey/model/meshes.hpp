@@ -22,6 +22,7 @@ struct Mesh {
     const MeshNode* record = nullptr;
     Rows rows;
     VertexLayout layout;
+    Range indices;            ///< Empty if it is not drawn.
     std::vector<Bone> bones;  ///< Empty if it is rigid.
     Bounds bounds;            ///< In the node's space, and unlike the stored box, of all its vertices.
 };
@@ -31,17 +32,11 @@ inline bool is_drawn(const MeshNode& mesh) noexcept {
 }
 
 struct Meshes {
-    explicit Meshes(const LinkedModel& model);
+    Meshes(const NodeTable& nodes, const Skeleton& skeleton);
 
     std::vector<Mesh> meshes;
-    Bounds rest_bounds;
-};
-
-struct IndexBuffer {
-    explicit IndexBuffer(const LinkedModel& model);
-
     std::shared_ptr<const Geometry> geometry;
-    std::vector<Range> ranges;  ///< For each mesh.
+    Bounds rest_bounds;
 };
 
 /// Skins follow their bones as if every scale were 1. Returns `pose` itself if every scale is, and otherwise
@@ -55,7 +50,7 @@ void write_palette(const Mesh& skin, std::span<const Transform> unscaled_pose, s
 /// In model space.
 Bounds posed_bounds(const Mesh& mesh, std::span<const Transform> pose,
                     std::span<const Transform> unscaled_pose) noexcept;
-void pose_vertices(const LinkedModel& model, const Mesh& mesh, std::span<const Transform> pose,
+void pose_vertices(const Image& image, const Skeleton& skeleton, const Mesh& mesh, std::span<const Transform> pose,
                    std::span<glm::vec3> positions);
 
 }  // namespace mdlrt::odyssey::runtime

@@ -1,13 +1,11 @@
 // A model's live tree at rest: what every instance and sampler starts from.
 #pragma once
 
+#include "library/warner.hpp"
 #include "odyssey/model/local_pose.hpp"
-
-#include <mdlrt/loader/odyssey/layout.hpp>
+#include "odyssey/model/node_table.hpp"
 
 namespace mdlrt::odyssey::runtime {
-
-class LinkedModel;
 
 /// Where a controller lies among the values of its node. An emitter's lies at its id divided by 4.
 constexpr std::size_t value_slot(NodeType type, std::int32_t id) noexcept {
@@ -19,7 +17,7 @@ constexpr std::size_t value_slot(NodeType type, std::int32_t id) noexcept {
 inline constexpr std::size_t mesh_value_count = 9;
 
 struct Skeleton {
-    explicit Skeleton(const LinkedModel& model);
+    Skeleton(const NodeTable& nodes, const detail::Warner& warn);
 
     std::span<const float> values_of(std::size_t node, const LocalPose& pose) const noexcept {
         return std::span{pose.values}.subspan(first_value[node], first_value[node + 1] - first_value[node]);

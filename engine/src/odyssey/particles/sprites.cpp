@@ -1,6 +1,6 @@
 #include "odyssey/particles/sprites.hpp"
 
-#include "library/context.hpp"
+#include "library/file_cache.hpp"
 
 namespace mdlrt::odyssey::particles {
 namespace {
@@ -23,13 +23,13 @@ TextureRef soft_spot(int width, int height) {
 
 }  // namespace
 
-runtime::SharedTexture fallback_sprite(detail::Context& context, Render render) {
+runtime::SharedTexture fallback_sprite(detail::FileCache& files, Render render) {
     constexpr int side = 32;
     const bool line = render == Render::linked;
     const auto make = [line]() -> Result<runtime::SharedTexture> {
         return std::make_shared<const FoundTexture>(FoundTexture{soft_spot(side, line ? 1 : side)});
     };
-    return context.shared<FoundTexture>(line ? "<soft line>" : "<soft dot>", make).value_or(nullptr);
+    return files.shared<FoundTexture>(line ? "<soft line>" : "<soft dot>", make).value_or(nullptr);
 }
 
 Material sprite_material(const Style& style, Layer layer, const FoundTexture* texture, double seconds) noexcept {

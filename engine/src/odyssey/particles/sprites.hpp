@@ -7,7 +7,7 @@
 namespace mdlrt::odyssey::particles {
 
 /// Stands in for a missing texture: a soft white dot or, for a ribbon, a soft line.
-runtime::SharedTexture fallback_sprite(detail::Context& context, Render render);
+runtime::SharedTexture fallback_sprite(detail::FileCache& files, Render render);
 
 /// `texture` may be null. `seconds` picks the frame of a texture that is itself a flipbook.
 Material sprite_material(const Style& style, Layer layer, const FoundTexture* texture, double seconds) noexcept;

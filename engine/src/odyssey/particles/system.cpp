@@ -1,7 +1,7 @@
 #include "odyssey/particles/system.hpp"
 
 #include "base/fixed_step.hpp"
-#include "library/context.hpp"
+#include "library/file_cache.hpp"
 #include "odyssey/particles/quads.hpp"
 #include "odyssey/particles/sprites.hpp"
 
@@ -29,7 +29,7 @@ Transform rigid(const Transform& transform) {
 
 ParticleSystem::ParticleSystem(const runtime::Nesting& nesting, runtime::Poser& poser, std::uint64_t seed)
     : model_(nesting.model), poser_(poser),
-      limit_(static_cast<std::size_t>(std::max(model_.context().options().limits.particles, 0))) {
+      limit_(static_cast<std::size_t>(std::max(model_.files().options().limits.particles, 0))) {
     if (!nesting.allowance.particles) nesting.allowance.particles = std::make_shared<std::size_t>(0);
     alive_ = nesting.allowance.particles;
     // There may be a great many nested instances, so each takes less in advance.
@@ -40,7 +40,7 @@ ParticleSystem::ParticleSystem(const runtime::Nesting& nesting, runtime::Poser& 
         if (as_emitter(model_.node(node)) != nullptr) nodes.push_back(node);
     }
     detail::Random seeds{seed};
-    runtime::TextureFinder textures{model_};
+    runtime::TextureFinder textures = model_.texture_finder();
     for (const std::size_t node : nodes)
         add_source(nesting, node, seeds, std::min(reserve / nodes.size(), largest_reserve), textures);
 
@@ -60,7 +60,7 @@ void ParticleSystem::add_source(const runtime::Nesting& nesting, std::size_t nod
     Style style{record, model_.image().game()};
     runtime::SharedTexture texture = textures.find(record.texture.get(), model_.nodes()[node].name);
     if (!texture && names_texture(record.texture.get())) {
-        texture = fallback_sprite(model_.context(), style.render);
+        texture = fallback_sprite(model_.files(), style.render);
         style.columns = style.rows = 1;
         style.frame_blending = false;
     }

@@ -8,15 +8,17 @@
 #include <glm/ext/quaternion_common.hpp>
 #include <glm/ext/quaternion_trigonometric.hpp>
 
+#include <map>
+
 namespace mdlrt::odyssey::runtime {
 namespace {
 
-std::vector<std::size_t> match_names(const LinkedModel& variant, const LinkedModel& base) {
+std::vector<std::size_t> match_names(const NodeTable& variant, const NodeTable& base) {
     std::map<std::string, std::size_t> by_name;
-    for (std::size_t node = 0; node < base.nodes().size(); ++node)
-        by_name.emplace(fold_case(base.nodes()[node].name), node);
+    for (std::size_t node = 0; node < base.infos().size(); ++node)
+        by_name.emplace(fold_case(base.infos()[node].name), node);
     std::vector<std::size_t> matches{0};
-    for (const NodeInfo& node : variant.nodes().subspan(1)) {
+    for (const NodeInfo& node : variant.infos().subspan(1)) {
         const auto found = by_name.find(fold_case(node.name));
         matches.push_back(found != by_name.end() ? found->second : SIZE_MAX);
     }
@@ -25,10 +27,10 @@ std::vector<std::size_t> match_names(const LinkedModel& variant, const LinkedMod
 
 }  // namespace
 
-Poser::Poser(const LinkedModel& model, const LinkedModel& base, std::size_t index)
-    : model_(&model), skeleton_(&model.skeleton()), index_(index), current_(skeleton_->rest), shown_(skeleton_->rest),
+Poser::Poser(const NodeTable& nodes, const Skeleton& skeleton, const NodeTable& base, std::size_t index)
+    : nodes_(&nodes), skeleton_(&skeleton), index_(index), current_(skeleton_->rest), shown_(skeleton_->rest),
       pose_(skeleton_->rest_pose), scratch_(pose_.size()) {
-    if (index != 0) base_nodes_ = match_names(model, base);
+    if (index != 0) base_nodes_ = match_names(nodes, base);
 }
 
 void Poser::commit(LayerStack& layers, std::uint32_t depth) noexcept {
@@ -82,7 +84,7 @@ void Poser::turn_head(const Gaze& gaze) noexcept {
         ++node;
     if (node == pose_.size()) return;
 
-    const int parent = model_->nodes()[node].parent;
+    const int parent = nodes_->infos()[node].parent;
     const glm::vec3 offset = gaze.target - pose_[node].position;
     const glm::vec3 way = parent >= 0 ? glm::conjugate(pose_[parent].orientation) * offset : offset;
     const float yaw = detail::bounded(std::atan2(-way.x, way.y), -gaze.max_yaw, gaze.max_yaw);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "odyssey/animation/layers.hpp"
-#include "odyssey/linked_model.hpp"
 
 namespace mdlrt::odyssey::runtime {
 
@@ -24,11 +23,12 @@ struct Adjustments {
 class Poser {
 public:
     /// `index` is its place among the instance's posers, of which the first is of `base`.
-    Poser(const LinkedModel& model, const LinkedModel& base, std::size_t index);
+    Poser(const NodeTable& nodes, const Skeleton& skeleton, const NodeTable& base, std::size_t index);
 
-    const LinkedModel& model() const noexcept { return *model_; }
     /// The base model's node of the same name, or an index out of range.
     std::size_t base_node(std::size_t node) const noexcept { return base_nodes_.empty() ? node : base_nodes_[node]; }
+    /// The same for every node; empty in the base poser.
+    std::span<const std::size_t> base_nodes() const noexcept { return base_nodes_; }
     void prefetch() const noexcept {
         detail::prefetch(current_.nodes);
         detail::prefetch(pose_);
@@ -41,10 +41,8 @@ public:
 
     /// In model space.
     std::span<const Transform> pose() const noexcept { return pose_; }
-    std::span<const Transform> unscaled_pose() const noexcept { return unscaled(skeleton_->joints, pose_, scratch_); }
-    std::span<const float> values_of(std::size_t node) const noexcept {
-        return skeleton_->values_of(node, adjusted_ ? shown_ : current_);
-    }
+    const LocalPose& local() const noexcept { return adjusted_ ? shown_ : current_; }
+    std::span<const float> values_of(std::size_t node) const noexcept { return skeleton_->values_of(node, local()); }
     /// A controller's value in the pose that persists, to set as a clip would.
     float& lasting_value(std::size_t node, std::size_t slot) noexcept {
         return current_.values[skeleton_->first_value[node] + slot];
@@ -54,14 +52,14 @@ private:
     void look_ahead(LayerStack& layers, std::uint32_t depth, float fraction) noexcept;
     void turn_head(const Gaze& gaze) noexcept;
 
-    const LinkedModel* model_;
+    const NodeTable* nodes_;
     const Skeleton* skeleton_;
     std::size_t index_;
     std::vector<std::size_t> base_nodes_;  ///< Empty in the base poser.
 
     LocalPose current_, shown_;
     std::vector<Transform> pose_;
-    mutable std::vector<Transform> scratch_;
+    std::vector<Transform> scratch_;
     std::uint64_t held_layer_ = 0;           ///< The serial of the layer whose constants `current_` holds.
     const BoundClip* moved_clip_ = nullptr;  ///< Since the last showing, only this clip's moving nodes have changed...
     bool moved_all_ = false;                 ///< ...unless any may have.

@@ -1,6 +1,6 @@
 #include "source/animation/binder.hpp"
 
-#include "library/context.hpp"
+#include "library/file_cache.hpp"
 
 #include <mdlrt/internal/guarded.hpp>
 
@@ -115,8 +115,8 @@ const BoundAnimation& Binder::animation(std::size_t index) {
         const StudioFile& file = *record.group->file;
         auto bound = detail::guarded(file.origin(), [&]() -> Result<BoundAnimation> {
             // Fails at once while the .ani is still missing, rather than after walking the sections again.
-            if (postponed_.contains(index) && !file.block_file().empty()) std::ignore = file.storage(context_, 1);
-            return bind_animation(context_, model_, record, work_[record.group]);
+            if (postponed_.contains(index) && !file.block_file().empty()) std::ignore = file.storage(cache_, 1);
+            return bind_animation(cache_, model_, record, work_[record.group]);
         });
         if (!bound && may_pass(bound.error())) {
             if (bound.error().code == ErrorCode::not_found) postponed_.insert(index);

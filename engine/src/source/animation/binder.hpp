@@ -56,7 +56,7 @@ std::vector<Marker> markers_of(const Sequence& sequence);
 class Binder {
 public:
     /// Borrows both.
-    Binder(const detail::Context& context, const VirtualModel& model) noexcept : context_(context), model_(model) {}
+    Binder(const detail::FileCache& cache, const VirtualModel& model) noexcept : cache_(cache), model_(model) {}
 
     /// Throws an `Error`. Safe from any thread.
     const BoundClip& bind(std::size_t clip);
@@ -68,7 +68,7 @@ private:
     const BoundAnimation& animation(std::size_t index);
     [[noreturn]] void refuse(ErrorCode code, std::size_t clip, std::string_view why) const;
 
-    const detail::Context& context_;
+    const detail::FileCache& cache_;
     const VirtualModel& model_;
 
     mutable std::mutex mutex_;

@@ -1,6 +1,6 @@
 #include "source/animation/bound_animation.hpp"
 
-#include "library/context.hpp"
+#include "library/file_cache.hpp"
 
 #include <fmt/format.h>
 
@@ -19,9 +19,9 @@ struct Spot {
 
 class Checker {
 public:
-    Checker(const detail::Context& context, const VirtualModel& model, const Merged<Animation>& animation,
+    Checker(const detail::FileCache& cache, const VirtualModel& model, const Merged<Animation>& animation,
             std::uint64_t& work)
-        : context_(context), model_(model), record_(*animation.record), group_(*animation.group), file_(*group_.file),
+        : cache_(cache), model_(model), record_(*animation.record), group_(*animation.group), file_(*group_.file),
           work_(work) {
         bound_.group = &group_;
         bound_.flags = record_.flags;
@@ -56,7 +56,7 @@ private:
     }
 
     Spot own_spot() const {
-        return {file_.storage(context_, 0), static_cast<std::int64_t>(file_.image().file_offset(&record_))};
+        return {file_.storage(cache_, 0), static_cast<std::int64_t>(file_.image().file_offset(&record_))};
     }
 
     template <class T>
@@ -86,7 +86,7 @@ private:
 
     std::optional<Spot> find(int block, std::int64_t offset) const {
         if (block == none) return std::nullopt;
-        return block == 0 ? own_spot() + offset : Spot{file_.storage(context_, block), offset};
+        return block == 0 ? own_spot() + offset : Spot{file_.storage(cache_, block), offset};
     }
 
     /// 0 for an entry of the section table that no frame leads to.
@@ -274,7 +274,7 @@ private:
                                        check_packed(spot, record.transforms.offset, ramp)});
     }
 
-    const detail::Context& context_;
+    const detail::FileCache& cache_;
     const VirtualModel& model_;
     const Animation& record_;
     const Group& group_;
@@ -286,9 +286,9 @@ private:
 
 }  // namespace
 
-BoundAnimation bind_animation(const detail::Context& context, const VirtualModel& model,
+BoundAnimation bind_animation(const detail::FileCache& cache, const VirtualModel& model,
                               const Merged<Animation>& animation, std::uint64_t& work) {
-    return Checker{context, model, animation, work}.bind();
+    return Checker{cache, model, animation, work}.bind();
 }
 
 }  // namespace mdlrt::source::runtime

@@ -60,7 +60,7 @@ struct BoundAnimation {
 
 /// Reads the blocks that it needs, and throws an `Error` for anything out of range. `work` counts the steps spent on
 /// the animation's file so far; records can share data, so that is held to a multiple of the file's size.
-BoundAnimation bind_animation(const detail::Context& context, const VirtualModel& model,
+BoundAnimation bind_animation(const detail::FileCache& cache, const VirtualModel& model,
                               const Merged<Animation>& animation, std::uint64_t& work);
 
 }  // namespace mdlrt::source::runtime

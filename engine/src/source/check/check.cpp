@@ -1,5 +1,5 @@
 // Source's own rules. Checksums are the loader's to report, and missing files are listed for every format.
-#include "library/context.hpp"
+#include "library/file_cache.hpp"
 #include "source/draw/draw_data.hpp"
 #include "source/draw/flexes.hpp"
 #include "source/model/materials.hpp"
@@ -74,11 +74,11 @@ void DrawData::check(std::vector<Finding>& findings) const {
     check_limits(*image_, file_, findings);
 
     const LoadOptions listening{
-        context_->options().limits, [&](const Warning& warning) {
+        cache_.options().limits, [&](const Warning& warning) {
             if (warning.rule.starts_with("missing-")) return;
             findings.push_back({Severity::warning, warning.rule, warning.file, warning.message, warning.node});
         }};
-    const Materials materials{*context_, *image_, file_, listening};
+    const Materials materials{cache_, *image_, file_, listening};
 
     const std::vector<float> neutral(header().flex_controllers.size());
     std::vector<float> weights(header().flex_weights.size());

@@ -1,11 +1,8 @@
 // Turns one drawer, as posed, into draw items.
-#include "source/draw/draw_data.hpp"
+#include "source/draw/mesh_drawer.hpp"
 
 #include "base/numbers.hpp"
-#include "instance/actor.hpp"
 #include "source/draw/flexes.hpp"
-#include "source/model/materials.hpp"
-#include "source/model/meshes.hpp"
 
 #include <glm/geometric.hpp>
 
@@ -23,17 +20,15 @@ std::span<T> extend(std::vector<T>& array, std::size_t count, Range& range) {
 
 class MeshDrawer::Collector {
 public:
-    Collector(MeshDrawer& drawer, std::span<const Transform> pose, const Camera& camera, DrawList& list)
-        : drawer_(drawer), draw_data_(drawer.draw_data_), instance_(drawer.instance_), header_(draw_data_.header()),
+    Collector(MeshDrawer& drawer, std::span<const Transform> pose, const detail::DrawContext& context, int lod,
+              const Camera& camera, DrawList& list)
+        : drawer_(drawer), draw_data_(drawer.draw_data_), context_(context), lod_(lod), header_(draw_data_.header()),
           pose_(pose), camera_(camera), list_(list) {}
 
     void run() {
-        list_.sources.push_back(draw_data_.meshes_);
-        list_.sources.push_back(draw_data_.materials_);
-        common_.geometry = draw_data_.meshes_->geometry.get();
-        common_.transform = to_matrix(instance_.world);
-        std::copy_n(drawer_.lights_.begin(), drawer_.light_count_,
-                    extend(list_.lights, drawer_.light_count_, common_.lights).begin());
+        common_.geometry = drawer_.meshes_.geometry.get();
+        common_.transform = to_matrix(context_.world);
+        common_.lights = context_.lights;
         place_bones();
         set_face();
 
@@ -67,7 +62,7 @@ private:
 
     void set_face() {
         draw_data_.weigh_flexes(pose_, drawer_.controllers_, drawer_.weights_);
-        if (drawer_.eye_target_) target_ = inverse(instance_.world) * *drawer_.eye_target_;
+        if (drawer_.eye_target_) target_ = inverse(context_.world) * *drawer_.eye_target_;
         target_ = draw_data_.gaze_.target(pose_, drawer_.controllers_, target_);
         for_each_model([&](const Submodel& model, std::size_t) { set_lids(model, pose_, target_, drawer_.weights_); });
     }
@@ -76,9 +71,9 @@ private:
     void add_meshes(bool blended) {
         const int family = drawer_.skin_ >= 0 && drawer_.skin_ < header_.skin_count ? drawer_.skin_ : 0;
         for_each_model([&](const Submodel& model, std::size_t number) {
-            for (const Batch& batch : draw_data_.meshes_->of(number, instance_.lod)) {
+            for (const Batch& batch : drawer_.meshes_.of(number, lod_)) {
                 const std::int16_t material = header_.skin(family)[batch.mesh->skin_column];
-                const MeshMaterial& look = draw_data_.materials_->of(material, instance_.lod);
+                const MeshMaterial& look = drawer_.materials_.of(material, lod_);
                 const bool blends = look.material.blend != Blend::opaque;
                 has_blended_ |= blends;
                 if (look.visible && blends == blended) add(model, batch, look);
@@ -97,10 +92,10 @@ private:
 
         const bool blends = look.material.blend != Blend::opaque;
         item.casts_shadow = !blends && !flagged(header_flag::casts_no_shadows);
-        if (instance_.alpha < 1.0F || (blends && !flagged(header_flag::force_opaque))) {
+        if (context_.alpha < 1.0F || (blends && !flagged(header_flag::force_opaque))) {
             item.pass = Pass::translucent;
             // One distance for the whole model keeps its meshes in the order that their author gave them.
-            item.distance = glm::distance(camera_.position, instance_.world * header_.illumination_position.get());
+            item.distance = glm::distance(camera_.position, context_.world * header_.illumination_position.get());
         }
 
         const bool in_mouth = look.darkened_by_mouth && header_.mouths.size() != 0;
@@ -111,14 +106,14 @@ private:
     }
 
     void apply_overrides(const MeshMaterial& look, Material& material) const noexcept {
-        if (instance_.texture) material.base = instance_.texture.get();
-        if (instance_.environment_map && look.reflection != Mask::off) {
-            material.environment = instance_.environment_map.get();
+        if (context_.texture != nullptr) material.base = context_.texture;
+        if (context_.environment_map != nullptr && look.reflection != Mask::off) {
+            material.environment = context_.environment_map;
             material.reflection = look.reflection;
         }
-        if (instance_.alpha >= 1.0F) return;
-        material.colour.a *= instance_.alpha;
-        material.alpha_cutoff *= instance_.alpha;
+        if (context_.alpha >= 1.0F) return;
+        material.colour.a *= context_.alpha;
+        material.alpha_cutoff *= context_.alpha;
         if (material.blend == Blend::opaque) material.blend = Blend::alpha;
     }
 
@@ -135,7 +130,7 @@ private:
         const Transform& bone = pose_[eyeball.bone];
         // A picture of the whole eye has the iris in its middle half, and may repeat.
         const float scale = eyeball.iris_scale * (material.opaque_iris ? 0.5F : 1.0F) / bone.scale;
-        std::ranges::copy(iris_planes({eyeball, bone, target_}, scale, instance_.world), material.iris_projection);
+        std::ranges::copy(iris_planes({eyeball, bone, target_}, scale, context_.world), material.iris_projection);
     }
 
     void flex(const Batch& batch, std::span<StreamVertex> vertices) const noexcept {
@@ -160,7 +155,8 @@ private:
 
     MeshDrawer& drawer_;
     const DrawData& draw_data_;
-    const detail::InstanceState& instance_;
+    const detail::DrawContext& context_;
+    int lod_;
     const Header& header_;
     std::span<const Transform> pose_;
     const Camera& camera_;
@@ -170,9 +166,11 @@ private:
     bool has_blended_ = false;
 };
 
-void MeshDrawer::collect(std::span<const Transform> pose, const Camera& camera, DrawList& list) {
-    instance_.lod = choose_lod(camera);
-    if (!draw_data_.meshes_->all.empty() && instance_.alpha > 0.0F) Collector{*this, pose, camera, list}.run();
+int MeshDrawer::collect(std::span<const Transform> pose, const detail::DrawContext& context, const Camera& camera,
+                        DrawList& list) {
+    const int lod = choose_lod(context, camera);
+    if (!meshes_.all.empty() && context.alpha > 0.0F) Collector{*this, pose, context, lod, camera, list}.run();
+    return lod;
 }
 
 }  // namespace mdlrt::source::runtime

@@ -1,10 +1,8 @@
 #include "source/draw/draw_data.hpp"
 
 #include "draw/skinning.hpp"
-#include "library/context.hpp"
+#include "library/file_cache.hpp"
 #include "source/draw/flexes.hpp"
-#include "source/model/materials.hpp"
-#include "source/model/meshes.hpp"
 
 #include <mdlrt/internal/guarded.hpp>
 
@@ -29,9 +27,9 @@ std::vector<float> read_switch_points(const Image& image) {
 
 }  // namespace
 
-DrawData::DrawData(std::shared_ptr<detail::Context> context, std::shared_ptr<const Image> image, std::string file)
-    : context_(std::move(context)), image_(std::move(image)), file_(std::move(file)),
-      switch_points_(read_switch_points(*image_)), gaze_(header()) {
+DrawData::DrawData(detail::FileCache& cache, std::shared_ptr<const Image> image, std::string file)
+    : cache_(cache), image_(std::move(image)), file_(std::move(file)), switch_points_(read_switch_points(*image_)),
+      gaze_(header()) {
     for (const BodyPart& part : header().body_parts()) {
         for (const Submodel& model : part.models()) {
             mesh_infos_.push_back({model.name.get(), image_->vertices(model).size()});
@@ -41,32 +39,31 @@ DrawData::DrawData(std::shared_ptr<detail::Context> context, std::shared_ptr<con
 }
 
 Bounds DrawData::bounds() const noexcept {
-    const std::lock_guard lock{mutex_};
-    if (!rest_bounds_) {
-        rest_bounds_.emplace();
+    const auto measure = [&] {
+        Bounds bounds;
         for (const Vertex& vertex : image_->vertices())
-            rest_bounds_->add(vertex.position.get());
-    }
-    return *rest_bounds_;
+            bounds.add(vertex.position.get());
+        return bounds;
+    };
+    return detail::guarded({}, [&] { return Result<Bounds>{rest_bounds_.get(measure)}; }).value_or(Bounds{});
 }
 
-void DrawData::prepare_to_draw() const {
-    {
-        const std::lock_guard lock{mutex_};
-        if (meshes_) return;
-    }
-    // No lock is held, since the host's callbacks may call back. If two threads get here, the first to look wins.
-    auto materials = std::make_shared<const Materials>(*context_, *image_, file_, context_->options());
-    auto meshes = std::make_shared<const Meshes>(image_, lod_count());
-    const std::lock_guard lock{mutex_};
-    if (meshes_) return;
-    index_bytes_ = std::span{meshes->geometry->indices}.size_bytes();
-    materials_ = std::move(materials);
-    meshes_ = std::move(meshes);
+std::size_t DrawData::index_bytes() const noexcept {
+    return meshes_.peek() != nullptr ? std::span{meshes_.peek()->geometry->indices}.size_bytes() : 0;
+}
+
+const Meshes& DrawData::mesh_set() const {
+    return meshes_.get([&] { return Meshes{image_, lod_count()}; });
+}
+
+const Materials& DrawData::materials() const {
+    return materials_.get([&] {
+        return cache_.loads_materials() ? Materials{cache_, *image_, file_, cache_.options()} : Materials{*image_};
+    });
 }
 
 void DrawData::add_dependencies(std::vector<Dependency>& dependencies) const {
-    const Materials found{*context_, *image_, file_, {context_->options().limits}};
+    const Materials found{cache_, *image_, file_, {cache_.options().limits}};
     dependencies.insert(dependencies.end(), found.dependencies.begin(), found.dependencies.end());
 }
 
@@ -89,7 +86,7 @@ void DrawData::weigh_flexes(std::span<const Transform> pose, std::span<float> co
                             std::span<float> weights) const {
     drive_controllers(header(), pose, controllers);
     const std::optional<RuleFault> fault = run_rules(header(), controllers, weights);
-    if (fault && !warned_of_rules_.exchange(true)) context_->options().warn(describe(*fault, header(), file_));
+    if (fault && !warned_of_rules_.exchange(true)) cache_.options().warn(describe(*fault, header(), file_));
 }
 
 /// The model's vertices in the bind pose, with an expression.

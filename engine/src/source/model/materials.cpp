@@ -1,6 +1,6 @@
 #include "source/model/materials.hpp"
 
-#include "library/context.hpp"
+#include "library/file_cache.hpp"
 #include "source/model/shading.hpp"
 
 #include <mdlrt/internal/guarded.hpp>
@@ -16,9 +16,9 @@ constexpr std::size_t max_folders = 64;
 
 class MaterialLoader {
 public:
-    MaterialLoader(Materials& materials, detail::Context& context, const Header& header, const std::string& file,
+    MaterialLoader(Materials& materials, detail::FileCache& cache, const Header& header, const std::string& file,
                    const LoadOptions& options)
-        : materials_(materials), context_(context), file_(file), options_(options) {
+        : materials_(materials), cache_(cache), file_(file), options_(options) {
         const std::size_t listed = header.material_folders.size();
         for (std::size_t folder = 0; folder < std::min(listed, max_folders); ++folder)
             folders_.push_back(header.material_folder(folder));
@@ -33,7 +33,7 @@ public:
         const std::string key = normalise_name(name).value_or(fold_case(name));
         const auto [known, fresh] = numbers_.try_emplace(key, materials_.all.size());
         if (!fresh) return known->second;
-        const Result<Vmt> vmt = find_vmt(context_.files(), folders_, name, options_);
+        const Result<Vmt> vmt = find_vmt(cache_.provider(), folders_, name, options_);
         record("material", name, {}, vmt.map([](const Vmt& found) { return found.origin; }));
         const auto open = [&](std::string_view parameter) { return texture(*vmt, parameter, name); };
         materials_.all.push_back(vmt ? material_of(*vmt, open) : neutral_material());
@@ -43,14 +43,13 @@ public:
 private:
     const Texture* texture(const Vmt& vmt, std::string_view parameter, std::string_view material) {
         const std::string name = vmt.texture(parameter);
-        if (name.empty()) return parameter == "$envmap" ? keep(context_.supplied_texture("env_cubemap")) : nullptr;
+        if (name.empty()) return parameter == "$envmap" ? keep(cache_.supplied_texture("env_cubemap")) : nullptr;
         const auto [known, fresh] = textures_.try_emplace(name, nullptr);
         if (!fresh) return known->second;
 
-        Result<TextureRef> found = context_.supplied_texture(name);
+        Result<TextureRef> found = cache_.supplied_texture(name);
         if (*found == nullptr) {
-            found = context_.shared<Texture>(
-                name, [&] { return load_texture(*detail::take(context_.files().open(name)), options_); });
+            found = cache_.shared<Texture>(name, [&] { return load_texture(cache_.provider(), name, options_); });
         }
         record("texture", name, material, found.map([](const TextureRef& loaded) {
             return loaded->origin.empty() ? std::string{"the host"} : loaded->origin;
@@ -73,7 +72,7 @@ private:
     }
 
     Materials& materials_;
-    detail::Context& context_;
+    detail::FileCache& cache_;
     const std::string& file_;
     const LoadOptions& options_;
     std::vector<std::string_view> folders_;
@@ -100,11 +99,14 @@ std::vector<bool> materials_in_use(const Header& header) {
 
 }  // namespace
 
-Materials::Materials(detail::Context& context, const Image& image, const std::string& file,
+Materials::Materials(const Image& image)
+    : all{neutral_material()}, by_lod(image.lod_count(), std::vector<std::size_t>(image.header().materials.size())) {}
+
+Materials::Materials(detail::FileCache& cache, const Image& image, const std::string& file,
                      const LoadOptions& options) {
     if (!image.has_geometry()) return;
     const Header& header = image.header();
-    MaterialLoader loader{*this, context, header, file, options};
+    MaterialLoader loader{*this, cache, header, file, options};
 
     const std::vector<bool> used = materials_in_use(header);
     std::vector<std::size_t> own(used.size());

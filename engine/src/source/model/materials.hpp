@@ -2,8 +2,9 @@
 // Never changes once built.
 #pragma once
 
+#include "library/formats.hpp"
+
 #include <mdlrt/engine/material.hpp>
-#include <mdlrt/engine/model.hpp>
 #include <mdlrt/loader/source/image.hpp>
 
 namespace mdlrt::source::runtime {
@@ -18,7 +19,9 @@ struct MeshMaterial {
 
 struct Materials {
     /// What is missing or damaged is a warning and a neutral fallback.
-    Materials(detail::Context& context, const Image& image, const std::string& file, const LoadOptions& options);
+    Materials(detail::FileCache& cache, const Image& image, const std::string& file, const LoadOptions& options);
+    /// With every material neutral, and nothing read.
+    explicit Materials(const Image& image);
 
     /// `material` is one of the header's.
     [[nodiscard]] const MeshMaterial& of(std::size_t material, int lod) const noexcept {

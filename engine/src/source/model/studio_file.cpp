@@ -1,6 +1,6 @@
 #include "source/model/studio_file.hpp"
 
-#include "library/context.hpp"
+#include "library/file_cache.hpp"
 
 #include <mdlrt/internal/guarded.hpp>
 
@@ -24,8 +24,8 @@ Dependency companion(std::string name, const Result<ResourcePtr>& file) {
 
 }  // namespace
 
-StudioFile::StudioFile(detail::Context& context, const ModelFiles& files, const LoadOptions& options, Parts parts)
-    : image_(detail::take(Image::load(context.arena(), files, options, parts))), name_(files.name()),
+StudioFile::StudioFile(detail::FileCache& cache, const ModelFiles& files, const LoadOptions& options, Parts parts)
+    : image_(detail::take(Image::load(cache.arena(), files, options, parts))), name_(files.name()),
       origin_(files.mdl().origin()) {
     if (parts == Parts::mdl_only || !has_meshes(header())) return;
     companions_ = {companion(name_ + ".vvd", files.companion(".vvd")), companion(name_ + ".dx90.vtx", find_vtx(files))};
@@ -35,12 +35,12 @@ std::string_view StudioFile::block_file() const noexcept {
     return header().animation_blocks.size() > 1 ? header().animation_file() : std::string_view{};
 }
 
-Storage StudioFile::storage(const detail::Context& context, int block) const {
+Storage StudioFile::storage(const detail::FileCache& cache, int block) const {
     if (block == 0) return {image_.mdl(), origin_};
     const std::lock_guard lock{mutex_};
     auto found = blocks_.find(block);
     if (found == blocks_.end()) {
-        found = blocks_.emplace(block, load_block(context, block)).first;
+        found = blocks_.emplace(block, load_block(cache, block)).first;
         block_bytes_ += found->second.block.size();
     }
     const AnimationBlock& range = header().animation_blocks()[block];
@@ -49,11 +49,11 @@ Storage StudioFile::storage(const detail::Context& context, int block) const {
     return {bytes, found->second.origin, static_cast<std::uint64_t>(range.start)};
 }
 
-StudioFile::LoadedBlock StudioFile::load_block(const detail::Context& context, int block) const {
+StudioFile::LoadedBlock StudioFile::load_block(const detail::FileCache& cache, int block) const {
     if (block_file().empty())
         throw Error{ErrorCode::bad_index, origin_,
                     fmt::format("needs animation block {}, but has no .ani file", block)};
-    Result<ResourcePtr> ani = context.files().open(block_file());
+    Result<ResourcePtr> ani = cache.provider().open(block_file());
     if (!ani) {
         ani.error().message += fmt::format(" (it holds animations of {})", origin_);
         throw Error{std::move(ani.error())};
@@ -61,7 +61,7 @@ StudioFile::LoadedBlock StudioFile::load_block(const detail::Context& context, i
     const std::string origin{(*ani)->origin()};
     if (block_bytes_ > 2 * (*ani)->size())
         throw Error{ErrorCode::overlap, origin, "its blocks overlap: together they are over twice the file"};
-    return {detail::take(image_.load_block(context.arena(), **ani, block, context.options().limits)), origin};
+    return {detail::take(image_.load_block(cache.arena(), **ani, block, cache.options().limits)), origin};
 }
 
 std::size_t StudioFile::block_bytes() const noexcept {

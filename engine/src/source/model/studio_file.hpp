@@ -1,7 +1,8 @@
 // One .mdl, with the blocks of its .ani that have been needed so far. Every model that includes it shares it.
 #pragma once
 
-#include <mdlrt/engine/model.hpp>
+#include "library/formats.hpp"
+
 #include <mdlrt/loader/source/image.hpp>
 
 #include <map>
@@ -19,7 +20,7 @@ struct Storage {
 class StudioFile {
 public:
     /// Throws an `Error`.
-    StudioFile(detail::Context& context, const ModelFiles& files, const LoadOptions& options, Parts parts);
+    StudioFile(detail::FileCache& cache, const ModelFiles& files, const LoadOptions& options, Parts parts);
 
     [[nodiscard]] const Image& image() const noexcept { return image_; }
     [[nodiscard]] const Header& header() const noexcept { return image_.header(); }
@@ -31,7 +32,7 @@ public:
     [[nodiscard]] std::string_view block_file() const noexcept;
 
     /// Block 0 is the .mdl. Another is read on first use, and then stays. Throws an `Error`. Safe from any thread.
-    [[nodiscard]] Storage storage(const detail::Context& context, int block) const;
+    [[nodiscard]] Storage storage(const detail::FileCache& cache, int block) const;
     [[nodiscard]] std::size_t block_bytes() const noexcept;
 
 private:
@@ -39,7 +40,7 @@ private:
         Block block;
         std::string origin;
     };
-    LoadedBlock load_block(const detail::Context& context, int block) const;
+    LoadedBlock load_block(const detail::FileCache& cache, int block) const;
 
     Image image_;
     std::string name_;

@@ -1,6 +1,6 @@
 #include "source/model/virtual_model.hpp"
 
-#include "library/context.hpp"
+#include "library/registry.hpp"
 #include "source/model/maths.hpp"
 
 #include <mdlrt/internal/guarded.hpp>
@@ -93,10 +93,11 @@ private:
                         fmt::format("includes go past the chain_depth limit of {}", limit)};
         }
 
-        detail::Context& context = *request_.context;
-        auto file = context.shared<StudioFile>(name, [&]() -> Result<std::shared_ptr<const StudioFile>> {
-            const ModelFiles files = detail::take(ModelFiles::find(context.files(), name));
-            return std::make_shared<const StudioFile>(context, files, request_.options, Parts::mdl_only);
+        detail::FileCache& cache = request_.registry->files();
+        auto file = cache.shared<StudioFile>(name, [&] {
+            return ModelFiles::find(cache.provider(), name).map([&](const ModelFiles& files) {
+                return std::make_shared<const StudioFile>(cache, files, request_.options, Parts::mdl_only);
+            });
         });
         if (file || file.error().code != ErrorCode::not_found) return add(detail::take(std::move(file)));
         model_.missing_includes.emplace_back(name);
@@ -230,7 +231,7 @@ std::vector<ActivityInfo> activities_of(std::span<const Merged<Sequence>> sequen
 
 VirtualModel::VirtualModel(const detail::LoadRequest& request) {
     Merger{*this, request}.add(
-        std::make_shared<const StudioFile>(*request.context, request.files, request.options, Parts::all));
+        std::make_shared<const StudioFile>(request.registry->files(), request.files, request.options, Parts::all));
     activities = activities_of(sequences);
     for (ParameterInfo& parameter : parameters)
         parameter.initial = parameter.start < 0 && parameter.end > 0 ? 0.0F : (parameter.start + parameter.end) / 2;

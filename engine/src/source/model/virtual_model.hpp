@@ -1,6 +1,7 @@
 // A model and its includes as one set of tables. The tables lie beside the files, which merging never alters.
 #pragma once
 
+#include "base/bytes.hpp"
 #include "library/formats.hpp"
 #include "source/model/local_pose.hpp"
 #include "source/model/studio_file.hpp"
@@ -8,6 +9,8 @@
 #include <mdlrt/engine/source/model.hpp>
 
 namespace mdlrt::source::runtime {
+
+using detail::bytes_of;
 
 /// An index that leads nowhere.
 inline constexpr int none = -1;
@@ -65,12 +68,6 @@ struct VirtualModel {
     std::vector<Limb> limbs;  ///< By IK chain.
     std::vector<FootLock> autoplay_locks;
 };
-
-/// The memory that some vectors hold.
-template <class... Tables>
-std::size_t bytes_of(const Tables&... tables) noexcept {
-    return (... + (tables.capacity() * sizeof(typename Tables::value_type)));
-}
 
 /// `value` wrapped and clamped to the parameter's range.
 [[nodiscard]] float admit(const ParameterInfo& parameter, float value) noexcept;

@@ -3,26 +3,28 @@
 #include <utility>
 
 namespace mdlrt::source::runtime {
+namespace {
 
-Poser::Poser(const LinkedModel& model, const detail::InstanceState& instance)
-    : model_(model), instance_(instance), bones_(model.skeleton().size()), jiggle_(model.jiggle_bones()) {
-    choose_specials();
-    model.skeleton().build(model.skeleton().rest(), bones_);
+bool is_overridden(const PoseContext& context, std::size_t bone) noexcept {
+    return !context.overrides.empty() && context.overrides[bone];
 }
 
-void Poser::merge_onto(const detail::InstanceState* carrier) {
-    carrier_bones_.clear();
-    for (std::size_t bone = 0; carrier != nullptr && bone < bones_.size(); ++bone) {
-        const std::optional<std::size_t> found = carrier->model->find_node(model_.nodes()[bone].name);
-        carrier_bones_.push_back(found ? static_cast<int>(*found) : none);
-    }
-    carrier_ = carrier;
+}  // namespace
+
+Poser::Poser(const Skeleton& skeleton, std::span<const JiggleSpec> jiggle_bones)
+    : skeleton_(skeleton), jiggle_bones_(jiggle_bones), bones_(skeleton.size()), jiggle_(jiggle_bones) {
+    choose_specials();
+    skeleton.build(skeleton.rest(), bones_);
+}
+
+void Poser::merge_onto(std::vector<int> carrier_bones) {
+    carrier_bones_ = std::move(carrier_bones);
     choose_specials();
     jiggle_.reset();
 }
 
 void Poser::choose_specials() {
-    const auto procedural = model_.skeleton().procedural_bones();
+    const auto procedural = skeleton_.procedural_bones();
     specials_.clear();
     for (std::size_t bone = 0; bone < bones_.size(); ++bone) {
         if (carrier_bone(bone) != none || std::binary_search(procedural.begin(), procedural.end(), bone))
@@ -30,37 +32,37 @@ void Poser::choose_specials() {
     }
 }
 
-void Poser::build(const LocalPose& pose, bool deflected) noexcept {
+void Poser::build(const LocalPose& pose, const PoseContext& context, bool deflected) noexcept {
     unpack(pose, bones_);
-    for (std::size_t bone = 0; bone < instance_.overrides.size(); ++bone) {
-        if (const std::optional<Transform>& local = instance_.overrides[bone]) bones_[bone] = *local;
+    for (std::size_t bone = 0; bone < context.overrides.size(); ++bone) {
+        if (const std::optional<Transform>& local = context.overrides[bone]) bones_[bone] = *local;
     }
-    const auto specs = model_.jiggle_bones();
+    const auto specs = jiggle_bones_;
     for (std::size_t index = 0; deflected && index < specs.size(); ++index)
         bones_[specs[index].bone] = bones_[specs[index].bone] * jiggle_.deflection(index);
 
-    const auto carried = carrier_ != nullptr ? carrier_->actor->pose() : std::span<const Transform>{};
-    model_.skeleton().build(bones_, specials_, [&](std::size_t bone) -> std::optional<Transform> {
-        if (is_overridden(bone)) return std::nullopt;
-        if (const int source = carrier_bone(bone); source != none) return carried[source];
-        return model_.skeleton().procedural(bone, bones_);
+    skeleton_.build(bones_, specials_, [&](std::size_t bone) -> std::optional<Transform> {
+        if (is_overridden(context, bone)) return std::nullopt;
+        if (const int source = carrier_bone(bone); source != none) return context.carrier[source];
+        return skeleton_.procedural(bone, bones_);
     });
 }
 
-void Poser::update(const LocalPose& pose, float seconds, bool jiggle) {
-    build(pose, false);
-    if (const auto specs = model_.jiggle_bones(); jiggle && !specs.empty()) {
+bool Poser::update(const LocalPose& pose, const PoseContext& context, float seconds, bool jiggle) {
+    build(pose, context, false);
+    if (const auto specs = jiggle_bones_; jiggle && !specs.empty()) {
         for (std::size_t index = 0; index < specs.size(); ++index)
-            jiggle_.set_held(index, is_overridden(specs[index].bone) || carrier_bone(specs[index].bone) != none);
-        jiggle_.advance(seconds, instance_.world, bones_);
-        build(pose, true);
+            jiggle_.set_held(index,
+                             is_overridden(context, specs[index].bone) || carrier_bone(specs[index].bone) != none);
+        jiggle_.advance(seconds, context.world, bones_);
+        build(pose, context, true);
     } else {
         jiggle_.reset();
     }
-    if (all_finite(bones_)) return;
-    model_.skeleton().build_rest(bones_);
+    if (all_finite(bones_)) return true;
+    skeleton_.build_rest(bones_);
     jiggle_.reset();
-    if (!std::exchange(warned_, true)) model_.warn("bad-pose", "a pose was not finite, so the rest pose stands in");
+    return false;
 }
 
 }  // namespace mdlrt::source::runtime

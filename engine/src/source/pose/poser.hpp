@@ -2,38 +2,42 @@
 // overridden ones, and lets jiggle bones swing.
 #pragma once
 
-#include "instance/actor.hpp"
-#include "source/linked_model.hpp"
+#include "source/model/skeleton.hpp"
+#include "source/pose/jiggle.hpp"
 
 namespace mdlrt::source::runtime {
+
+/// What comes from outside the model in one frame.
+struct PoseContext {
+    Transform world;
+    std::span<const std::optional<Transform>> overrides;  ///< By bone, or empty.
+    std::span<const Transform> carrier;                   ///< Its pose, if bones are merged.
+};
 
 class Poser {
 public:
     /// In the rest pose. Borrows both.
-    Poser(const LinkedModel& model, const detail::InstanceState& instance);
+    Poser(const Skeleton& skeleton, std::span<const JiggleSpec> jiggle_bones);
 
     [[nodiscard]] std::span<const Transform> bones() const noexcept { return bones_; }
-    /// Takes the carrier's bones of the same names from now on; null stops that.
-    void merge_onto(const detail::InstanceState* carrier);
-    /// A pose that is not finite gives way to the rest pose, with one warning.
-    void update(const LocalPose& pose, float seconds, bool jiggle);
+    /// From now on each bone takes the carrier's bone that is given for it, unless that is `none`. Empty stops that.
+    void merge_onto(std::vector<int> carrier_bones);
+    /// Returns false if the pose was not finite, and has given way to the rest pose.
+    bool update(const LocalPose& pose, const PoseContext& context, float seconds, bool jiggle);
 
 private:
     void choose_specials();
-    void build(const LocalPose& pose, bool deflected) noexcept;
-    [[nodiscard]] bool is_overridden(std::size_t bone) const noexcept {
-        return !instance_.overrides.empty() && instance_.overrides[bone];
+    void build(const LocalPose& pose, const PoseContext& context, bool deflected) noexcept;
+    [[nodiscard]] int carrier_bone(std::size_t bone) const noexcept {
+        return carrier_bones_.empty() ? none : carrier_bones_[bone];
     }
-    [[nodiscard]] int carrier_bone(std::size_t bone) const noexcept { return carrier_ ? carrier_bones_[bone] : none; }
 
-    const LinkedModel& model_;
-    const detail::InstanceState& instance_;
-    const detail::InstanceState* carrier_ = nullptr;
+    const Skeleton& skeleton_;
+    std::span<const JiggleSpec> jiggle_bones_;
     std::vector<int> carrier_bones_;
     std::vector<std::uint16_t> specials_;  ///< Merged or procedural.
     std::vector<Transform> bones_;
     Jiggle jiggle_;
-    bool warned_ = false;
 };
 
 }  // namespace mdlrt::source::runtime

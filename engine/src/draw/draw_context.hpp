@@ -1,0 +1,37 @@
+// What an instance tells its mesh drawer in one frame, in either format.
+#pragma once
+
+#include <mdlrt/engine/draw_list.hpp>
+#include <mdlrt/engine/model.hpp>
+
+#include <algorithm>
+
+namespace mdlrt::detail {
+
+/// The caller has put the model and both textures among the list's sources.
+struct DrawContext {
+    Transform world;
+    float alpha = 1.0F;
+    const Texture* texture = nullptr;  ///< Each of these two replaces the model's own, unless null.
+    const Texture* environment_map = nullptr;
+    const std::vector<bool>* hidden = nullptr;  ///< By node. Null, or one that stops short, hides none beyond.
+    std::optional<int> forced_lod;
+    Range lights;  ///< Already in the list.
+};
+
+/// Puts a model among the list's sources. Instances of one model usually come together, and the threads that draw
+/// them would fight over its count, so one that was added lately is not added again.
+inline void keep_alive(const Model& model, DrawList& list) {
+    constexpr std::size_t lately = 8;
+    const auto recent = std::span{list.sources}.last(std::min(lately, list.sources.size()));
+    if (std::none_of(recent.rbegin(), recent.rend(), [&](const auto& source) { return source.get() == &model; }))
+        list.sources.push_back(model.shared_from_this());
+}
+
+/// The part of one of a list's arrays that has been added since it held `first` entries.
+template <class T>
+Range range_from(std::size_t first, const std::vector<T>& array) noexcept {
+    return {static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(array.size() - first)};
+}
+
+}  // namespace mdlrt::detail
