@@ -183,7 +183,7 @@ TEST_CASE_METHOD(Exhibit, "Checking finds counts past the engine's limits, and w
     CHECK(check().at(0).rule == "phy-checksum");
 }
 
-TEST_CASE_METHOD(Stage, "A warm frame with a moving face allocates nothing and reads nothing") {
+TEST_CASE_METHOD(Exhibit, "A warm frame with a moving face allocates nothing and reads nothing") {
     model = every_source_record();
     add_material("eye", "Eyes { $iris iris }");
     add_vtf("iris");
