@@ -1,5 +1,7 @@
 #include <mdlrt/loader/provider.hpp>
 
+#include "resources/file_limit.hpp"
+
 #include <mdlrt/internal/guarded.hpp>
 #include <mdlrt/loader/names.hpp>
 
@@ -11,11 +13,7 @@ namespace mdlrt {
 
 Result<std::vector<std::byte>> Resource::read_all(std::size_t limit) const {
     return detail::guarded(origin(), [&]() -> Result<std::vector<std::byte>> {
-        if (size() > limit) {
-            throw Error{ErrorCode::limit_exceeded,
-                        {},
-                        fmt::format("{} bytes is past the file_bytes limit of {}", size(), limit)};
-        }
+        require_file_bytes(size(), limit);
         std::vector<std::byte> bytes(static_cast<std::size_t>(size()));
         detail::take(read(0, bytes));
         return bytes;

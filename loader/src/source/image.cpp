@@ -1,6 +1,7 @@
 #include <mdlrt/loader/source/image.hpp>
 
 #include "memory/poison.hpp"
+#include "resources/file_limit.hpp"
 #include "source/mdl.hpp"
 #include "source/reading.hpp"
 #include "source/vtx.hpp"
@@ -26,13 +27,6 @@ void read_mdl_header(const Resource& mdl, Header& header) {
         refuse(ErrorCode::truncated, mdl, "header.length", offsetof(Header, length),
                fmt::format("truncated: it should have {} bytes, and has {}", header.length.get(), mdl.size()));
     }
-}
-
-void require_within_limit(std::uint64_t bytes, const Limits& limits) {
-    if (bytes <= limits.file_bytes) return;
-    throw Error{ErrorCode::limit_exceeded,
-                {},
-                fmt::format("{} bytes is past the file_bytes limit of {}", bytes, limits.file_bytes)};
 }
 
 /// The root LOD that the .mdl and .vtx allow. The shadow LOD is never one.
@@ -117,11 +111,11 @@ void warn_of_missing_geometry(const Header& header, std::string_view origin, boo
 Image Image::read(const Arena& arena, const Resource& mdl, const Header& stored, const Resource* vvd,
                   const Resource* vtx, const LoadOptions& options) {
     const bool geometry = vvd != nullptr && vtx != nullptr && stored.body_parts.count > 0;
-    require_within_limit(mdl.size(), options.limits);
+    require_file_bytes(mdl.size(), options.limits.file_bytes);
     std::optional<VvdReader> vertex_file;
     if (geometry) {
-        require_within_limit(std::max({vvd->size(), vtx->size(), mdl.size() + vvd->size() + vtx->size()}),
-                             options.limits);
+        require_file_bytes(std::max({vvd->size(), vtx->size(), mdl.size() + vvd->size() + vtx->size()}),
+                           options.limits.file_bytes);
         vertex_file.emplace(*vvd, stored.checksum, finest_lod(stored, *vtx, options.root_lod));
     }
 
@@ -222,7 +216,7 @@ Result<Block> Image::load_block(const Arena& arena, const Resource& ani, int ind
                                     "was not compiled with this model",
                                     index, start, end, ani.size())};
         }
-        require_within_limit(static_cast<std::uint64_t>(end - start), limits);
+        require_file_bytes(static_cast<std::uint64_t>(end - start), limits.file_bytes);
         Block block = detail::take(arena.allocate(static_cast<std::size_t>(end - start)));
         detail::take(ani.read(static_cast<std::uint64_t>(start), {block.data(), block.size()}));
         return block;

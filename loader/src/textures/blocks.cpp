@@ -1,13 +1,17 @@
-// Block decoding, for the formats that `PixelFormat` lacks and for pictures that are edited once read.
+// Decodes the block formats. A block is a tile of 4 x 4 pixels in one or two 64-bit words. A colour word holds two
+// 5:6:5 end points and a 2-bit choice for each pixel among them and two blends. A ramp word holds one channel, as two
+// 8-bit end points and a 3-bit choice among eight steps. In both, the order of the end points picks a second mode,
+// which gives up blends to have fixed values: transparent black, or 0 and 255.
 #include "textures/pixels.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cstring>
 
 namespace mdlrt::textures {
 namespace {
 
-using Tile = std::array<Rgba, 16>;
+using Tile = std::array<Rgba, block_side * block_side>;
 
 std::uint64_t word_at(const std::byte* bytes) {
     std::uint64_t word = 0;
@@ -61,15 +65,16 @@ Tile decode_tile(Blocks kind, const std::byte* block) {
     if (kind == Blocks::bc4 || kind == Blocks::bc5) {
         tile.fill({0, 0, 0, 255});
         decode_ramp(first, tile, 0);
-        if (kind == Blocks::bc5) decode_ramp(word_at(block + 8), tile, 1);
+        if (kind == Blocks::bc5) decode_ramp(word_at(block + sizeof first), tile, 1);
         return tile;
     }
-    tile = decode_colours(word_at(block + 8), false);
+    tile = decode_colours(word_at(block + sizeof first), false);
     if (kind == Blocks::bc3) {
         decode_ramp(first, tile, 3);
     } else {
+        constexpr unsigned largest = 15;  // BC2 gives each pixel four bits of alpha.
         for (std::size_t pixel = 0; pixel < tile.size(); ++pixel)
-            tile[pixel][3] = static_cast<std::uint8_t>(((first >> (4 * pixel)) & 15) * 17);
+            tile[pixel][3] = static_cast<std::uint8_t>(((first >> (4 * pixel)) & largest) * (255 / largest));
     }
     return tile;
 }
@@ -79,13 +84,15 @@ Tile decode_tile(Blocks kind, const std::byte* block) {
 void decode_blocks(Blocks kind, const Surface& stored, std::span<std::byte> rgba) {
     const auto width = static_cast<std::size_t>(stored.width);
     const auto height = static_cast<std::size_t>(stored.height);
+    assert(stored.bytes.size() >= block_count(stored.width, stored.height) * block_bytes(kind));
+    assert(rgba.size() == width * height * sizeof(Rgba));
     const std::byte* block = stored.bytes.data();
-    for (std::size_t top = 0; top < height; top += 4) {
-        for (std::size_t left = 0; left < width; left += 4, block += block_bytes(kind)) {
+    for (std::size_t top = 0; top < height; top += block_side) {
+        for (std::size_t left = 0; left < width; left += block_side, block += block_bytes(kind)) {
             const Tile tile = decode_tile(kind, block);
-            const std::size_t row_bytes = std::min<std::size_t>(4, width - left) * sizeof(Rgba);
-            for (std::size_t row = 0; row < 4 && top + row < height; ++row)
-                std::memcpy(&rgba[((top + row) * width + left) * sizeof(Rgba)], &tile[row * 4], row_bytes);
+            const std::size_t row_bytes = std::min<std::size_t>(block_side, width - left) * sizeof(Rgba);
+            for (std::size_t row = 0; row < block_side && top + row < height; ++row)
+                std::memcpy(&rgba[((top + row) * width + left) * sizeof(Rgba)], &tile[row * block_side], row_bytes);
         }
     }
 }

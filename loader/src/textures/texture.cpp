@@ -19,7 +19,7 @@ Surface Texture::surface(int frame, int face, int level) const noexcept {
     const auto level_bytes = [this](int each) {
         return textures::surface_bytes(format, level_side(width, each), level_side(height, each));
     };
-    const int level_count = std::clamp(levels, 1, 31);
+    const int level_count = std::clamp(levels, 1, textures::most_levels);
     level = within(level, level_count);
     std::uint64_t chain = 0;
     std::uint64_t start = 0;
@@ -34,6 +34,15 @@ Surface Texture::surface(int frame, int face, int level) const noexcept {
     if (start <= pixels.size() && size <= pixels.size() - start)
         found.bytes = std::span{pixels}.subspan(static_cast<std::size_t>(start), static_cast<std::size_t>(size));
     return found;
+}
+
+std::vector<std::byte> Texture::rgba(int frame, int face, int level) const {
+    const Surface stored = surface(frame, face, level);
+    if (stored.bytes.empty()) return {};
+    std::vector<std::byte> decoded(
+        static_cast<std::size_t>(textures::surface_bytes(PixelFormat::rgba8, stored.width, stored.height)));
+    textures::decode(format, stored, decoded);
+    return decoded;
 }
 
 }  // namespace mdlrt

@@ -44,6 +44,8 @@ struct Texture : std::enable_shared_from_this<Texture> {
 
     /// Arguments are clamped to what exists. The bytes are empty if `pixels` is too short to hold them.
     [[nodiscard]] Surface surface(int frame, int face, int level) const noexcept;
+    /// That surface as `rgba8`, whatever `format` is: blocks are decoded. Empty if its bytes are.
+    [[nodiscard]] std::vector<std::byte> rgba(int frame, int face, int level) const;
 };
 
 using TextureRef = std::shared_ptr<const Texture>;

@@ -1,6 +1,7 @@
 // The steps from text to a binary model, and what they need from other files.
 #include "odyssey/text/document.hpp"
 #include "odyssey/writer/tree.hpp"
+#include "resources/file_limit.hpp"
 
 #include <mdlrt/internal/guarded.hpp>
 #include <mdlrt/loader/format.hpp>
@@ -52,11 +53,7 @@ void drop_stale_boxes(Reader& in, NodeDesc& node) {
 
 ModelDesc describe(std::string_view file, std::string_view text, const TextOptions& options) {
     const Limits& limits = options.load.limits;
-    if (text.size() > limits.file_bytes) {
-        throw Error{ErrorCode::limit_exceeded,
-                    {},
-                    fmt::format("{} bytes is past the file_bytes limit of {}", text.size(), limits.file_bytes)};
-    }
+    require_file_bytes(text.size(), limits.file_bytes);
     Reader in{file, text, options.load};
     Document document = parse(in, text, limits.tree_depth);
     finish_keys(in, document, options.position_keys);

@@ -28,16 +28,17 @@ struct MicrosoftHeader {
 static_assert(sizeof(MicrosoftHeader) == 128 && offsetof(MicrosoftHeader, four_cc) == 84);
 
 /// Takes as many levels as the file holds.
-Texture read_chain(Bytes file, std::size_t start, Texture texture, const Limits& limits) {
+Texture read_chain(TextureFile& file, std::size_t start, Texture texture, const Limits& limits) {
     const auto level_bytes = [&](int level) {
         return surface_bytes(texture.format, level_side(texture.width, level), level_side(texture.height, level));
     };
-    std::uint64_t size = slice(file, start, level_bytes(0), "pixels").size();
+    std::uint64_t size = level_bytes(0);
+    file.require(start, size, "pixels");
     while (texture.levels < full_chain(texture.width, texture.height) &&
            start + size + level_bytes(texture.levels) <= file.size())
         size += level_bytes(texture.levels++);
-    const Bytes pixels = file.subspan(start, check_size(texture, limits));
-    texture.pixels.assign(pixels.begin(), pixels.end());
+    reserve(texture, limits);
+    file.append(start, size, texture.pixels);
     return texture;
 }
 
@@ -49,8 +50,8 @@ Texture sized(std::uint32_t width, std::uint32_t height, std::size_t offset, con
     return texture;
 }
 
-Texture read_bioware(Bytes file, const Limits& limits) {
-    const auto& header = header_of<BioWareHeader>(file);
+Texture read_bioware(TextureFile& file, const Limits& limits) {
+    const auto header = file.header<BioWareHeader>();
     if (header.channels != 3 && header.channels != 4) {
         refuse(ErrorCode::unsupported, "header.channels", offsetof(BioWareHeader, channels),
                fmt::format("not a DDS: BioWare's has 3 or 4 here, not {}", header.channels.get()));
@@ -71,8 +72,8 @@ PixelFormat format_of(const MicrosoftHeader& header) {
                        name.empty() ? "uncompressed" : printable(name)));
 }
 
-Texture read_microsoft(Bytes file, const Limits& limits) {
-    const auto& header = header_of<MicrosoftHeader>(file);
+Texture read_microsoft(TextureFile& file, const Limits& limits) {
+    const auto header = file.header<MicrosoftHeader>();
     if (header.cube_or_volume != 0) {
         refuse(ErrorCode::unsupported, "header.caps2", offsetof(MicrosoftHeader, cube_or_volume),
                "a Microsoft DDS cube map or volume is not supported");
@@ -87,8 +88,8 @@ Texture read_microsoft(Bytes file, const Limits& limits) {
 
 }  // namespace
 
-Picture read_dds(Bytes file, const Txi& txi, const Limits& limits) {
-    const bool microsoft = header_of<Chars<4>>(file).get() == "DDS ";
+Picture read_dds(TextureFile& file, const Txi& txi, const Limits& limits) {
+    const bool microsoft = file.header<Chars<4>>().get() == "DDS ";
     return {microsoft ? read_microsoft(file, limits) : read_bioware(file, limits), txi};
 }
 

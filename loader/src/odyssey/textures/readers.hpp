@@ -3,7 +3,7 @@
 
 #include <mdlrt/loader/odyssey/texture.hpp>
 
-#include "textures/pixels.hpp"
+#include "textures/texture_file.hpp"
 
 namespace mdlrt::odyssey {
 
@@ -13,10 +13,10 @@ struct Picture {
 };
 
 /// `txi` is the separate file's, which a TPC's own text replaces.
-using PictureReader = Picture (*)(textures::Bytes file, const Txi& txi, const Limits& limits);
+using PictureReader = Picture (*)(textures::TextureFile& file, const Txi& txi, const Limits& limits);
 
-Picture read_tpc(textures::Bytes file, const Txi& txi, const Limits& limits);
-Picture read_dds(textures::Bytes file, const Txi& txi, const Limits& limits);
+Picture read_tpc(textures::TextureFile& file, const Txi& txi, const Limits& limits);
+Picture read_dds(textures::TextureFile& file, const Txi& txi, const Limits& limits);
 
 struct PictureType {
     std::string_view extension;
@@ -28,7 +28,7 @@ inline constexpr std::array<PictureType, 3> picture_types{{
     {".tpc", read_tpc},
     {".dds", read_dds},
     {".tga",
-     [](textures::Bytes file, const Txi& txi, const Limits& limits) {
+     [](textures::TextureFile& file, const Txi& txi, const Limits& limits) {
          return Picture{textures::read_tga(file, limits), txi};
      }},
 }};

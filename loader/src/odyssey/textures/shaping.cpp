@@ -90,6 +90,7 @@ bool holds_normals(const Texture& texture) {
     return sums[2] > std::max(sums[0], sums[1]) + margin * (texture.pixels.size() / 4);
 }
 
+/// The normal at a pixel leans away from the slope between its neighbours on either side, which wrap unless clamped.
 void heights_to_normals(const Canvas& picture, const Texture& sampling, float strength) {
     std::vector<std::uint8_t> heights(static_cast<std::size_t>(picture.width) * picture.height);
     for (std::size_t at = 0; at < heights.size(); ++at)
@@ -101,7 +102,8 @@ void heights_to_normals(const Canvas& picture, const Texture& sampling, float st
         const auto row = static_cast<std::size_t>(inside(y, picture.height, sampling.clamp_v));
         return static_cast<float>(heights[row * picture.width + inside(x, picture.width, sampling.clamp_u)]);
     };
-    const float per_step = std::clamp(strength, -1e6F, 1e6F) / (2 * 255);
+    constexpr float strongest = 1e6F;  // Keeps the squares of slopes finite.
+    const float per_step = std::clamp(strength, -strongest, strongest) / (2 * 255);
     for (int y = 0; y < picture.height; ++y) {
         for (int x = 0; x < picture.width; ++x) {
             const glm::vec3 normal = glm::normalize(glm::vec3{(height(x - 1, y) - height(x + 1, y)) * per_step,
@@ -116,7 +118,8 @@ void heights_to_normals(const Canvas& picture, const Texture& sampling, float st
 
 Picture read_picture(const Resource& file, const PictureType& type, const Txi& txi, const LoadOptions& options) {
     return detail::take(detail::guarded(file.origin(), [&]() -> Result<Picture> {
-        Picture picture = type.read(detail::take(file.read_all(options.limits.file_bytes)), txi, options.limits);
+        TextureFile stored{file, options.limits};
+        Picture picture = type.read(stored, txi, options.limits);
         cut_as_asked(picture, file, options);
         set_sampling(picture.texture, picture.txi);
         picture.texture.origin = file.origin();

@@ -1,6 +1,5 @@
 #include "source/materials/vtf.hpp"
 
-#include <mdlrt/internal/guarded.hpp>
 #include <mdlrt/loader/fields.hpp>
 
 #include "source/materials/vtf_formats.hpp"
@@ -49,12 +48,13 @@ struct Extent {
     std::uint64_t end = 0;  ///< Where the next thing begins.
 };
 
-const VtfHeader& checked_header(Bytes file) {
-    const std::string_view magic = header_of<Chars<4>>(file).get();
+VtfHeader checked_header(TextureFile& file) {
+    const auto start = file.header<Chars<4>>();
+    const std::string_view magic = start.get();
     if (magic == "VTFX" || magic == "VTF3" || magic == "XTF")
         refuse(ErrorCode::unsupported, "header.magic", 0, fmt::format("{} is a console's texture format", magic));
     if (magic != "VTF") refuse(ErrorCode::unsupported, "header.magic", 0, "not a VTF");
-    const auto& header = header_of<VtfHeader>(file);
+    const auto header = file.header<VtfHeader>();
     if (header.major_version != 7 || header.minor_version > 5) {
         refuse(ErrorCode::unsupported, "header.version", offsetof(VtfHeader, major_version),
                fmt::format("VTF version {}.{} is not supported; 7.0 to 7.5 are", header.major_version.get(),
@@ -63,7 +63,7 @@ const VtfHeader& checked_header(Bytes file) {
     return header;
 }
 
-Extent image_after_thumbnail(Bytes file, const VtfHeader& header) {
+Extent image_after_thumbnail(const TextureFile& file, const VtfHeader& header) {
     std::uint64_t start = header.header_size;
     if (header.thumbnail_format != -1 && header.thumbnail_width != 0 && header.thumbnail_height != 0) {
         start += VtfFormat::of(header.thumbnail_format, header.minor_version, "header.thumbnail_format",
@@ -73,10 +73,11 @@ Extent image_after_thumbnail(Bytes file, const VtfHeader& header) {
     return {start, file.size()};
 }
 
-Extent image_among_resources(Bytes file) {
+Extent image_among_resources(TextureFile& file) {
     constexpr std::uint32_t tag_bits = 0xFFFFFF, image_tag = 0x30, holds_value = 0x02000000;
-    const std::uint64_t count = header_of<VtfLaterHeader>(file).resource_count;
-    const Bytes table = slice(file, sizeof(VtfLaterHeader), count * sizeof(VtfResource), "resources");
+    const std::uint64_t count = file.header<VtfLaterHeader>().resource_count;
+    file.require(sizeof(VtfLaterHeader), count * sizeof(VtfResource), "resources");
+    const Bytes table = file.view(sizeof(VtfLaterHeader), count * sizeof(VtfResource));
     const std::span resources{reinterpret_cast<const VtfResource*>(table.data()), static_cast<std::size_t>(count)};
     const auto image = std::find_if(resources.begin(), resources.end(), [](const VtfResource& each) {
         return (each.tag_and_flags & tag_bits) == image_tag;
@@ -129,40 +130,42 @@ int stored_faces(const VtfHeader& header, const Texture& texture, const StoredCh
     return image.start + with_sphere <= image.end ? cube_faces + 1 : cube_faces;
 }
 
-/// The file goes by level from the smallest, then frame, then face; a `Texture` has levels innermost.
-void copy_levels(Bytes image, const StoredChain& chain, int faces, Texture& texture) {
-    for (int level = chain.levels - 1; level >= 0; --level) {
-        const auto size = static_cast<std::size_t>(chain.level_bytes(level));
-        for (int picture = 0; level < texture.levels && picture < texture.frames * faces; ++picture) {
-            if (picture % faces >= texture.faces) continue;
-            const Surface stored{level_side(chain.width, level), level_side(chain.height, level),
-                                 image.subspan(picture * size, size)};
-            chain.format.convert(stored, writable(texture, picture / faces, picture % faces, level));
+/// The file goes by level from the smallest, then frame, then face; a `Texture` has levels innermost, and the
+/// largest first. So the levels are found by counting back from the `end` of the image.
+void read_levels(TextureFile& file, std::uint64_t end, const StoredChain& chain, int faces, Texture& texture) {
+    const std::uint64_t pictures = static_cast<std::uint64_t>(texture.frames) * faces;
+    for (std::uint64_t picture = 0; picture < pictures; ++picture) {
+        if (static_cast<int>(picture % faces) >= texture.faces) continue;
+        std::uint64_t level_start = end;
+        for (int level = 0; level < texture.levels; ++level) {
+            const std::uint64_t size = chain.level_bytes(level);
+            level_start -= size * pictures;
+            chain.format.append(file, level_start + picture * size, level_side(chain.width, level),
+                                level_side(chain.height, level), texture.pixels);
         }
-        image = image.subspan(size * texture.frames * faces);
     }
 }
 
 }  // namespace
 
-Texture read_vtf(const Resource& file, const LoadOptions& options) {
-    const std::vector<std::byte> bytes = detail::take(file.read_all(options.limits.file_bytes));
-    const VtfHeader& header = checked_header(bytes);
+Texture read_vtf(const Resource& resource, const LoadOptions& options) {
+    TextureFile file{resource, options.limits};
+    const VtfHeader header = checked_header(file);
     check_sides(header.width, header.height, offsetof(VtfHeader, width), options.limits);
-    const int depth = header.minor_version >= 2 ? header_of<VtfLaterHeader>(bytes).depth.get() : 1;
+    const int depth = header.minor_version >= 2 ? file.header<VtfLaterHeader>().depth.get() : 1;
     const StoredChain chain{
         VtfFormat::of(header.format, header.minor_version, "header.format", offsetof(VtfHeader, format)), header.width,
         header.height, std::max(depth, 1), std::max<int>(header.levels, 1)};
-    const Extent extent =
-        header.minor_version >= 3 ? image_among_resources(bytes) : image_after_thumbnail(bytes, header);
-    slice(bytes, extent.start, chain.bytes(), "image");  // Bounds one chain, so that the products below cannot wrap.
+    const Extent image = header.minor_version >= 3 ? image_among_resources(file) : image_after_thumbnail(file, header);
+    file.require(image.start, chain.bytes(), "image");  // Bounds one chain, so that the products below cannot wrap.
 
     Texture texture = describe(header, chain);
-    texture.origin = file.origin();
-    const int faces = stored_faces(header, texture, chain, extent);
-    const Bytes image = slice(bytes, extent.start, chain.bytes() * texture.frames * faces, "image");
-    allocate(texture, options.limits);
-    copy_levels(image, chain, faces, texture);
+    texture.origin = resource.origin();
+    const int faces = stored_faces(header, texture, chain, image);
+    const std::uint64_t image_bytes = chain.bytes() * texture.frames * faces;
+    file.require(image.start, image_bytes, "image");
+    reserve(texture, options.limits);
+    read_levels(file, image.start + image_bytes, chain, faces, texture);
     return texture;
 }
 

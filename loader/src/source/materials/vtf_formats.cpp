@@ -75,8 +75,11 @@ float read_channel(Kind kind, const std::byte* bytes) {
     std::memcpy(&word, bytes, sizeof word);
     if (kind == Kind::unsigned_16) return static_cast<float>(word) / 65535;
     // Near enough for eight bits: subnormals round to 0, and infinities are clamped like any large value.
-    const float size = std::ldexp(static_cast<float>(0x400 | (word & 0x3FF)), ((word >> 10) & 31) - 25);
-    return (word & 0x8000) != 0 ? -size : size;
+    constexpr int fraction_bits = 10, leading_one = 1 << fraction_bits, exponent_mask = 31, bias = 15, sign = 0x8000;
+    const int exponent = (word >> fraction_bits & exponent_mask) - bias;
+    const float size =
+        std::ldexp(static_cast<float>(leading_one | (word & (leading_one - 1))), exponent - fraction_bits);
+    return (word & sign) != 0 ? -size : size;
 }
 
 void narrow(const VtfFormat& format, Bytes stored, std::span<std::byte> rgba) {
@@ -122,17 +125,22 @@ PixelFormat VtfFormat::loaded_as() const {
     }
 }
 
-void VtfFormat::convert(const Surface& stored, std::span<std::byte> loaded) const {
-    if (loaded_as() != PixelFormat::rgba8) {
-        std::copy_n(stored.bytes.begin(), loaded.size(), loaded.begin());
-    } else if (kind == Kind::blocks) {
-        decode_blocks(blocks, stored, loaded);
-    } else if (kind == Kind::packed || kind == Kind::blue_screen) {
-        widen(pixel, stored.bytes, loaded);
-        if (kind == Kind::blue_screen) clear_pure_blue(loaded);
-    } else {
-        narrow(*this, stored.bytes, loaded);
+void VtfFormat::append(TextureFile& file, std::uint64_t offset, int width, int height,
+                       std::vector<std::byte>& pixels) const {
+    if (loaded_as() != PixelFormat::rgba8) return file.append(offset, bytes(width, height), pixels);
+    const std::uint64_t count = static_cast<std::uint64_t>(width) * height;
+    if (kind == Kind::packed || kind == Kind::blue_screen) {
+        const std::size_t start = pixels.size();
+        file.append_widened(offset, count, pixel, pixels);
+        if (kind == Kind::blue_screen) clear_pure_blue(std::span{pixels}.subspan(start));
+        return;
     }
+    const Bytes stored = file.view(offset, bytes(width, height));
+    const std::span<std::byte> rgba = extend(pixels, count * sizeof(Rgba));
+    if (kind == Kind::blocks)
+        decode_blocks(blocks, {width, height, stored}, rgba);
+    else
+        narrow(*this, stored, rgba);
 }
 
 }  // namespace mdlrt::source

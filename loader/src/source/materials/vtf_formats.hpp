@@ -1,7 +1,7 @@
 // The pixel formats of a VTF: how much room each takes, and how it becomes a `PixelFormat`.
 #pragma once
 
-#include "textures/pixels.hpp"
+#include "textures/texture_file.hpp"
 
 namespace mdlrt::source {
 
@@ -17,7 +17,9 @@ struct VtfFormat {
 
     std::uint64_t bytes(int width, int height) const;
     PixelFormat loaded_as() const;
-    void convert(const Surface& stored, std::span<std::byte> loaded) const;
+    /// Adds a surface of these sides, which the file is known to hold at `offset`, to the end of `pixels`.
+    void append(textures::TextureFile& file, std::uint64_t offset, int width, int height,
+                std::vector<std::byte>& pixels) const;
 };
 
 }  // namespace mdlrt::source
