@@ -8,9 +8,8 @@
 
 #include <glm/ext/vector_double4.hpp>
 #include <glm/ext/vector_uint4_sized.hpp>
-#include <squish.h>
 
-#include <cstring>
+#include <algorithm>
 
 namespace mdlrt::cli {
 namespace {
@@ -31,9 +30,8 @@ TextureRef open_texture(const TextureArguments& arguments, const Session& sessio
         return need(load_texture(*need(open_file(path_from_utf8(arguments.file))), options));
 
     for (const std::string& name : {arguments.file, arguments.file + ".vtf", "materials/" + arguments.file + ".vtf"}) {
-        Result<ResourcePtr> file = session.provider().open(name);
-        if (file || file.error().code != ErrorCode::not_found)
-            return need(load_texture(*need(std::move(file)), options));
+        Result<TextureRef> texture = load_texture(session.provider(), name, options);
+        if (texture || texture.error().code != ErrorCode::not_found) return need(std::move(texture));
     }
     const auto explain = [&](Error error) {
         if (error.code == ErrorCode::not_found)
@@ -47,15 +45,8 @@ Picture first_picture(const Texture& texture) {
     const Surface surface = texture.surface(0, 0, 0);
     Picture picture{surface.width, surface.height};
     picture.pixels.resize(static_cast<std::size_t>(picture.width) * picture.height);
-    auto* const rgba = reinterpret_cast<squish::u8*>(picture.pixels.data());
-    if (texture.format == PixelFormat::rgba8) {
-        std::memcpy(rgba, surface.bytes.data(), surface.bytes.size());
-    } else {
-        const int blocks = texture.format == PixelFormat::bc1   ? squish::kDxt1
-                           : texture.format == PixelFormat::bc2 ? squish::kDxt3
-                                                                : squish::kDxt5;
-        squish::DecompressImage(rgba, picture.width, picture.height, surface.bytes.data(), blocks);
-    }
+    const std::vector<std::byte> rgba = texture.rgba(0, 0, 0);
+    std::copy(rgba.begin(), rgba.end(), std::as_writable_bytes(std::span{picture.pixels}).begin());
     for (int y = 0; texture.bottom_up && y < picture.height / 2; ++y)
         std::swap_ranges(picture.row(y), picture.row(y) + picture.width, picture.row(picture.height - 1 - y));
     return picture;
