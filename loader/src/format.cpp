@@ -53,7 +53,8 @@ Result<Signature> identify(const Resource& mdl) {
     return detail::guarded(mdl.origin(), [&]() -> Result<Signature> {
         if (mdl.size() == 0) throw Error{ErrorCode::truncated, {}, "the file is empty"};
         std::array<char, 32> buffer{};
-        const std::string_view start{buffer.data(), static_cast<std::size_t>(std::min<std::uint64_t>(mdl.size(), 32))};
+        const std::string_view start{buffer.data(),
+                                     static_cast<std::size_t>(std::min<std::uint64_t>(mdl.size(), buffer.size()))};
         detail::take(mdl.read(0, std::as_writable_bytes(std::span{buffer.data(), start.size()})));
 
         if (start.starts_with("IDST"sv)) {

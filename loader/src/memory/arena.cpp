@@ -1,3 +1,5 @@
+// A model's pointers have 32 bits, so the arena is one reservation that a 32-bit slot can address: below 4 GiB, or
+// inside one 4 GiB-aligned window. Pages are committed as the blocks reach them.
 #include <mdlrt/loader/arena.hpp>
 
 #include "memory/pages.hpp"

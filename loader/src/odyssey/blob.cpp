@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <cassert>
+
 namespace mdlrt::odyssey {
 namespace {
 
@@ -46,6 +48,7 @@ void Blob::reach(Field field, std::uint32_t offset, std::uint64_t end) {
 }
 
 void Blob::fill_to(std::size_t end) {
+    assert(filled_ <= end && end <= size_);
     detail::take(mdl_.read(sizeof(FileHeader) + filled_, {base_ + filled_, end - filled_}));
     filled_ = end;
 }

@@ -1,17 +1,21 @@
 #include "odyssey/claims.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 namespace mdlrt::odyssey {
 namespace {
 
+constexpr std::uint32_t bytes_per_word = 64;
+
 std::size_t words_for(std::size_t blob_size) {
-    return blob_size / 64 + 1;
+    return blob_size / bytes_per_word + 1;
 }
 
-/// More than a sound file needs: a node of 80 bytes makes three claims.
+/// About what a sound file needs, in which a node of 80 bytes makes up to three claims. Any more go to the bitmap.
 std::size_t notes_for(std::size_t blob_size) {
-    return blob_size / 32;
+    constexpr std::size_t bytes_per_note = 32;
+    return blob_size / bytes_per_note;
 }
 
 }  // namespace
@@ -35,6 +39,7 @@ bool Claims::claim_in_bitmap(const Note& note) {
 }
 
 bool Claims::mark(const Note& note) {
+    assert(note.start < note.end && (note.end - 1) / bytes_per_word < word_count_);
     constexpr std::uint64_t all = ~std::uint64_t{0};
     const std::uint64_t writing = note.use == Use::write ? all : 0;
     std::uint64_t clash = 0;
@@ -44,10 +49,10 @@ bool Claims::mark(const Note& note) {
         word.written |= bits & writing;
     };
     const std::uint32_t last = note.end - 1;
-    std::uint64_t bits = all << (note.start % 64);
-    for (std::uint32_t word = note.start / 64; word < last / 64; ++word, bits = all)
+    std::uint64_t bits = all << (note.start % bytes_per_word);
+    for (std::uint32_t word = note.start / bytes_per_word; word < last / bytes_per_word; ++word, bits = all)
         mark_word(words_[word], bits);
-    mark_word(words_[last / 64], bits & (all >> (63 - last % 64)));
+    mark_word(words_[last / bytes_per_word], bits & (all >> (bytes_per_word - 1 - last % bytes_per_word)));
     return clash == 0;
 }
 

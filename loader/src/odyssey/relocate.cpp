@@ -1,3 +1,5 @@
+// Turns a model's offsets into addresses in one depth-first walk: the names, each animation's tree, then the geometry.
+// Every record is claimed before it is rewritten, so a cycle or an overlap is refused where it is first met.
 #include "odyssey/relocate.hpp"
 
 #include <mdlrt/internal/rules.hpp>
@@ -38,7 +40,8 @@ Game game_of(Relocation& job, const ModelHeader& model) {
     case stamp::k2_xbox: job.blob.refuse(ErrorCode::unsupported, field, "Xbox models are not supported");
     default: break;
     }
-    std::size_t visits_left = 0x10000;
+    constexpr std::size_t most_probed = 65536;  // The probe claims nothing, so a cycle would not stop it.
+    std::size_t visits_left = most_probed;
     return probe_game(job, model.geometry.root.word, 1, visits_left).value_or(Game::k1);
 }
 

@@ -22,6 +22,7 @@ struct NameParts {
 };
 
 /// Insertions, deletions and changes needed to turn `a` into `b`, or some number above `most`.
+/// Levenshtein's table, of which one row is kept. A row's least value never falls, so it can stop early.
 std::size_t edit_distance(std::string_view a, std::string_view b, std::size_t most) {
     if (std::max(a.size(), b.size()) > std::min({a.size() + most, b.size() + most, longest_compared}))
         return a == b ? 0 : most + 1;
@@ -42,6 +43,8 @@ std::size_t edit_distance(std::string_view a, std::string_view b, std::size_t mo
 
 }  // namespace
 
+// A star first matches nothing. On a mismatch, the latest star takes one more letter and the rest is tried again.
+// Earlier stars need never be revisited, so the time is at most the product of the two lengths.
 bool matches_wildcard(std::string_view pattern, std::string_view name) noexcept {
     std::size_t in_pattern = 0;
     std::size_t star = npos;
@@ -73,10 +76,12 @@ void NearNames::offer(std::string_view name) {
     const NameParts offered{name};
     if (offered.extension != wanted.extension || name == wanted_) return;
 
-    const std::size_t most = std::clamp<std::size_t>(wanted.stem.size() / 3 + 1, 1, 3);
+    // A name is near if a few edits make it the wanted one. After those come the names that contain it, shortest first.
+    constexpr std::size_t letters_per_edit = 3, most_edits = 3, shortest_part = 3;
+    const std::size_t most = std::min(wanted.stem.size() / letters_per_edit + 1, most_edits);
     std::size_t distance = edit_distance(wanted.stem, offered.stem, most);
     if (distance > most) {
-        if (wanted.stem.size() < 3 || offered.stem.find(wanted.stem) == npos) return;
+        if (wanted.stem.size() < shortest_part || offered.stem.find(wanted.stem) == npos) return;
         distance = most + offered.stem.size() - wanted.stem.size();
     }
     ranked_.emplace(2 * distance + (offered.folder == wanted.folder ? 0 : 1), name);

@@ -1,3 +1,4 @@
+// Loads a model into one block, as its .mdl, .vvd and .vtx in turn. Each is read straight into place and checked there.
 #include <mdlrt/loader/source/image.hpp>
 
 #include "memory/poison.hpp"
@@ -41,12 +42,14 @@ int finest_lod(const Header& mdl, const Resource& vtx, int wanted) {
     return std::clamp(wanted, 0, std::max(choices - 1, 0));
 }
 
-/// The last word of the first `Words` of a .vtx or .phy, where each keeps its checksum.
-template <std::size_t Words>
-std::optional<std::int32_t> checksum_of(const Resource& file) {
+/// A .phy begins with its header's size, an id, a count of solids, and then this.
+constexpr std::size_t phy_checksum_offset = 12;
+
+/// Empty if the file is too short to hold one.
+std::optional<std::int32_t> checksum_at(const Resource& file, std::size_t offset) {
     I32 word;
-    if (file.size() < sizeof word * Words) return std::nullopt;
-    detail::take(file.read(sizeof word * (Words - 1), std::as_writable_bytes(std::span{&word, 1})));
+    if (file.size() < offset + sizeof word) return std::nullopt;
+    detail::take(file.read(offset, std::as_writable_bytes(std::span{&word, 1})));
     return word.get();
 }
 
@@ -68,7 +71,7 @@ FoundVtx matching_vtx(const ModelFiles& files, std::int32_t wanted) {
     for (const std::string_view extension : {preferred, {".vtx"}, {".dx80.vtx"}, {".sw.vtx"}}) {
         found.file = unless_missing(files.companion(extension));
         if (!found.file) continue;
-        const std::optional<std::int32_t> checksum = checksum_of<5>(*found.file);
+        const std::optional<std::int32_t> checksum = checksum_at(*found.file, offsetof(vtx::Header, checksum));
         if (checksum == wanted) return found;
         if (first_stale) continue;
         first_stale = {ErrorCode::mismatch, std::string{found.file->origin()},
@@ -82,7 +85,7 @@ FoundVtx matching_vtx(const ModelFiles& files, std::int32_t wanted) {
 
 void warn_of_stale_physics(const ModelFiles& files, std::int32_t checksum, const LoadOptions& options) {
     const Result<ResourcePtr> phy = files.companion(".phy");
-    const std::optional<std::int32_t> found = phy ? checksum_of<4>(**phy) : checksum;
+    const std::optional<std::int32_t> found = phy ? checksum_at(**phy, phy_checksum_offset) : checksum;
     if (found == checksum) return;
     detail::warn(options.on_warning, detail::Rule::phy_checksum, (*phy)->origin(),
                  found ? describe_checksums(*found, checksum) : "too short to hold a checksum");

@@ -1,3 +1,4 @@
+// One walk over every table of an .mdl. It proves each offset, count and index that later code follows unchecked.
 #include "source/mdl.hpp"
 
 #include "source/file_checker.hpp"

@@ -1,3 +1,4 @@
+// Edits a resident .mdl in place, as the engine does on loading, so that later code reads every version alike.
 #include "source/mdl.hpp"
 
 #include <mdlrt/internal/rules.hpp>

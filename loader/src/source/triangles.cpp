@@ -1,6 +1,8 @@
 // The geometry of a loaded image, as callers read it.
 #include <mdlrt/loader/source/image.hpp>
 
+#include <cassert>
+
 namespace mdlrt::source {
 namespace {
 
@@ -20,10 +22,14 @@ void append(Topology topology, std::span<const U16> indices, std::span<const vtx
             corners.push_back(vertices[indices[corner]].mesh_vertex);
     };
     switch (topology) {
-    case Topology::triangles:
-        for (std::size_t at = 0; at + 3 <= indices.size(); at += 3)
-            triangle(at, at + 1, at + 2);
+    case Topology::triangles: {
+        // Nearly every real mesh, so the list grows once.
+        const std::span<const U16> whole = indices.first(indices.size() - indices.size() % 3);
+        corners.resize(corners.size() + whole.size());
+        std::transform(whole.begin(), whole.end(), corners.end() - std::ssize(whole),
+                       [&](const U16& index) { return vertices[index].mesh_vertex.get(); });
         return;
+    }
     case Topology::strip:
         for (std::size_t at = 0; at + 3 <= indices.size(); ++at) {
             const std::uint16_t a = indices[at], b = indices[at + 1], c = indices[at + 2];
@@ -49,6 +55,7 @@ std::span<const Vertex> Image::vertices(const Submodel& model) const noexcept {
 
 std::span<const vtx::Mesh> Image::lod_meshes(std::size_t part, std::size_t model, int lod) const noexcept {
     if (lod < header().root_lod || lod >= lod_count()) return {};
+    assert(part < header().body_parts().size() && model < header().body_parts()[part].models().size());
     return header().index_file->body_parts()[part].models()[model].lods()[lod].meshes();
 }
 

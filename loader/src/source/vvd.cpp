@@ -1,9 +1,13 @@
+// A .vvd stores its vertices sorted by LOD, with "fixups" that list the ranges to gather for mesh order. They are
+// walked twice, to size the block and then to read each range into its place, so no copy of the file is made.
 #include "source/vvd.hpp"
 
 #include "source/reading.hpp"
 #include "source/scans.hpp"
 
 #include <mdlrt/internal/guarded.hpp>
+
+#include <cassert>
 
 namespace mdlrt::source {
 namespace {
@@ -88,6 +92,7 @@ std::size_t VvdReader::resident_size() const noexcept {
 }
 
 void VvdReader::read_into(std::byte* resident, std::size_t bones) const {
+    assert(root_lod_ >= 0 && root_lod_ < max_lods);
     std::memcpy(resident, &header_, sizeof header_);
     auto& header = *reinterpret_cast<vvd::Header*>(resident);
     const std::size_t tangents_at = sizeof header + kept_ * sizeof(Vertex);

@@ -1,4 +1,6 @@
-// Hides the creases where a body's meshes meet.
+// Hides the creases where a body's meshes meet: each vertex's normal is averaged with those that other meshes have at
+// the same place. All vertices go into a grid in model space, whose cells are so much larger than the tolerance that a
+// search seldom opens more than one.
 #include "odyssey/text/document.hpp"
 #include "odyssey/writer/geometry.hpp"
 #include "odyssey/writer/records.hpp"
@@ -18,6 +20,10 @@ constexpr float cell_side = 16 * tolerance;
 /// Keeps the work linear where a file piles vertices on one spot.
 constexpr std::size_t most_in_cell = 256;
 
+/// A cell's key packs three numbers of this many bits, each within `farthest_cell` of the middle of its range.
+constexpr int key_bits = 21;
+constexpr float farthest_cell = 1e6f;
+
 struct Placed {
     glm::vec3 position, normal;  ///< In model space.
     int node;
@@ -25,7 +31,9 @@ struct Placed {
 
 glm::ivec3 cell_of(const glm::vec3& position) {
     const auto along = [](float value) {
-        return std::isnan(value) ? 0 : static_cast<int>(std::clamp(std::floor(value / cell_side), -1e6f, 1e6f));
+        return std::isnan(value)
+                   ? 0
+                   : static_cast<int>(std::clamp(std::floor(value / cell_side), -farthest_cell, farthest_cell));
     };
     return {along(position.x), along(position.y), along(position.z)};
 }
@@ -52,8 +60,8 @@ public:
 
 private:
     static std::uint64_t key(const glm::ivec3& cell) {
-        const glm::vec<3, std::uint64_t> positive{cell + (1 << 20)};
-        return positive.x << 42 | positive.y << 21 | positive.z;
+        const glm::vec<3, std::uint64_t> positive{cell + (1 << (key_bits - 1))};
+        return positive.x << 2 * key_bits | positive.y << key_bits | positive.z;
     }
 
     [[nodiscard]] glm::vec3 normals_in(const glm::ivec3& cell, const Placed& vertex) const {

@@ -1,3 +1,4 @@
+// From a name to a texture: its TXI, then the best of its picture files, or the numbered series that the TXI asks for.
 #include "odyssey/textures/readers.hpp"
 
 #include <mdlrt/internal/guarded.hpp>

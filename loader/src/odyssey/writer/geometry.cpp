@@ -3,13 +3,16 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
+#include <cassert>
 #include <cmath>
+#include <limits>
 #include <numeric>
 
 namespace mdlrt::odyssey::writer {
 namespace {
 
-/// Pairs each edge with the first other face that has both of its ends.
+/// Pairs each edge with the first other face that has both of its ends. Ends are compared by position, since a seam
+/// repeats its vertices. Sorting by them brings the faces of one edge together.
 void link_neighbours(std::vector<Face>& faces, const MeshDesc& mesh) {
     struct Edge {
         std::uint64_t ends;
@@ -32,13 +35,16 @@ void link_neighbours(std::vector<Face>& faces, const MeshDesc& mesh) {
         std::size_t other = first;
         while (other < edges.size() && edges[other].ends == edge.ends && edges[other].face == edge.face)
             ++other;
-        const bool found = other < edges.size() && edges[other].ends == edge.ends && edges[other].face <= 0x7FFF;
+        const bool found = other < edges.size() && edges[other].ends == edge.ends &&
+                           edges[other].face <= std::numeric_limits<std::int16_t>::max();
         faces[edge.face].neighbours[edge.corner] =
             found ? static_cast<std::int16_t>(edges[other].face) : std::int16_t{-1};
     }
 }
 
+/// Writes the box round `leaves`, and then the trees of their two halves, cut at the median along its longest side.
 void split(std::span<BoxDesc> leaves, std::vector<BoxDesc>& tree) {
+    assert(!leaves.empty());
     if (leaves.size() == 1) return tree.push_back(leaves[0]);
     BoxDesc box{leaves[0].min, leaves[0].max};
     for (const BoxDesc& leaf : leaves) {

@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include <cassert>
+
 namespace mdlrt::odyssey::writer {
 namespace {
 
@@ -15,6 +17,7 @@ std::int64_t first_number(const Numbering& supermodel) {
     return supermodel.nodes.empty() ? 0 : std::int64_t{supermodel.node_count} + 1;
 }
 
+/// If any sibling has a transparency hint: nodes that are not meshes, then hinted meshes by hint, then other meshes.
 void sort_by_transparency(std::vector<int>& siblings, const ModelDesc& model) {
     const auto hint = [&](int node) {
         return is_mesh(model.nodes[node].type) ? std::max(model.nodes[node].mesh.transparency_hint, 0) : 0;
@@ -58,6 +61,7 @@ void prune(AnimationTree& animation, std::string_view root_name) {
 
 int Tree::add(std::string_view name, int parent) {
     const int node = size();
+    assert(parent == none || (parent >= 0 && parent < node));
     const int depth = parent == none ? 1 : links_[parent].depth + 1;
     if (node == most_nodes) refuse(fmt::format("a tree holds at most {} nodes", most_nodes), ErrorCode::limit_exceeded);
     if (depth > depth_limit_)
@@ -81,6 +85,7 @@ int Tree::find(std::string_view name) const {
     return found == first_by_name_.end() ? none : found->second;
 }
 
+// Both climb to the children of their common ancestor, and siblings are numbered in order.
 bool Tree::precedes(int later, int earlier) const {
     while (links_[later].depth > links_[earlier].depth)
         later = links_[later].parent;
@@ -192,7 +197,8 @@ AnimationTree animation_tree(const AnimationDesc& animation, const Tree& geometr
 }
 
 void locate(Error& error, std::string_view kind, std::string_view name, int line) {
-    error.message = fmt::format("{} '{}': {}", kind, name.substr(0, 64), error.message);
+    constexpr std::size_t longest_shown = 64;
+    error.message = fmt::format("{} '{}': {}", kind, name.substr(0, longest_shown), error.message);
     if (error.line != 0 || line == 0) return;
     error.line = line;
     error.column = 1;

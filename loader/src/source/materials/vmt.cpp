@@ -1,3 +1,4 @@
+// From a VMT's KeyValues to one flat table of parameters: conditions are decided, and a patch is laid over its base.
 #include <mdlrt/loader/source/material.hpp>
 
 #include <mdlrt/internal/guarded.hpp>
