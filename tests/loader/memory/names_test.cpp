@@ -8,6 +8,8 @@ using namespace mdlrt;
 TEST_CASE("A name has one spelling, and cannot climb out of its root") {
     CHECK(normalise_name("/Models\\\\Props/./old/../Cake.MDL") == "models/props/cake.mdl");
     CHECK(normalise_name("a/../b") == "b");
+    CHECK(normalise_name("./a//bb/ccc/../../.d/") == "a/.d");
+    CHECK(normalise_name("a/..") == "");
     CHECK_FALSE(normalise_name("a/../../b"));
 }
 

@@ -227,3 +227,23 @@ TEST_CASE_METHOD(Install, "a gameinfo.txt that leads nowhere leaves its own fold
     CHECK(order() == Names{"renamed"});
     CHECK(log.has("no-search-paths") == !loose_only);
 }
+
+TEST_CASE_METHOD(Install, "what Override holds is fixed by the first search, though the mount looks into it") {
+    write_kotor("StreamWaves");
+    const bool old_folder = GENERATE(false, true);
+    std::error_code unsupported;
+    if (old_folder) {
+        const auto yesterday = std::filesystem::file_time_type::clock::now() - std::chrono::hours{24};
+        std::filesystem::last_write_time(folder.path() / "OVERRIDE", yesterday, unsupported);
+    }
+    must(mount());
+    const bool added_early = GENERATE(false, true);
+    if (added_early) folder.write("OVERRIDE/early.mdl", "early");
+    CHECK(text_of(files, "a.mdl") == "loose");
+    CHECK(files.open("early.mdl").has_value() == added_early);
+
+    folder.write("OVERRIDE/late.mdl", "late");
+    CHECK_FALSE(files.open("late.mdl"));
+    files.refresh();
+    CHECK(text_of(files, "late.mdl") == "late");
+}

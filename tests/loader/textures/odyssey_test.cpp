@@ -128,6 +128,63 @@ TEST_CASE("A TGA's first row is its bottom, whichever corner it is stored from")
     CHECK(pixel_at(*must(load("a.tga", tga_file(10, 2, 2, 32, run))), 1, 1) == Rgba{10, 20, 30, 40});
 }
 
+TEST_CASE("A TGA of any depth and width gives the same pixels, plain or in packets") {
+    const int bits = GENERATE(8, 24, 32);
+    const int width = GENERATE(1, 4, 5, 7, 11, 40000);
+    const auto expected = [&](int x) {
+        const int low = x % 251;
+        return bits == 8 ? Rgba{low, low, low, 255} : Rgba{low + 2, low + 1, low, bits == 32 ? low + 3 : 255};
+    };
+    Bytes plain, packets;
+    for (int x = 0; x < width; ++x) {
+        constexpr int per_packet = 9;  // The last may promise more than the picture holds.
+        if (x % per_packet == 0) packets.push_back(std::byte{per_packet - 1});
+        for (int channel = 0; channel < bits / 8; ++channel) {
+            plain.push_back(static_cast<std::byte>(x % 251 + channel));
+            packets.push_back(plain.back());
+        }
+    }
+    const LoadOptions wide{.limits = {.texture_side = width}};
+    const int type = bits == 8 ? 3 : 2;
+    const TextureRef texture = must(load("a.tga", tga_file(type, width, 1, bits, plain), wide));
+    int wrong = 0;
+    for (int x = 0; x < width; ++x)
+        wrong += pixel_at(*texture, x, 0) != expected(x);
+    CHECK(wrong == 0);
+    CHECK((must(load("a.tga", tga_file(type + 8, width, 1, bits, packets), wide))->pixels == texture->pixels));
+}
+
+TEST_CASE("A TGA of 16 bits is grey with alpha, or opaque colour") {
+    const Bytes stored = bytes_from({0x03, 0x7C});
+    CHECK(pixel_at(*must(load("a.tga", tga_file(3, 1, 1, 16, stored))), 0, 0) == Rgba{3, 3, 3, 0x7C});
+    CHECK(pixel_at(*must(load("a.tga", tga_file(2, 1, 1, 16, stored))), 0, 0) == Rgba{255, 0, 24, 255});
+    CHECK(refusal(load("a.tga", tga_file(2, 1, 1, 12, stored))).field == "header.pixel_bits");
+}
+
+TEST_CASE("A TGA's palette begins at its first index") {
+    const auto with_palette = [](int type, int bits, const Bytes& pixels) {
+        const Bytes header = bytes_from({0, 1, type, 5, 0, 2, 0, 24, 0, 0, 0, 0, 3, 0, 1, 0, bits, 0});
+        return must(load("a.tga", joined({header, bytes_from({1, 2, 3, 4, 5, 6}), pixels})))->pixels;
+    };
+    const Bytes expected = bytes_from({3, 2, 1, 255, 6, 5, 4, 255, 3, 2, 1, 255});
+    CHECK(with_palette(1, 8, bytes_from({5, 6, 7})) == expected);
+    CHECK(with_palette(9, 16, bytes_from({0x80, 5, 0, 1, 6, 0, 6, 1})) == expected);
+    CHECK(with_palette(2, 24, bytes_from({1, 2, 3, 4, 5, 6, 1, 2, 3})) == expected);
+    CHECK(refusal(load("a.tga", tga_file(1, 1, 1, 8, Bytes(1)))).code == ErrorCode::unsupported);
+}
+
+TEST_CASE("Any surface can be had as RGBA") {
+    const Bytes red = bytes_from({0x00, 0xF8, 0, 0, 0, 0, 0, 0}), blue = bytes_from({0x1F, 0, 0, 0, 0, 0, 0, 0});
+    Texture texture = *must(load("a.dds", bioware_dds_file(5, 2, 3, joined({red, red, blue}))));
+    CHECK(texture.rgba(0, 0, 0) == repeated(bytes_from({255, 0, 0, 255}), 10));
+    CHECK(texture.rgba(0, 0, 1) == repeated(bytes_from({0, 0, 255, 255}), 2));
+    texture.pixels.pop_back();
+    CHECK(texture.rgba(0, 0, 1).empty());
+
+    const TextureRef plain = must(load("a.tga", counting_tga(2, 2)));
+    CHECK(plain->rgba(0, 0, 0) == plain->pixels);
+}
+
 TEST_CASE("A BioWare DDS gives as many levels as it holds") {
     const TextureRef texture = must(load("a.dds", bioware_dds_file(8, 8, 4, joined({filled(64, 1), filled(20, 2)}))));
     CHECK((texture->format == PixelFormat::bc3 && texture->levels == 2 && texture->bottom_up));

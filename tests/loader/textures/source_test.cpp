@@ -177,3 +177,13 @@ TEST_CASE("A broken material is a warning, and keeps what it can") {
     CHECK(log.has("empty-material"));
     CHECK(material("Eyes { $iris blue").texture("$iris") == "materials/blue.vtf");
 }
+
+TEST_CASE("Every value of a narrow channel becomes the nearest byte") {
+    constexpr int rgb565_format = 4;
+    Bytes stored;
+    for (int value = 0; value < 64; ++value)
+        stored = joined({stored, little_endian(value << 5 | value % 32, 2)});
+    const TextureRef texture = must(load({.width = 64, .format = rgb565_format, .image = stored}));
+    for (int value = 0; value < 64; ++value)
+        REQUIRE(pixel_at(*texture, value, 0) == Rgba{(value % 32 * 255 + 15) / 31, (value * 255 + 31) / 63, 0, 255});
+}
