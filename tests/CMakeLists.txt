@@ -10,6 +10,7 @@ function(mdlrt_test_options target)
 endfunction()
 
 file(GLOB_RECURSE support_sources CONFIGURE_DEPENDS support/*.cpp)
+list(FILTER support_sources EXCLUDE REGEX "/support/pixels/")  # These need OpenGL; see render/suite.cmake.
 add_library(test_support STATIC ${support_sources})
 mdlrt_test_options(test_support)
 # A fuzz target links neither of these.

@@ -1,6 +1,6 @@
 // What is drawn where, and in which order: first from lists made by hand, then from models.
-#include "render/studio.hpp"
 #include "support/odyssey_fixtures.hpp"
+#include "support/pixels/picture.hpp"
 #include "support/results.hpp"
 
 #include <mdlrt/engine/library.hpp>
@@ -23,7 +23,7 @@ odyssey::ModelDesc coloured_quad(std::string name, const glm::vec3& colour, floa
     return model;
 }
 
-struct ModelStudio : Studio {
+struct ModelPicture : Picture {
     MemoryFiles files;
     Library library{files};
 
@@ -35,7 +35,7 @@ struct ModelStudio : Studio {
 
 }  // namespace
 
-TEST_CASE_METHOD(Studio, "Counter-clockwise is the front") {
+TEST_CASE_METHOD(Picture, "Counter-clockwise is the front") {
     Material& material = add_square().material;
     CHECK(shoot_centre() == white);
     camera.position.z = -10.0F;
@@ -48,7 +48,7 @@ TEST_CASE_METHOD(Studio, "Counter-clockwise is the front") {
     CHECK(at(0.5F, 0.25F) == black);
 }
 
-TEST_CASE_METHOD(Studio, "Bones are blended, unused ones ignored, and a wild slot means the last") {
+TEST_CASE_METHOD(Picture, "Bones are blended, unused ones ignored, and a wild slot means the last") {
     list.palettes = {shift(9, 9), shift(0, 0), shift(1, 0), shift(9, 9)};
     DrawItem& square = add_square();
     square.palette = {1, 2};
@@ -63,7 +63,7 @@ TEST_CASE_METHOD(Studio, "Bones are blended, unused ones ignored, and a wild slo
     CHECK(at(0.55F, 0.45F) == black);
 }
 
-TEST_CASE_METHOD(Studio, "A stream replaces a mesh's vertices, or stands alone") {
+TEST_CASE_METHOD(Picture, "A stream replaces a mesh's vertices, or stands alone") {
     list.stream.resize(1);
     for (const glm::vec2 corner : {glm::vec2{0, 0}, {0.5F, 0}, {0.5F, 1}, {0, 1}})
         list.stream.push_back({.position = {corner, 0.0F}, .colour = {0, 1, 0, 1}});
@@ -79,7 +79,7 @@ TEST_CASE_METHOD(Studio, "A stream replaces a mesh's vertices, or stands alone")
     CHECK(at(0.1F, 0.8F) == black);
 }
 
-TEST_CASE_METHOD(Studio, "Depth and passes decide what is on top") {
+TEST_CASE_METHOD(Picture, "Depth and passes decide what is on top") {
     add_square().material.colour = {1, 0, 0, 1};
     add_square().material.colour = {0, 1, 0, 1};
     DrawItem& upper = list.items[0];
@@ -97,7 +97,7 @@ TEST_CASE_METHOD(Studio, "Depth and passes decide what is on top") {
     CHECK(shoot_centre() == green);
 }
 
-TEST_CASE_METHOD(Studio, "Every item of a long list is drawn with its own uniforms") {
+TEST_CASE_METHOD(Picture, "Every item of a long list is drawn with its own uniforms") {
     list.palettes = {shift(5, 5), shift(0, 0)};
     add_square().palette = {0, 1};
     list.items.resize(2500, DrawItem{list.items[0]});
@@ -109,13 +109,13 @@ TEST_CASE_METHOD(Studio, "Every item of a long list is drawn with its own unifor
     CHECK(at(0.5F, 0.5F) == blue);
 }
 
-TEST_CASE_METHOD(Studio, "An item that leaves its arrays is skipped") {
+TEST_CASE_METHOD(Picture, "An item that leaves its arrays is skipped") {
     DrawItem& square = add_square();
     square.*GENERATE(&DrawItem::indices, &DrawItem::stream, &DrawItem::palette, &DrawItem::lights) = {0xFFFFFFFE, 6};
     CHECK(shoot().draw_calls == 0);
 }
 
-TEST_CASE_METHOD(ModelStudio, "A TGA lies on a model the way up that it was painted") {
+TEST_CASE_METHOD(ModelPicture, "A TGA lies on a model the way up that it was painted") {
     // Two by two, the bottom row first, as blue, green, red.
     const std::array<std::uint8_t, 30> tga{0, 0,  2, 0, 0, 0,   0, 0,   0, 0,   0, 0, 2,   0,   2,
                                            0, 24, 0, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255, 255};
@@ -129,7 +129,7 @@ TEST_CASE_METHOD(ModelStudio, "A TGA lies on a model the way up that it was pain
     CHECK(at(0.25F, 0.75F) == blue);
 }
 
-TEST_CASE_METHOD(ModelStudio, "A skin follows its bones") {
+TEST_CASE_METHOD(ModelPicture, "A skin follows its bones") {
     Instance limb = make(two_bone_model("limb"));
     camera.position = {0.5F, 1.0F, 20.0F};
     shoot(limb);
@@ -142,7 +142,7 @@ TEST_CASE_METHOD(ModelStudio, "A skin follows its bones") {
     CHECK_FALSE(at(0.5F, 0.2F) == black);
 }
 
-TEST_CASE_METHOD(ModelStudio, "Distance switches the level of detail") {
+TEST_CASE_METHOD(ModelPicture, "Distance switches the level of detail") {
     add_model(files, coloured_quad("thing_x", {0, 1, 0}));
     add_model(files, coloured_quad("thing_z", {0, 0, 1}));
     Instance thing = make(coloured_quad("thing", {1, 0, 0}));
@@ -153,7 +153,7 @@ TEST_CASE_METHOD(ModelStudio, "Distance switches the level of detail") {
     }
 }
 
-TEST_CASE_METHOD(ModelStudio, "A model at the address of one just released is not mistaken for it") {
+TEST_CASE_METHOD(ModelPicture, "A model at the address of one just released is not mistaken for it") {
     const auto address = [](const Instance& instance) {
         return instance.model()->as<odyssey::Model>()->image().content().data();
     };

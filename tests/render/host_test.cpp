@@ -1,6 +1,6 @@
 // The renderer as a guest in a host's context.
-#include "render/studio.hpp"
 #include "support/allocations.hpp"
+#include "support/pixels/picture.hpp"
 #include "support/results.hpp"
 
 #include <SDL_video.h>
@@ -121,7 +121,7 @@ std::vector<GLint> snapshot() {
 
 }  // namespace
 
-TEST_CASE_METHOD(Studio, "The host's state neither changes nor matters") {
+TEST_CASE_METHOD(Picture, "The host's state neither changes nor matters") {
     const auto texture = texture_of(1, 2, {{255, 0, 0, 255}, {0, 255, 0, 255}});
     const auto cube = texture_of(1, 1, std::vector<Texel>(6, {0, 0, 255, 255}), 6);
     list.palettes.resize(1);
@@ -147,7 +147,7 @@ TEST_CASE_METHOD(Studio, "The host's state neither changes nor matters") {
     CHECK(at(0.5F, 0.75F) == Rgb{0, 255, 255});
 }
 
-TEST_CASE_METHOD(Studio, "A host's texture is used as it is, and never deleted") {
+TEST_CASE_METHOD(Picture, "A host's texture is used as it is, and never deleted") {
     const Texel texel{0, 255, 0, 255};
     GLuint name = 0;
     glGenTextures(1, &name);
@@ -165,7 +165,7 @@ TEST_CASE_METHOD(Studio, "A host's texture is used as it is, and never deleted")
     glDeleteTextures(1, &name);
 }
 
-TEST_CASE_METHOD(Studio, "Copies last while their sources do, drawn or not") {
+TEST_CASE_METHOD(Picture, "Copies last while their sources do, drawn or not") {
     auto texture = texture_of(1, 1, {{255, 0, 0, 255}});
     add_square().material.base = texture.get();
     CHECK(shoot().uploads == 2);
@@ -180,7 +180,7 @@ TEST_CASE_METHOD(Studio, "Copies last while their sources do, drawn or not") {
 }
 
 #ifndef MDLRT_SANITIZED  // A sanitizer counts the driver's calls of malloc too.
-TEST_CASE_METHOD(Studio, "A warm frame allocates nothing") {
+TEST_CASE_METHOD(Picture, "A warm frame allocates nothing") {
     list.palettes.resize(1);
     add_square().palette = {0, 1};
     Renderer renderer = must(Renderer::create(SDL_GL_GetProcAddress));

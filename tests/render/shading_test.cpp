@@ -1,5 +1,5 @@
 // Each term of a material, against the sum that material.hpp promises.
-#include "render/studio.hpp"
+#include "support/pixels/picture.hpp"
 
 using namespace mdlrt;
 using namespace mdlrt::test;
@@ -14,7 +14,7 @@ Rgb grey(int level) {
 
 }  // namespace
 
-TEST_CASE_METHOD(Studio, "A texture's first row is at v = 0, and UVs can be moved") {
+TEST_CASE_METHOD(Picture, "A texture's first row is at v = 0, and UVs can be moved") {
     const auto texture = texture_of(2, 2, {red_texel, green_texel, blue_texel, {255, 255, 255, 255}});
     Material& material = add_square().material;
     material.base = texture.get();
@@ -29,7 +29,7 @@ TEST_CASE_METHOD(Studio, "A texture's first row is at v = 0, and UVs can be move
     CHECK(at(0.75F, 0.25F) == red);
 }
 
-TEST_CASE_METHOD(Studio, "Blocks go to GL undecoded, with a mip chain that stops early") {
+TEST_CASE_METHOD(Picture, "Blocks go to GL undecoded, with a mip chain that stops early") {
     const Texel ends{0x00, 0xF8, 0x1F, 0x00};  // Red and blue, as 5:6:5.
     const auto texture = texture_of(4, 4, {ends, {0x00, 0x00, 0x55, 0x55}});
     texture->format = PixelFormat::bc1;
@@ -41,14 +41,14 @@ TEST_CASE_METHOD(Studio, "Blocks go to GL undecoded, with a mip chain that stops
     CHECK(at(0.5F, 0.8F) == blue);
 }
 
-TEST_CASE_METHOD(Studio, "A flipbook shows the frame asked for, or the nearest") {
+TEST_CASE_METHOD(Picture, "A flipbook shows the frame asked for, or the nearest") {
     const auto texture = texture_of(1, 1, {red_texel, green_texel, blue_texel});
     const auto [frame, colour] = GENERATE(table<int, Rgb>({{-4, red}, {1, green}, {99, blue}}));
     add_square().material = {.base = texture.get(), .base_frame = frame, .shading = Shading::unlit};
     CHECK(shoot_centre() == colour);
 }
 
-TEST_CASE_METHOD(Studio, "A texture that cannot serve is white") {
+TEST_CASE_METHOD(Picture, "A texture that cannot serve is white") {
     const auto cube = texture_of(1, 1, std::vector(6, red_texel), 6);
     const auto cut_short = texture_of(1, 1, {red_texel});
     cut_short->width = 64;
@@ -56,7 +56,7 @@ TEST_CASE_METHOD(Studio, "A texture that cannot serve is white") {
     CHECK(shoot_centre() == white);
 }
 
-TEST_CASE_METHOD(Studio, "Blend modes and the alpha test") {
+TEST_CASE_METHOD(Picture, "Blend modes and the alpha test") {
     background = {0.0F, 0.0F, 1.0F};
     const auto texture = texture_of(1, 1, {{255, 0, 0, 102}});
     Material& material = add_square().material;
@@ -78,7 +78,7 @@ TEST_CASE_METHOD(Studio, "Blend modes and the alpha test") {
     CHECK(shoot_centre() == blue);
 }
 
-TEST_CASE_METHOD(Studio, "Ambient, diffuse and emissive light") {
+TEST_CASE_METHOD(Picture, "Ambient, diffuse and emissive light") {
     Material& material = add_square().material;
     material = {.diffuse = glm::vec3{0.8F}, .ambient = glm::vec3{0.5F}, .emissive = {0.2F, 0.0F, 0.0F}};
     list.ambient = glm::vec3{0.4F};
@@ -93,13 +93,13 @@ TEST_CASE_METHOD(Studio, "Ambient, diffuse and emissive light") {
     CHECK(shoot_centre() == grey(128));
 }
 
-TEST_CASE_METHOD(Studio, "Linear light sums decoded colours") {
+TEST_CASE_METHOD(Picture, "Linear light sums decoded colours") {
     add_square().material = {.linear_light = true};
     list.to_sun = {0.866F, 0.0F, 0.5F};
     CHECK(shoot_centre() == grey(186));  // 0.5 ^ (1 / 2.2)
 }
 
-TEST_CASE_METHOD(Studio, "A point light falls off with distance, and an ambient one has no direction") {
+TEST_CASE_METHOD(Picture, "A point light falls off with distance, and an ambient one has no direction") {
     list.sun_colour = glm::vec3{0.0F};
     list.lights = {{.position = {0.5F, 0.5F, 2.0F}, .colour = {1, 0, 0}, .radius = 3.0F},
                    {.position = {0.5F, 0.5F, -2.0F}, .colour = {0, 1, 0}, .radius = 3.0F},
@@ -110,7 +110,7 @@ TEST_CASE_METHOD(Studio, "A point light falls off with distance, and an ambient 
     CHECK(shoot_centre() == Rgb{85, 0, 85});
 }
 
-TEST_CASE_METHOD(Studio, "A lightmap replaces the sun and the ambient light") {
+TEST_CASE_METHOD(Picture, "A lightmap replaces the sun and the ambient light") {
     const auto base = texture_of(1, 1, {{255, 128, 0, 255}});
     const auto lightmap = texture_of(2, 1, {{128, 128, 128, 255}, {0, 0, 0, 255}});
     add_square().material = {.base = base.get(), .lightmap = lightmap.get()};
@@ -120,7 +120,7 @@ TEST_CASE_METHOD(Studio, "A lightmap replaces the sun and the ambient light") {
     CHECK(at(0.75F, 0.5F) == black);
 }
 
-TEST_CASE_METHOD(Studio, "A normal map leans along the tangent and the bitangent") {
+TEST_CASE_METHOD(Picture, "A normal map leans along the tangent and the bitangent") {
     const auto bumps = texture_of(2, 1, {{255, 128, 128, 255}, {128, 255, 128, 255}});
     DrawItem& square = add_square();
     square.material = {.normal_map = bumps.get()};
@@ -134,7 +134,7 @@ TEST_CASE_METHOD(Studio, "A normal map leans along the tangent and the bitangent
     CHECK(at(0.75F, 0.5F) == black);
 }
 
-TEST_CASE_METHOD(Studio, "An environment map is added by its mask") {
+TEST_CASE_METHOD(Picture, "An environment map is added by its mask") {
     const auto base = texture_of(1, 1, {{0, 0, 100, 51}});
     const auto cube = texture_of(1, 1, {red_texel, red_texel, red_texel, red_texel, green_texel, red_texel}, 6);
     Material& material = add_square().material;
@@ -154,7 +154,7 @@ TEST_CASE_METHOD(Studio, "An environment map is added by its mask") {
     CHECK(shoot_centre() == Rgb{128, 0, 100});
 }
 
-TEST_CASE_METHOD(Studio, "Glow, tint and highlights follow their masks") {
+TEST_CASE_METHOD(Picture, "Glow, tint and highlights follow their masks") {
     const auto base = texture_of(1, 1, {{200, 200, 200, 128}});
     Material& material = add_square().material;
     material = {.base = base.get(), .diffuse = glm::vec3{0.0F}, .glow_tint = {1, 0, 0}, .glow = Mask::base_alpha};
@@ -168,7 +168,7 @@ TEST_CASE_METHOD(Studio, "Glow, tint and highlights follow their masks") {
     CHECK(shoot_centre() == Rgb{0, 3, 0});
 }
 
-TEST_CASE_METHOD(Studio, "An iris is projected from world space") {
+TEST_CASE_METHOD(Picture, "An iris is projected from world space") {
     const auto iris = texture_of(2, 1, {blue_texel, {255, 0, 0, 0}});
     Material& material = add_square().material;
     material.iris = iris.get();
@@ -181,7 +181,7 @@ TEST_CASE_METHOD(Studio, "An iris is projected from world space") {
     CHECK(at(0.5F, 0.75F) == red);
 }
 
-TEST_CASE_METHOD(Studio, "Fog, ten units away") {
+TEST_CASE_METHOD(Picture, "Fog, ten units away") {
     Material& material = add_square().material;
     list.fog = {.mode = Fog::Mode::linear, .colour = {1, 0, 0}, .start = 5.0F, .end = 25.0F, .density = 0.05F};
     CHECK(shoot_centre() == Rgb{255, 191, 191});

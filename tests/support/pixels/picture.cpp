@@ -1,4 +1,4 @@
-#include "render/studio.hpp"
+#include "support/pixels/picture.hpp"
 
 #include "player/window.hpp"
 #include "support/results.hpp"
@@ -10,7 +10,7 @@
 
 namespace mdlrt::test {
 
-struct Studio::Shared {
+struct Picture::Shared {
     player::Window window{{side, side}, false};
     player::Canvas canvas{0};
     Renderer renderer = must(Renderer::create(SDL_GL_GetProcAddress));
@@ -20,11 +20,11 @@ struct Studio::Shared {
 };
 
 /// The driver must not have begun to shut down when the context goes.
-struct StudioCloser : Catch::TestEventListenerBase {
+struct ContextCloser : Catch::TestEventListenerBase {
     using TestEventListenerBase::TestEventListenerBase;
-    void testRunEnded(const Catch::TestRunStats& /*stats*/) override { Studio::Shared::made.reset(); }
+    void testRunEnded(const Catch::TestRunStats& /*stats*/) override { Picture::Shared::made.reset(); }
 };
-CATCH_REGISTER_LISTENER(StudioCloser)
+CATCH_REGISTER_LISTENER(ContextCloser)
 
 bool Rgb::operator==(const Rgb& other) const {
     return std::max({std::abs(red - other.red), std::abs(green - other.green), std::abs(blue - other.blue)}) <= 3;
@@ -46,14 +46,14 @@ std::shared_ptr<Texture> texture_of(int width, int height, const std::vector<Tex
     return texture;
 }
 
-Studio::Studio() : shared_(Shared::get()) {
+Picture::Picture() : shared_(Shared::get()) {
     camera = {.position = {0.5F, 0.5F, 10.0F}, .vertical_fov = 2.0F * std::atan(0.05F), .width = side, .height = side};
     list.ambient = glm::vec3{0.0F};
     list.sun_colour = glm::vec3{1.0F};
     list.to_sun = {0.0F, 0.0F, 1.0F};
 }
 
-DrawItem& Studio::add_square() {
+DrawItem& Picture::add_square() {
     struct Row {
         glm::vec3 position;
         glm::vec3 normal{0, 0, 1};
@@ -84,7 +84,7 @@ DrawItem& Studio::add_square() {
     return list.items.back();
 }
 
-DrawStats Studio::shoot(const std::function<void()>& prepare, const std::function<void()>& inspect) {
+DrawStats Picture::shoot(const std::function<void()>& prepare, const std::function<void()>& inspect) {
     shared_.canvas.begin({side, side}, {.size = {side, side}}, background);
     if (prepare) prepare();
     REQUIRE(glGetError() == GL_NO_ERROR);
@@ -96,7 +96,7 @@ DrawStats Studio::shoot(const std::function<void()>& prepare, const std::functio
     return stats;
 }
 
-DrawStats Studio::shoot(Instance& instance) {
+DrawStats Picture::shoot(Instance& instance) {
     list.clear();
     list.sun_colour = glm::vec3{2.0F};
     instance.update(0.0F);
@@ -104,12 +104,12 @@ DrawStats Studio::shoot(Instance& instance) {
     return shoot();
 }
 
-Rgb Studio::at(float x, float y) const {
+Rgb Picture::at(float x, float y) const {
     const player::Canvas::Pixel& pixel = pixels_.at(static_cast<int>(y * side) * side + static_cast<int>(x * side));
     return {pixel[0], pixel[1], pixel[2]};
 }
 
-Rgb Studio::shoot_centre() {
+Rgb Picture::shoot_centre() {
     shoot();
     return at(0.5F, 0.5F);
 }

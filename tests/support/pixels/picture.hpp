@@ -23,11 +23,11 @@ using Texel = std::array<std::uint8_t, 4>;
 /// Unfiltered. `texels` holds as many frames or faces as it has room for.
 std::shared_ptr<Texture> texture_of(int width, int height, const std::vector<Texel>& texels, int faces = 1);
 
-class Studio {
+class Picture {
 public:
     static constexpr int side = 32;
 
-    Studio();
+    Picture();
 
     /// A white, unlit square from (0, 0) to (1, 1), with every attribute. The list keeps its geometry.
     DrawItem& add_square();
@@ -44,7 +44,7 @@ public:
     glm::vec3 background{0.0F};
 
 private:
-    friend struct StudioCloser;
+    friend struct ContextCloser;
     /// One for all tests, since compiling shaders is most of their time.
     struct Shared;
     Shared& shared_;
