@@ -6,10 +6,19 @@
 #include <glm/geometric.hpp>
 
 #include <algorithm>
+#include <array>
+#include <cassert>
 #include <numeric>
 
 namespace mdlrt {
 namespace {
+
+/// A host can put any byte in a `Pass`.
+constexpr std::size_t possible_passes = std::size_t{std::numeric_limits<std::underlying_type_t<Pass>>::max()} + 1;
+
+constexpr std::size_t number_of(Pass pass) {
+    return static_cast<std::size_t>(pass);
+}
 
 StreamVertex stored_vertex(const DrawItem& item, std::size_t row) {
     const std::byte* const rows = item.geometry->vertices.data();
@@ -37,20 +46,35 @@ void DrawList::clear() noexcept {
     sources.clear();
 }
 
+/// A counting sort by pass, which keeps the order within each, and then a sort of the translucent pass alone.
 void DrawList::sort_into(std::vector<std::uint32_t>& order) const {
+    std::array<std::uint32_t, possible_passes> next{};
+    for (const DrawItem& item : items)
+        ++next[number_of(item.pass)];
+    const std::uint32_t translucent_count = next[number_of(Pass::translucent)];
+    const bool one_pass = std::find(next.begin(), next.end(), items.size()) != next.end();
+    std::exclusive_scan(next.begin(), next.end(), next.begin(), 0U);
+
     order.resize(items.size());
-    std::iota(order.begin(), order.end(), 0U);
+    const auto translucent = std::span{order}.subspan(next[number_of(Pass::translucent)], translucent_count);
+    if (one_pass) {
+        std::iota(order.begin(), order.end(), 0U);  // Saves reading a crowd's items again.
+    } else {
+        for (std::uint32_t index = 0; index < items.size(); ++index)
+            order[next[number_of(items[index].pass)]++] = index;
+    }
     // The index breaks ties, since a stable sort would allocate.
-    const auto key = [&](std::uint32_t index) {
-        const DrawItem& item = items[index];
-        return std::tuple{item.pass, item.pass == Pass::translucent ? -detail::finite_or(item.distance, 0) : 0, index};
+    const auto rank = [&](std::uint32_t index) {
+        return std::pair{-detail::finite_or(items[index].distance, 0), index};
     };
-    const auto earlier = [&](std::uint32_t a, std::uint32_t b) { return key(a) < key(b); };
-    if (!std::is_sorted(order.begin(), order.end(), earlier)) std::sort(order.begin(), order.end(), earlier);
+    std::sort(translucent.begin(), translucent.end(),
+              [&](std::uint32_t a, std::uint32_t b) { return rank(a) < rank(b); });
 }
 
 std::size_t DrawList::skin(const DrawItem& item, std::span<StreamVertex> vertices) const noexcept {
     const std::size_t count = item.geometry != nullptr ? item.vertex_count : item.stream.count;
+    assert(std::size_t{item.palette.first} + item.palette.count <= palettes.size());
+    assert(item.stream.count == 0 || item.stream.first + std::min(count, vertices.size()) <= stream.size());
     const auto palette = std::span{palettes}.subspan(item.palette.first, item.palette.count);
     const bool skinned = item.geometry != nullptr && !palette.empty() && item.layout.weights && item.layout.bones;
 

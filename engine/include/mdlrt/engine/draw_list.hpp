@@ -60,7 +60,7 @@ struct Range {
 enum class Pass : std::uint8_t { rooms, models, translucent, particles, additive_particles, blades, flares };
 
 /// With `geometry`, an indexed mesh, and a `stream` (if any) has a vertex for each row and replaces the position,
-/// normal and uv. Without, the stream is a list of triangles.
+/// normal and uv. Without, the stream is a list of triangles. Items may share a stream, a palette or lights.
 struct DrawItem {
     const Geometry* geometry = nullptr;
     VertexLayout layout;
@@ -75,8 +75,8 @@ struct DrawItem {
     float distance = 0.0F;  ///< From the camera; `Pass::translucent` is drawn farthest first.
     bool casts_shadow = false;
     /// Shared by items whose `geometry`, `layout`, `indices` and `material` were equal when they were collected, so
-    /// that a renderer can group them. It comes from `unique_id`; 0 says nothing. A host that edits one of those fields
-    /// should set it to 0, but `Renderer` draws the same picture whatever it holds.
+    /// that a renderer can group them. It comes from `unique_id`; 0 says nothing. A host may have edited the item
+    /// since, so `Renderer` takes the id as a hint and compares the items itself.
     std::uint64_t batch_id = 0;
 };
 
@@ -103,7 +103,7 @@ struct DrawList {
     std::vector<std::shared_ptr<const void>> sources;
 
     void clear() noexcept;
-    /// Fills `order` with the indices of `items` in the order to draw them.
+    /// Fills `order` with the indices of `items` in the order to draw them: by pass, and otherwise as they were added.
     void sort_into(std::vector<std::uint32_t>& order) const;
     /// Skins on the CPU: writes the item's vertices in world space, as many as it has or as fit, and returns how
     /// many it has. Never allocates.
