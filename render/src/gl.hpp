@@ -1,15 +1,42 @@
 // The GL entry points, and the binding points that the shaders and the code agree on.
 #pragma once
 
+#include <mdlrt/render/renderer.hpp>
+
 #include <glad/gl.h>
 
-namespace mdlrt::detail {
+namespace mdlrt::detail::render {
 
-using Gl = GladGLContext;
+class Gl : public GladGLContext {
+public:
+    /// Throws an `Error` unless a context that can serve is current.
+    explicit Gl(Renderer::GetProcAddress get_proc_address);
+
+    void set_enabled(GLenum capability, bool enabled) const { (enabled ? Enable : Disable)(capability); }
+    [[nodiscard]] GLint integer(GLenum name) const;
+
+    // These set the first draw buffer alone, wherever draw buffers can differ.
+    void set_blending(bool enabled) const { (enabled ? Enablei : Disablei)(GL_BLEND, 0); }
+    void set_blend_factors(GLenum source, GLenum target, GLenum source_alpha, GLenum target_alpha) const;
+    void set_blend_equations(GLenum colour, GLenum alpha) const;
+
+private:
+    [[nodiscard]] bool has_extension(std::string_view name) const;
+
+    // Null unless the context has OpenGL 4.0 or ARB_draw_buffers_blend.
+    void(GLAD_API_PTR* indexed_factors_)(GLuint, GLenum, GLenum, GLenum, GLenum) = nullptr;
+    void(GLAD_API_PTR* indexed_equations_)(GLuint, GLenum, GLenum) = nullptr;
+};
+
+/// GL takes an offset into a buffer in the guise of a pointer.
+inline const void* as_pointer(std::size_t offset) {
+    return reinterpret_cast<const void*>(offset);
+}
 
 // Plain enumerations, since GL takes them as numbers.
-enum Block : GLuint { scene_block, item_block, palette_block, block_count };
-enum Unit : GLuint { base_unit, lightmap_unit, normal_unit, environment_unit, mask_unit, iris_unit, unit_count };
+enum Block : GLuint { scene_block, batch_block, block_count };
+/// Those that a material fills come before `page_unit`.
+enum Unit : GLuint { base_unit, lightmap_unit, normal_unit, environment_unit, mask_unit, iris_unit, page_unit };
 enum Input : GLuint {
     position_input,
     normal_input,
@@ -20,10 +47,10 @@ enum Input : GLuint {
     bitangent_input,
     weights_input,
     bones_input,
+    input_count,
 };
 
-inline void set_enabled(const Gl& gl, GLenum capability, bool enabled) {
-    (enabled ? gl.Enable : gl.Disable)(capability);
-}
+inline constexpr GLuint material_unit_count = page_unit, unit_count = page_unit + 1;
+inline constexpr int cube_faces = 6;
 
-}  // namespace mdlrt::detail
+}  // namespace mdlrt::detail::render

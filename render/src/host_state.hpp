@@ -5,7 +5,7 @@
 
 #include <array>
 
-namespace mdlrt::detail {
+namespace mdlrt::detail::render {
 
 /// Notes all the state that drawing changes or depends on, sets it to known values, and at its end puts it back.
 class HostState {
@@ -16,6 +16,9 @@ public:
     ~HostState();
 
 private:
+    /// OpenGL 3.3 guarantees 8.
+    static constexpr GLint most_draw_buffers = 32;
+
     struct Setting {
         GLenum name;
         GLint value;
@@ -27,16 +30,16 @@ private:
         GLint64 buffer, start, size;
     };
 
-    [[nodiscard]] GLint integer(GLenum name) const;
     void take_bindings();
     void take_pipeline();
+    void take_draw_buffers();
     void restore_bindings() const;
     void restore_pipeline() const;
+    void restore_draw_buffers() const;
 
     const Gl& gl_;
     // These two start as the values that we need, and are swapped with the host's.
-    std::array<Setting, 24> capabilities_{{
-        {GL_BLEND, 0},
+    std::array<Setting, 25> capabilities_{{
         {GL_CULL_FACE, 0},
         {GL_DEPTH_TEST, 0},
         {GL_DEPTH_CLAMP, 0},
@@ -46,11 +49,13 @@ private:
         {GL_POLYGON_OFFSET_FILL, 0},
         {GL_POLYGON_OFFSET_LINE, 1},
         {GL_POLYGON_SMOOTH, 0},
+        {GL_LINE_SMOOTH, 0},
         {GL_PRIMITIVE_RESTART, 0},
         {GL_RASTERIZER_DISCARD, 0},
         {GL_SAMPLE_ALPHA_TO_COVERAGE, 0},
         {GL_SAMPLE_ALPHA_TO_ONE, 0},
         {GL_SAMPLE_COVERAGE, 0},
+        {GL_SAMPLE_MASK, 0},
         {GL_TEXTURE_CUBE_MAP_SEAMLESS, 1},
         {GL_CLIP_DISTANCE0, 0},
         {GL_CLIP_DISTANCE1, 0},
@@ -68,16 +73,22 @@ private:
         {GL_UNPACK_SKIP_PIXELS, 0},
     }};
 
-    std::array<UnitBindings, unit_count> units_{};
+    std::array<UnitBindings, material_unit_count> units_{};
     std::array<BlockBinding, block_count> blocks_{};
     GLint program_{}, vertex_array_{}, array_buffer_{}, uniform_buffer_{}, unpack_buffer_{}, active_texture_{};
+    GLint page_texture_{}, texture_buffer_{};
 
-    std::array<GLint, 4> blend_factors_{};
-    std::array<GLint, 2> blend_equations_{};
     std::array<GLint, 2> polygon_mode_{};
     std::array<GLfloat, 2> polygon_offset_{};
-    std::array<GLboolean, 4> colour_mask_{};
+    GLfloat line_width_{};
     GLint depth_function_{}, depth_mask_{}, cull_face_{}, front_face_{};
+
+    GLint draw_buffer_count_{};
+    std::array<std::array<GLboolean, 4>, most_draw_buffers> colour_masks_{};
+    // Of the first draw buffer.
+    bool blending_{};
+    std::array<GLint, 4> blend_factors_{};
+    std::array<GLint, 2> blend_equations_{};
 };
 
-}  // namespace mdlrt::detail
+}  // namespace mdlrt::detail::render

@@ -11,23 +11,24 @@ using namespace mdlrt::test;
 
 namespace {
 
-constexpr std::array<GLenum, 12> awkward_capabilities{
-    GL_BLEND,          GL_CULL_FACE,      GL_STENCIL_TEST,       GL_COLOR_LOGIC_OP,   GL_PRIMITIVE_RESTART,
-    GL_DEPTH_CLAMP,    GL_CLIP_DISTANCE0, GL_RASTERIZER_DISCARD, GL_FRAMEBUFFER_SRGB, GL_POLYGON_OFFSET_FILL,
-    GL_POLYGON_SMOOTH, GL_SAMPLE_COVERAGE};
+constexpr std::array<GLenum, 14> awkward_capabilities{
+    GL_SAMPLE_MASK,      GL_LINE_SMOOTH,         GL_BLEND,          GL_CULL_FACE,      GL_STENCIL_TEST,
+    GL_COLOR_LOGIC_OP,   GL_PRIMITIVE_RESTART,   GL_DEPTH_CLAMP,    GL_CLIP_DISTANCE0, GL_RASTERIZER_DISCARD,
+    GL_FRAMEBUFFER_SRGB, GL_POLYGON_OFFSET_FILL, GL_POLYGON_SMOOTH, GL_SAMPLE_COVERAGE};
 
 /// State that would spoil the picture if the renderer relied on it.
 struct AwkwardHost {
     GLuint buffer = 0, vertex_array = 0, sampler = 0;
-    std::array<GLuint, 2> textures{};
+    std::array<GLuint, 3> textures{};
 
     void set_up() {
         glGenBuffers(1, &buffer);
         glGenVertexArrays(1, &vertex_array);
         glGenSamplers(1, &sampler);
-        glGenTextures(2, textures.data());
+        glGenTextures(3, textures.data());
         glBindVertexArray(vertex_array);
-        for (const GLenum target : {GL_ARRAY_BUFFER, GL_ELEMENT_ARRAY_BUFFER, GL_PIXEL_UNPACK_BUFFER})
+        for (const GLenum target :
+             {GL_ARRAY_BUFFER, GL_ELEMENT_ARRAY_BUFFER, GL_PIXEL_UNPACK_BUFFER, GL_TEXTURE_BUFFER})
             glBindBuffer(target, buffer);
         glBufferData(GL_ARRAY_BUFFER, 4096, nullptr, GL_STATIC_DRAW);
         glBindBufferBase(GL_UNIFORM_BUFFER, 0, buffer);
@@ -36,6 +37,7 @@ struct AwkwardHost {
             glActiveTexture(GL_TEXTURE0 + unit);
             glBindTexture(GL_TEXTURE_2D, textures[0]);
             glBindTexture(GL_TEXTURE_CUBE_MAP, textures[1]);
+            glBindTexture(GL_TEXTURE_BUFFER, textures[2]);
             glBindSampler(unit, sampler);
             glVertexAttrib4f(unit, 0.0F, 0.0F, 0.0F, 0.0F);
         }
@@ -47,7 +49,7 @@ struct AwkwardHost {
         glDeleteBuffers(1, &buffer);
         glDeleteVertexArrays(1, &vertex_array);
         glDeleteSamplers(1, &sampler);
-        glDeleteTextures(2, textures.data());
+        glDeleteTextures(3, textures.data());
     }
 
     static void set_pipeline(bool awkward) {
@@ -63,6 +65,7 @@ struct AwkwardHost {
         glFrontFace(awkward ? GL_CW : GL_CCW);
         glPolygonMode(GL_FRONT_AND_BACK, awkward ? GL_POINT : GL_FILL);
         glPolygonOffset(3.0F, 4.0F);
+        glLineWidth(awkward ? 0.25F : 1.0F);
         glLogicOp(GL_CLEAR);
         glBlendEquationSeparate(GL_MIN, GL_MAX);
         glBlendFuncSeparate(GL_ZERO, GL_DST_COLOR, GL_DST_ALPHA, GL_SRC_COLOR);
@@ -71,6 +74,8 @@ struct AwkwardHost {
 
 std::vector<GLint> snapshot() {
     std::vector<GLint> state;
+    GLint active_unit = 0;
+    glGetIntegerv(GL_ACTIVE_TEXTURE, &active_unit);
     const auto note = [&](GLenum name) {
         std::array<GLint, 4> values{};
         glGetIntegerv(name, values.data());
@@ -87,6 +92,8 @@ std::vector<GLint> snapshot() {
                               GL_ELEMENT_ARRAY_BUFFER_BINDING,
                               GL_PIXEL_UNPACK_BUFFER_BINDING,
                               GL_UNIFORM_BUFFER_BINDING,
+                              GL_TEXTURE_BUFFER,
+                              GL_LINE_WIDTH,
                               GL_ACTIVE_TEXTURE,
                               GL_UNPACK_ALIGNMENT,
                               GL_UNPACK_ROW_LENGTH,
@@ -111,11 +118,27 @@ std::vector<GLint> snapshot() {
         note(name);
     for (GLuint index = 0; index < 8; ++index) {
         glActiveTexture(GL_TEXTURE0 + index);
-        for (const GLenum name : {GL_TEXTURE_BINDING_2D, GL_TEXTURE_BINDING_CUBE_MAP, GL_SAMPLER_BINDING})
+        for (const GLenum name :
+             {GL_TEXTURE_BINDING_2D, GL_TEXTURE_BINDING_CUBE_MAP, GL_TEXTURE_BINDING_BUFFER, GL_SAMPLER_BINDING})
             note(name);
         for (const GLenum name : {GL_UNIFORM_BUFFER_BINDING, GL_UNIFORM_BUFFER_START, GL_UNIFORM_BUFFER_SIZE})
             glGetIntegeri_v(name, index, &state.emplace_back());
     }
+    glActiveTexture(active_unit);
+    return state;
+}
+
+/// OpenGL 4.0 gave each draw buffer its own blend factors and equations.
+bool has_indexed_blending() {
+    return SDL_GL_ExtensionSupported("GL_ARB_draw_buffers_blend") == SDL_TRUE;
+}
+
+std::vector<GLint> draw_buffer_state(GLuint buffer) {
+    std::array<GLboolean, 4> mask{};
+    glGetBooleani_v(GL_COLOR_WRITEMASK, buffer, mask.data());
+    std::vector<GLint> state{glIsEnabledi(GL_BLEND, buffer), mask[0], mask[1], mask[2], mask[3]};
+    for (const GLenum name : {GL_BLEND_SRC_RGB, GL_BLEND_DST_ALPHA, GL_BLEND_EQUATION_RGB})
+        if (has_indexed_blending()) glGetIntegeri_v(name, buffer, &state.emplace_back());
     return state;
 }
 
@@ -145,6 +168,52 @@ TEST_CASE_METHOD(Picture, "The host's state neither changes nor matters") {
     CHECK(after == before);
     CHECK(at(0.5F, 0.25F) == Rgb{255, 0, 255});
     CHECK(at(0.5F, 0.75F) == Rgb{0, 255, 255});
+}
+
+TEST_CASE_METHOD(Picture, "Further draw buffers keep their pixels and their own state") {
+    constexpr std::array<GLenum, 3> attachments{GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1, GL_COLOR_ATTACHMENT2};
+    constexpr Texel cleared{0, 0, 255, 255};
+    std::array<GLuint, attachments.size()> renderbuffers{};
+    GLuint framebuffer = 0;
+    glGenFramebuffers(1, &framebuffer);
+    glGenRenderbuffers(renderbuffers.size(), renderbuffers.data());
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    for (std::size_t index = 0; index < attachments.size(); ++index) {
+        glBindRenderbuffer(GL_RENDERBUFFER, renderbuffers[index]);
+        glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, side, side);
+        glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachments[index], GL_RENDERBUFFER, renderbuffers[index]);
+    }
+    glDrawBuffers(attachments.size(), attachments.data());
+    glViewport(0, 0, side, side);
+    glClearColor(0, 0, 1, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+
+    glEnablei(GL_BLEND, GENERATE(0, 1));
+    glColorMaski(2, GL_TRUE, GL_FALSE, GL_TRUE, GL_FALSE);
+    if (has_indexed_blending()) {
+        using SetFactors = void(GLAD_API_PTR*)(GLuint, GLenum, GLenum);
+        using SetEquation = void(GLAD_API_PTR*)(GLuint, GLenum);
+        reinterpret_cast<SetFactors>(SDL_GL_GetProcAddress("glBlendFunciARB"))(1, GL_DST_ALPHA, GL_DST_COLOR);
+        reinterpret_cast<SetEquation>(SDL_GL_GetProcAddress("glBlendEquationiARB"))(1, GL_FUNC_SUBTRACT);
+    }
+    const std::array before{draw_buffer_state(0), draw_buffer_state(1), draw_buffer_state(2)};
+    add_square().material = {.colour = {1.0F, 0.0F, 0.0F, 0.2F}, .shading = Shading::unlit, .blend = Blend::alpha};
+    must(renderer().draw(camera, list));
+
+    for (GLuint buffer = 0; buffer < attachments.size(); ++buffer) {
+        CHECK(draw_buffer_state(buffer) == before[buffer]);
+        Texel pixel{};
+        glReadBuffer(attachments[buffer]);
+        glReadPixels(side / 2, side / 2, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, pixel.data());
+        if (buffer == 0)
+            CHECK(Rgb{pixel[0], pixel[1], pixel[2]} == Rgb{51, 0, 204});
+        else
+            CHECK(pixel == cleared);
+    }
+    AwkwardHost::set_pipeline(false);
+    glDeleteFramebuffers(1, &framebuffer);
+    glDeleteRenderbuffers(renderbuffers.size(), renderbuffers.data());
+    CHECK(glGetError() == GL_NO_ERROR);
 }
 
 TEST_CASE_METHOD(Picture, "A host's texture is used as it is, and never deleted") {
@@ -183,10 +252,9 @@ TEST_CASE_METHOD(Picture, "Copies last while their sources do, drawn or not") {
 TEST_CASE_METHOD(Picture, "A warm frame allocates nothing") {
     list.palettes.resize(1);
     add_square().palette = {0, 1};
-    Renderer renderer = must(Renderer::create(SDL_GL_GetProcAddress));
-    shoot([&] { must(renderer.draw(camera, list)); });
+    shoot();
     std::size_t allocations = 1;
-    shoot([&] { allocations = allocations_in([&] { must(renderer.draw(camera, list)); }); });
+    shoot([&] { allocations = allocations_in([&] { must(renderer().draw(camera, list)); }); });
     CHECK(allocations == 0);
 }
 #endif

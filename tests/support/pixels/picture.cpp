@@ -27,7 +27,9 @@ struct ContextCloser : Catch::TestEventListenerBase {
 CATCH_REGISTER_LISTENER(ContextCloser)
 
 bool Rgb::operator==(const Rgb& other) const {
-    return std::max({std::abs(red - other.red), std::abs(green - other.green), std::abs(blue - other.blue)}) <= 3;
+    constexpr int rounding = 3;
+    return std::max({std::abs(red - other.red), std::abs(green - other.green), std::abs(blue - other.blue)}) <=
+           rounding;
 }
 
 std::ostream& operator<<(std::ostream& stream, const Rgb& colour) {
@@ -84,15 +86,26 @@ DrawItem& Picture::add_square() {
     return list.items.back();
 }
 
-DrawStats Picture::shoot(const std::function<void()>& prepare, const std::function<void()>& inspect) {
+Renderer& Picture::renderer() const {
+    return shared_.renderer;
+}
+
+Picture::Pixels Picture::paint(const std::function<void()>& draw) {
     shared_.canvas.begin({side, side}, {.size = {side, side}}, background);
-    if (prepare) prepare();
+    draw();
     REQUIRE(glGetError() == GL_NO_ERROR);
-    const DrawStats stats = must(shared_.renderer.draw(camera, list));
-    REQUIRE(glGetError() == GL_NO_ERROR);
-    if (inspect) inspect();
     shared_.canvas.resolve();
-    pixels_ = shared_.canvas.read();
+    return pixels_ = shared_.canvas.read();
+}
+
+DrawStats Picture::shoot(const std::function<void()>& prepare, const std::function<void()>& inspect) {
+    DrawStats stats;
+    paint([&] {
+        if (prepare) prepare();
+        REQUIRE(glGetError() == GL_NO_ERROR);
+        stats = must(renderer().draw(camera, list));
+        if (inspect) inspect();
+    });
     return stats;
 }
 

@@ -1,4 +1,5 @@
-// A renderer and a small picture to assert on. The camera looks down at the unit square, which fills the picture.
+// The fixture for tests of pixels: a renderer and a small picture to assert on. The camera looks down at the unit
+// square, which fills the picture.
 #pragma once
 
 #include "player/canvas.hpp"
@@ -25,12 +26,15 @@ std::shared_ptr<Texture> texture_of(int width, int height, const std::vector<Tex
 
 class Picture {
 public:
+    using Pixels = std::vector<player::Canvas::Pixel>;
     static constexpr int side = 32;
 
     Picture();
 
     /// A white, unlit square from (0, 0) to (1, 1), with every attribute. The list keeps its geometry.
     DrawItem& add_square();
+    /// Clears the picture to `background`, lets `draw` draw on it, and checks that GL reports no error.
+    Pixels paint(const std::function<void()>& draw);
     /// Draws the list on `background`. `prepare` and `inspect` run just before and after the renderer.
     DrawStats shoot(const std::function<void()>& prepare = {}, const std::function<void()>& inspect = {});
     /// Replaces the list with the instance, under white light from above.
@@ -38,6 +42,7 @@ public:
     /// Of the last picture, from its bottom left at (0, 0) to (1, 1).
     [[nodiscard]] Rgb at(float x, float y) const;
     Rgb shoot_centre();
+    [[nodiscard]] Renderer& renderer() const;
 
     Camera camera;
     DrawList list;
@@ -48,7 +53,7 @@ private:
     /// One for all tests, since compiling shaders is most of their time.
     struct Shared;
     Shared& shared_;
-    std::vector<player::Canvas::Pixel> pixels_;
+    Pixels pixels_;
 };
 
 }  // namespace mdlrt::test

@@ -10,7 +10,7 @@
 namespace mdlrt {
 
 struct DrawStats {
-    std::size_t draw_calls = 0;
+    std::size_t draw_calls = 0;  ///< Items that are alike share one.
     std::size_t triangles = 0;
     std::size_t uploads = 0;     ///< Geometries and texture frames that this call sent to GL.
     std::size_t geometries = 0;  ///< Held in GL after this call, like `textures`.
@@ -29,11 +29,13 @@ public:
     Renderer& operator=(Renderer&& other) noexcept;
     ~Renderer();
 
-    /// Draws into the bound framebuffer, within the host's viewport and scissor, and clears nothing. Depth is
-    /// OpenGL's usual: nearer is less. All other GL state is neither relied on nor changed.
-    /// An item whose ranges leave their arrays is skipped. Fails only if memory runs out or the driver refuses a
-    /// shader.
+    /// Draws into the bound framebuffer's first draw buffer, within the host's viewport and scissor, and clears
+    /// nothing. Depth is OpenGL's usual: nearer is less. All other GL state is neither relied on nor changed. An item
+    /// whose ranges leave their arrays is skipped. Fails only if memory runs out or the driver refuses a shader.
     Result<DrawStats> draw(const Camera& camera, const DrawList& list);
+    /// Likewise for lists that several threads have filled: draws them as one frame, as if they were joined end to end.
+    /// The ambient light, the sun and the fog are those of the first. Fails if one is null.
+    Result<DrawStats> draw_lists(const Camera& camera, std::span<const DrawList* const> lists);
 
 private:
     class State;
