@@ -168,14 +168,18 @@ void add_box_trees(Pen& pen, const Instance& actor) {
 
 }  // namespace
 
-void add_guides(const Guides& guides, std::optional<std::size_t> selected, Scene& scene, const Camera& camera,
-                DrawList& list) {
+void add_mesh_guides(const Guides& guides, const Camera& camera, DrawList& list) {
     const std::size_t item_count = list.items.size();
-    Instance* const actor = scene.actor();
     if (guides.wireframe) add_wireframe(list, item_count);
-
+    if (!guides.normals) return;
     Pen among{camera, list, false};
-    if (guides.normals) add_normals(among, list, item_count);
+    add_normals(among, list, item_count);
+}
+
+void add_scene_guides(const Guides& guides, std::optional<std::size_t> selected, Scene& scene, const Camera& camera,
+                      DrawList& list) {
+    Instance* const actor = scene.actor();
+    Pen among{camera, list, false};
     if (guides.bounds) among.box(scene.bounds(), {}, {0.5F, 0.8F, 1.0F, 0.9F});
     if (guides.aabb && scene.area) {
         for (const Instance& room : scene.area->rooms())

@@ -5,8 +5,10 @@
 
 namespace mdlrt::player {
 
-/// Adds to a list that holds the scene. A model with nothing to draw gets its skeleton, and `selected` its axes.
-void add_guides(const Guides& guides, std::optional<std::size_t> selected, Scene& scene, const Camera& camera,
-                DrawList& list);
+/// Adds the wireframe and the normals of what the list holds.
+void add_mesh_guides(const Guides& guides, const Camera& camera, DrawList& list);
+/// Adds the other guides. A model with nothing to draw gets its skeleton, and `selected` its axes.
+void add_scene_guides(const Guides& guides, std::optional<std::size_t> selected, Scene& scene, const Camera& camera,
+                      DrawList& list);
 
 }  // namespace mdlrt::player

@@ -4,6 +4,7 @@
 #include "player/canvas.hpp"
 #include "player/guides.hpp"
 #include "player/input.hpp"
+#include "player/workers.hpp"
 
 #include <mdlrt/engine/instance.hpp>
 #include <mdlrt/loader/names.hpp>
@@ -69,26 +70,74 @@ void set_lighting(const Viewer& viewer, const Camera& camera, DrawList& list) {
     list.to_sun = camera.orientation * glm::vec3{-0.36F, 0.48F, 0.8F};  // From over the left shoulder.
 }
 
-/// One frame, into whatever framebuffer is bound. The list is reused, so that a warm frame allocates nothing.
-void run_frame(Viewer& viewer, float seconds, glm::ivec2 pixels, DrawList& list, Renderer& renderer) {
-    Stopwatch stopwatch;
-    Scene& scene = viewer.scene;
-    if (scene.area) scene.area->update(seconds);
-    for (Instance& actor : scene.actors)
-        actor.update(seconds);
-    viewer.times.update = stopwatch.lap();
+/// Different instances update and collect in parallel with no lock, so each thread takes a share of the actors and
+/// fills a list of its own. The lists are reused, so that a warm frame allocates nothing.
+class FrameRunner {
+public:
+    explicit FrameRunner(std::size_t threads) : workers_(threads), lists_(threads) {
+        for (const OwnList& each : lists_)
+            list_addresses_.push_back(&each.list);
+    }
 
-    const Camera camera = viewer.camera(pixels);
-    list.clear();
-    set_lighting(viewer, camera, list);
-    if (scene.area) scene.area->collect(camera, list);
-    for (Instance& actor : scene.actors)
-        actor.collect(camera, list);
-    add_guides(viewer.options.guides, viewer.selected_node, scene, camera, list);
-    viewer.times.collect = stopwatch.lap();
+    [[nodiscard]] std::size_t threads() const { return workers_.count(); }
 
-    viewer.times.drawn = or_throw(renderer.draw(camera, list));
-    viewer.times.submit = stopwatch.lap();
+    /// One frame, into whatever framebuffer is bound.
+    void run(Viewer& viewer, float seconds, glm::ivec2 pixels, Renderer& renderer) {
+        Stopwatch stopwatch;
+        update(viewer.scene, seconds);
+        viewer.times.update = stopwatch.lap();
+
+        const Camera camera = viewer.camera(pixels);
+        collect(viewer, camera);
+        viewer.times.collect = stopwatch.lap();
+
+        viewer.times.drawn = or_throw(renderer.draw_lists(camera, list_addresses_));
+        viewer.times.submit = stopwatch.lap();
+    }
+
+private:
+    /// Threads that write to one cache line slow each other down. This is the longest line in common use.
+    static constexpr std::size_t cache_line = 128;
+    struct alignas(cache_line) OwnList {
+        DrawList list;
+    };
+
+    /// The shares follow one another, so the picture does not depend on their number.
+    template <class Work>
+    void share_out(std::span<Instance> actors, const Work& work) {
+        const auto do_share = [&](std::size_t worker) {
+            const auto start = [&](std::size_t share) { return actors.size() * share / threads(); };
+            for (std::size_t index = start(worker); index < start(worker + 1); ++index)
+                work(actors[index], lists_[worker].list);
+        };
+        workers_.run(std::cref(do_share));
+    }
+
+    void update(Scene& scene, float seconds) {
+        if (scene.area) scene.area->update(seconds);
+        share_out(scene.actors, [&](Instance& actor, DrawList& /*list*/) { actor.update(seconds); });
+    }
+
+    void collect(Viewer& viewer, const Camera& camera) {
+        Scene& scene = viewer.scene;
+        workers_.run([&](std::size_t worker) { lists_[worker].list.clear(); });
+        set_lighting(viewer, camera, lists_.front().list);
+        if (scene.area) scene.area->collect(camera, lists_.front().list);
+        share_out(scene.actors, [&](Instance& actor, DrawList& list) { actor.collect(camera, list); });
+        for (OwnList& each : lists_)
+            add_mesh_guides(viewer.options.guides, camera, each.list);
+        add_scene_guides(viewer.options.guides, viewer.selected_node, scene, camera, lists_.back().list);
+    }
+
+    Workers workers_;
+    std::vector<OwnList> lists_;
+    std::vector<const DrawList*> list_addresses_;
+};
+
+/// One for each core, unless the user chose, and never more than there are actors.
+std::size_t thread_count(const Options& options) {
+    const int cores = static_cast<int>(std::thread::hardware_concurrency());
+    return std::clamp(options.threads != 0 ? options.threads : cores, 1, options.setup.crowd);
 }
 
 samples::Output screenshot_output(const Options& options) {
@@ -110,7 +159,7 @@ class Player {
 public:
     explicit Player(const Options& options)
         : viewer_(options, load_scene), window_(options.size, options.interactive()), canvas_(options.samples),
-          renderer_(or_throw(Renderer::create(SDL_GL_GetProcAddress))) {}
+          renderer_(or_throw(Renderer::create(SDL_GL_GetProcAddress))), runner_(thread_count(options)) {}
 
     void run_window() {
         Panels panels{window_, viewer_.options.ui_scale};
@@ -138,7 +187,7 @@ public:
             viewer_.times.total = stopwatch.lap();
             frames.push_back(viewer_.times);
         }
-        print_times(frames.front(), {frames.begin() + 1, frames.end()}, viewer_.scene.actors.size());
+        print_times(frames.front(), {frames.begin() + 1, frames.end()}, viewer_.scene.actors.size(), runner_.threads());
     }
 
     void take_screenshot() {
@@ -156,7 +205,7 @@ private:
     void draw(float seconds, glm::ivec2 pixels, Panels* panels) {
         const Rectangle viewport = panels != nullptr ? panels->lay_out(viewer_) : Rectangle{.size = pixels};
         canvas_.begin(pixels, viewport, viewer_.background);
-        run_frame(viewer_, seconds, viewport.size, list_, renderer_);
+        runner_.run(viewer_, seconds, viewport.size, renderer_);
         canvas_.resolve();
         if (panels != nullptr) panels->draw();
     }
@@ -179,7 +228,7 @@ private:
     Window window_;
     Canvas canvas_;
     Renderer renderer_;
-    DrawList list_;
+    FrameRunner runner_;
 };
 
 void run(Options options) {

@@ -149,6 +149,7 @@ void declare_output(const Group& group, Options& options) {
     group.number("--samples", "N", options.samples, 0, 16, "Multisampling (default 4); 0 is much faster without a GPU");
     group.number("--ui-scale", "N", options.ui_scale, 1, 4, "Magnify the panels (default: by the window's size)");
     group.number("--crowd", "N", options.setup.crowd, 1, 100000, "Show this many copies of the model");
+    group.number("--threads", "N", options.threads, 1, 1024, "Share a crowd among this many (default: one a core)");
     group.number("--frames", "K", options.frames, 1, 1000000, "Time this many frames, print the result and exit");
 }
 

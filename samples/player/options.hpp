@@ -85,6 +85,7 @@ struct Options {
     bool panels = false;  ///< In the screenshot.
     bool force = false;   ///< The screenshot may replace any file but an input.
     int frames = 0;
+    int threads = 0;  ///< For a crowd; 0 is one for each core.
 
     [[nodiscard]] bool interactive() const { return screenshot.empty() && frames == 0; }
 };

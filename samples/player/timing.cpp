@@ -7,7 +7,7 @@
 
 namespace mdlrt::player {
 
-void print_times(const FrameTimes& first, std::vector<FrameTimes> frames, std::size_t instances) {
+void print_times(const FrameTimes& first, std::vector<FrameTimes> frames, std::size_t instances, std::size_t threads) {
     fmt::print("{} instances, {} frames, on {}\n", instances, frames.size(),
                reinterpret_cast<const char*>(glGetString(GL_RENDERER)));
     fmt::print("{} draw calls and {} triangles a frame\n\n", frames.back().drawn.draw_calls,
@@ -22,6 +22,7 @@ void print_times(const FrameTimes& first, std::vector<FrameTimes> frames, std::s
     print_row("collect", &FrameTimes::collect);
     print_row("submit", &FrameTimes::submit);
     print_row("total", &FrameTimes::total);
+    fmt::print("\nthreads that update and collect: {}\n", threads);
 }
 
 }  // namespace mdlrt::player

@@ -31,6 +31,6 @@ struct FrameTimes {
 };
 
 /// Prints the median and the worst of each stage. The first frame, which uploads and compiles, is reported apart.
-void print_times(const FrameTimes& first, std::vector<FrameTimes> frames, std::size_t instances);
+void print_times(const FrameTimes& first, std::vector<FrameTimes> frames, std::size_t instances, std::size_t threads);
 
 }  // namespace mdlrt::player

@@ -94,12 +94,20 @@ TEST_CASE_METHOD(Player, "A layout places its rooms") {
 }
 
 TEST_CASE_METHOD(Player, "A crowd is timed") {
-    const auto draw_calls = [&](int crowd) {
+    const auto triangles = [&](int crowd) {
         REQUIRE(run(fmt::format("--size 64x64 --lod 0 --crowd {} --frames 3", crowd)) == 0);
-        return std::stoi(output.substr(output.find('\n') + 1));
+        const std::string_view before = " draw calls and ";
+        return std::stoi(output.substr(output.find(before) + before.size()));
     };
-    CHECK(draw_calls(5) == 5 * draw_calls(1));
+    CHECK(triangles(5) == 5 * triangles(1));
     CHECK_THAT(output, Contains("3 frames") && Contains("update") && Contains("submit") && Contains("total"));
+}
+
+TEST_CASE_METHOD(Player, "A crowd looks the same on any number of threads") {
+    const char* const crowd = GENERATE("warden --anim walk --show normals", "models/owl --anim idle", "sparks");
+    const Picture alone = shoot(fmt::format("{} --time 0.5 --crowd 7 --threads 1", crowd));
+    CHECK(alone.covered() > 0.0);
+    CHECK(shoot(fmt::format("{} --time 0.5 --crowd 7 --threads 3", crowd)) == alone);
 }
 
 TEST_CASE_METHOD(Player, "A refusal exits with 1, names its cause and writes no picture") {
@@ -155,7 +163,7 @@ TEST_CASE_METHOD(Player, "Bad usage exits with 2 and names the flag") {
     const std::string arguments =
         GENERATE("--size 640", "--size 0x10", "--size 99999x10", "--time -1", "--time nan", "--time 1e30", "--time 0,5",
                  "--lod 1.5", "--distance 0", "--param speed", "--flex smile=much", "--attach rhand", "--attach =sword",
-                 "--show bones", "--crowd 0", "--frames 0", "--panels", "--unknown");
+                 "--show bones", "--crowd 0", "--frames 0", "--threads 0", "--panels", "--unknown");
     CHECK(run(arguments) == 2);
     CHECK_THAT(output, Contains(arguments.substr(0, arguments.find(' '))));
 }
