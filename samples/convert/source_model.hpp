@@ -92,6 +92,8 @@ struct HitboxDesc {
     int bone = 0, group = 0;
     glm::vec3 min{-1}, max{1};
     std::string name;
+    glm::vec3 angles{0};  ///< Pitch, yaw and roll in degrees.
+    float radius = 0;     ///< Above 0, a capsule from `min` to `max`.
 };
 
 struct HitboxSetDesc {

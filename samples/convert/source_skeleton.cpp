@@ -143,6 +143,9 @@ void write_skeleton(FileBuilder& file, Header& header, const SourceModel& model)
             hitbox.group = from.group;
             hitbox.min = from.min;
             hitbox.max = from.max;
+            const glm::vec4 shape{from.angles, from.radius};
+            for (int word = 0; word < shape.length(); ++word)
+                hitbox.unused[word] = std::bit_cast<std::int32_t>(shape[word]);
         });
     });
     file.each(header.ik_chains, model.ik_chains, [&](IkChain& chain, const IkChainDesc& from) {

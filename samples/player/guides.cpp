@@ -5,6 +5,8 @@
 
 #include <glm/geometric.hpp>
 
+#include <numbers>
+
 namespace mdlrt::player {
 namespace {
 
@@ -57,7 +59,36 @@ public:
         }
     }
 
+    /// A ring and two arcs over each end, joined by four lines.
+    void capsule(const Segment& axis, float radius, const Transform& transform, const glm::vec4& colour) {
+        const glm::vec3 span = axis.end - axis.start;
+        const glm::vec3 along = radius * (glm::length(span) > 0.0F ? glm::normalize(span) : glm::vec3{0, 0, 1});
+        const glm::vec3 aside = std::abs(along.x) < std::abs(along.y) ? glm::vec3{1, 0, 0} : glm::vec3{0, 1, 0};
+        const glm::vec3 first = radius * glm::normalize(glm::cross(along, aside));
+        const glm::vec3 second = glm::cross(along, first) / radius;
+        const glm::vec3 spokes[] = {first, second, -first, -second, first};
+        for (std::size_t side = 0; side + 1 < std::size(spokes); ++side) {
+            const glm::vec3& spoke = spokes[side];
+            line(transform * (axis.start + spoke), transform * (axis.end + spoke), colour);
+            for (const auto& [centre, pole] : {std::pair{axis.start, -along}, std::pair{axis.end, along}}) {
+                quarter_circle(centre, spoke, spokes[side + 1], transform, colour);
+                quarter_circle(centre, spoke, pole, transform, colour);
+            }
+        }
+    }
+
 private:
+    void quarter_circle(const glm::vec3& centre, const glm::vec3& from, const glm::vec3& to, const Transform& transform,
+                        const glm::vec4& colour) {
+        constexpr int steps = 6;
+        const auto point = [&](int step) {
+            const float angle = std::numbers::pi_v<float> / 2 * static_cast<float>(step) / steps;
+            return transform * (centre + from * std::cos(angle) + to * std::sin(angle));
+        };
+        for (int step = 0; step < steps; ++step)
+            line(point(step), point(step + 1), colour);
+    }
+
     const Camera& camera_;
     DrawList& list_;
     std::size_t item_;
@@ -145,8 +176,13 @@ void add_hitboxes(Pen& pen, Instance& actor) {
     if (controls == nullptr) return;
     std::vector<source::PosedHitbox> hitboxes(controls->hitboxes({}));
     controls->hitboxes(hitboxes);
-    for (const source::PosedHitbox& each : hitboxes)
-        pen.box(each.box, actor.transform() * each.transform, hue(each.group));
+    for (const source::PosedHitbox& each : hitboxes) {
+        const Transform to_world = actor.transform() * each.transform;
+        if (each.radius > 0.0F)
+            pen.capsule(each.axis, each.radius, to_world, hue(each.group));
+        else
+            pen.box(each.box, to_world, hue(each.group));
+    }
 }
 
 void add_box_trees(Pen& pen, const Instance& actor) {

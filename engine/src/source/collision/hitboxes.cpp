@@ -2,13 +2,16 @@
 
 #include "source/model/maths.hpp"
 
+#include <glm/trigonometric.hpp>
+
 namespace mdlrt::source::runtime {
 namespace {
 
-/// In the box's own space, with only the fraction and the normal filled in.
-std::optional<Hit> enter(const Bounds& box, const glm::vec3& start, const glm::vec3& end) noexcept {
-    const glm::vec3 step = end - start;
-    if (box.empty() || !detail::is_finite(step)) return std::nullopt;
+// These work in the hitbox's own space, and fill in only a hit's fraction and normal.
+
+/// The segment is inside between its last entry into a slab of the box and its first exit from one.
+std::optional<Hit> enter_box(const Bounds& box, const glm::vec3& start, const glm::vec3& step) noexcept {
+    if (box.empty()) return std::nullopt;
     Hit hit{.normal = unit(-step, z_axis)};
     float exit = 1.0F;
     for (int axis = 0; axis < 3; ++axis) {
@@ -26,17 +29,65 @@ std::optional<Hit> enter(const Bounds& box, const glm::vec3& start, const glm::v
     return hit.fraction <= exit ? std::optional{hit} : std::nullopt;
 }
 
+constexpr float never = std::numeric_limits<float>::infinity();
+
+/// How many steps lead from `start` into a ball around the origin, or `never`. They are counted back from the nearest
+/// approach, which keeps a long shot at a small ball precise.
+float steps_into_ball(float radius, const glm::vec3& start, const glm::vec3& step) noexcept {
+    const float step_squared = glm::dot(step, step);
+    const float nearest = -glm::dot(start, step) / step_squared;
+    const glm::vec3 miss = start + step * nearest;
+    const float steps = nearest - std::sqrt((radius * radius - glm::dot(miss, miss)) / step_squared);
+    return steps >= 0.0F ? steps : never;  // NaN if it misses, or does not move.
+}
+
+/// A capsule is a ball at each end of a cylinder. Seen along its axis, the cylinder is a ball too.
+std::optional<Hit> enter_capsule(const Segment& axis, float radius, const glm::vec3& start,
+                                 const glm::vec3& step) noexcept {
+    const glm::vec3 along = unit(axis.end - axis.start);
+    const float length = glm::distance(axis.start, axis.end);
+    const auto height = [&](const glm::vec3& point) { return glm::dot(point - axis.start, along); };
+    const auto from_axis = [&](const glm::vec3& point) {
+        return point - (axis.start + along * bounded(height(point), 0.0F, length));
+    };
+    if (glm::length(from_axis(start)) <= radius) return Hit{.normal = unit(-step, z_axis)};
+
+    const auto across = [&](const glm::vec3& vector) { return vector - along * glm::dot(vector, along); };
+    float first = steps_into_ball(radius, across(start - axis.start), across(step));
+    if (!(std::abs(height(start + step * first) - length / 2) <= length / 2)) first = never;
+    for (const glm::vec3& centre : {axis.start, axis.end})
+        first = std::min(first, steps_into_ball(radius, start - centre, step));
+    if (first > 1.0F) return std::nullopt;
+    return Hit{.fraction = first, .normal = unit(from_axis(start + step * first), z_axis)};
+}
+
+std::optional<Hit> enter(const PosedHitbox& hitbox, const glm::vec3& start, const glm::vec3& end) noexcept {
+    if (!detail::is_finite(end - start)) return std::nullopt;
+    return hitbox.radius > 0.0F ? enter_capsule(hitbox.axis, hitbox.radius, start, end - start)
+                                : enter_box(hitbox.box, start, end - start);
+}
+
 /// A group that has no bit of its own counts only when all do.
 bool is_among(int group, std::uint32_t groups) noexcept {
-    return group >= 0 && group < 32 ? (groups >> group & 1) != 0 : groups == ~0U;
+    return group >= 0 && group < std::numeric_limits<std::uint32_t>::digits ? (groups >> group & 1) != 0
+                                                                            : groups == ~0U;
 }
 
 }  // namespace
 
 PosedHitbox pose_hitbox(const Hitbox& hitbox, std::span<const Transform> bones) noexcept {
     PosedHitbox posed{static_cast<std::size_t>(hitbox.bone), hitbox.group, {}, bones[hitbox.bone]};
-    posed.box.add(hitbox.min.get());
-    posed.box.add(hitbox.max.get());
+    posed.radius = std::max(finite_or(hitbox.radius(), 0.0F), 0.0F);
+    for (const glm::vec3& point : {hitbox.min.get(), hitbox.max.get()}) {
+        posed.box.add(point - posed.radius);
+        posed.box.add(point + posed.radius);
+    }
+    if (posed.radius > 0.0F) {
+        posed.axis = {finite(hitbox.min), finite(hitbox.max)};
+    } else if (const glm::vec3 angles = finite(hitbox.angles()); angles != glm::vec3{0.0F}) {
+        const glm::vec3 roll_pitch_yaw{angles.z, angles.x, angles.y};
+        posed.transform.orientation *= from_euler(glm::radians(roll_pitch_yaw));
+    }
     return posed;
 }
 
@@ -47,7 +98,7 @@ std::optional<Hit> intersect_hitboxes(std::span<const Hitbox> hitboxes, std::spa
         if (!is_among(hitboxes[index].group, groups)) continue;
         const PosedHitbox posed = pose_hitbox(hitboxes[index], bones);
         const Transform to_world = world * posed.transform, to_box = inverse(to_world);
-        const std::optional<Hit> hit = enter(posed.box, to_box * segment.start, to_box * segment.end);
+        const std::optional<Hit> hit = enter(posed, to_box * segment.start, to_box * segment.end);
         if (!hit || (nearest && hit->fraction >= nearest->fraction)) continue;
         nearest = Hit{hit->fraction,
                       segment.start + (segment.end - segment.start) * hit->fraction,

@@ -15,12 +15,14 @@ struct Stages {
     bool jiggle = true;  ///< Off, jiggle bones are ordinary bones.
 };
 
-/// One box of the chosen hitbox set, as posed.
+/// One box or capsule of the chosen hitbox set, as posed.
 struct PosedHitbox {
     std::size_t bone = 0;
     int group = 0;
-    Bounds box;           ///< In the bone's space.
-    Transform transform;  ///< From the bone's space to the model's.
+    Bounds box;           ///< In the hitbox's space. For a capsule, the box around it.
+    Transform transform;  ///< From that space to the model's: the bone's transform, turned by an angled box's angles.
+    float radius = 0.0F;  ///< Above 0 for a capsule, which is every point within this distance of `axis`.
+    Segment axis;         ///< In the hitbox's space.
 };
 
 class Controls : public mdlrt::Controls {

@@ -188,9 +188,17 @@ struct BoneController {
 struct Hitbox {
     I32 bone;
     I32 group;
-    Vec3 min, max;
+    Vec3 min, max;  ///< A box's corners, or a capsule's two centres in either order.
     Text<32> name;
-    I32 unused[8];
+    I32 unused[8];  ///< Version 49 keeps `angles` and `radius` in the first four.
+
+    /// Version 49: the pitch, yaw and roll, in degrees, by which a box is turned about its bone's origin.
+    [[nodiscard]] glm::vec3 angles() const noexcept {
+        const auto angle = [&](int index) { return std::bit_cast<float>(unused[index].get()); };
+        return {angle(0), angle(1), angle(2)};
+    }
+    /// Version 49: above 0 for a capsule.
+    [[nodiscard]] float radius() const noexcept { return std::bit_cast<float>(unused[3].get()); }
 };
 
 struct HitboxSet {
