@@ -44,9 +44,18 @@ void put_halves(Bytes& bytes, const glm::vec3& value) {
     put48(bytes, glm::packHalf4x16({value, 0}));
 }
 
-void put_rotation48(Bytes& bytes, const glm::quat& q) {
+/// `wide` is the divisor of x and y, and `narrow` that of z.
+void put_xyz48(Bytes& bytes, const glm::quat& q, float wide, float narrow) {
     put48(bytes,
-          biased(q.x, 32768, 16) | biased(q.y, 32768, 16) << 16 | biased(q.z, 16384, 15) << 32 | sign_bit(q.w) << 47);
+          biased(q.x, wide, 16) | biased(q.y, wide, 16) << 16 | biased(q.z, narrow, 15) << 32 | sign_bit(q.w) << 47);
+}
+
+void put_rotation48(Bytes& bytes, const glm::quat& q) {
+    put_xyz48(bytes, q, 32768, 16384);
+}
+
+void put_frame_rotation48(Bytes& bytes, const glm::quat& q) {
+    put_xyz48(bytes, q, 32768.5F, 16384.5F);
 }
 
 void put_rotation64(Bytes& bytes, const glm::quat& q) {
@@ -148,7 +157,8 @@ void put_frame(Bytes& bytes, const AnimationDesc& animation, std::optional<int> 
     for (const TrackDesc& track : animation.tracks) {
         if (belongs(track.angles)) {
             at<U8>(bytes, sizeof(FrameAnimation) + track.bone) |= rotation;
-            (compact ? put_rotation48 : put_rotation48s)(bytes, glm::quat{value_at(track.angles, frame.value_or(0))});
+            (compact ? put_frame_rotation48 : put_rotation48s)(bytes,
+                                                               glm::quat{value_at(track.angles, frame.value_or(0))});
         }
         if (belongs(track.positions)) {
             at<U8>(bytes, sizeof(FrameAnimation) + track.bone) |= position;

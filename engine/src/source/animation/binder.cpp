@@ -1,8 +1,10 @@
 #include "source/animation/binder.hpp"
 
 #include "library/file_cache.hpp"
+#include "source/animation/key_cursor.hpp"
 
 #include <mdlrt/internal/guarded.hpp>
+#include <mdlrt/internal/rules.hpp>
 
 #include <fmt/format.h>
 
@@ -13,6 +15,7 @@ constexpr std::size_t most_locks = 64;
 constexpr std::size_t most_cells = 1024;
 /// An animation is checked once, but each layer that plays it can walk all of it in a frame.
 constexpr std::uint64_t most_tree_work = 1 << 24;
+constexpr float heaviest_bone = 1e3F;
 
 /// Real lists have weights above 1, which exaggerate. A bone that the sequence's file lacks has none.
 BoneValues weights_of(const Merged<Sequence>& sequence, std::size_t model_bones) {
@@ -21,9 +24,17 @@ BoneValues weights_of(const Merged<Sequence>& sequence, std::size_t model_bones)
     const auto stored = sequence.group->file->header().weights(*sequence.record);
     const std::vector<int>& bones = sequence.group->bones;
     for (std::size_t bone = 0; bone < bones.size(); ++bone) {
-        if (bones[bone] != none) weights[bones[bone]] = stored.empty() ? 1.0F : bounded(stored[bone], 0.0F, 1e3F);
+        if (bones[bone] != none)
+            weights[bones[bone]] = stored.empty() ? 1.0F : bounded(stored[bone], 0.0F, heaviest_bone);
     }
     return weights;
+}
+
+bool is_identity(const LocalPose& pose, std::size_t bones) noexcept {
+    for (std::size_t bone = 0; bone < bones; ++bone) {
+        if (pose.position(bone) != glm::vec3{0.0F} || pose.rotation(bone) != no_rotation) return false;
+    }
+    return true;
 }
 
 /// Whether trying again might succeed.
@@ -64,13 +75,7 @@ const BoundClip& Binder::bind(std::size_t clip, std::vector<std::size_t>& path) 
 
     const Merged<Sequence>& record = model_.sequences[clip];
     BoundClip sequence{clip, record, record->flags, BlendGrid{model_, record}};
-    if (sequence.grid.size() > most_cells)
-        refuse(ErrorCode::limit_exceeded, clip, fmt::format("is past the limit of {} blended animations", most_cells));
-    for (std::size_t place = 0; place < sequence.grid.size(); ++place) {
-        sequence.animations.push_back(&animation(sequence.grid.animation(place)));
-        sequence.tree_rules = std::max(sequence.tree_rules, sequence.animations.back()->rules.size());
-        sequence.tree_work = std::max(sequence.tree_work, sequence.animations.back()->work);
-    }
+    bind_grid(sequence);
     sequence.weights = weights_of(record, model_.file().header().bones.size());
     sequence.replaces_all =
         (sequence.flags & (clip_flag::delta | clip_flag::world)) == 0 &&
@@ -87,6 +92,37 @@ const BoundClip& Binder::bind(std::size_t clip, std::vector<std::size_t>& path) 
     return sequences_.emplace(clip, std::move(sequence)).first->second;
 }
 
+void Binder::bind_grid(BoundClip& sequence) {
+    if (sequence.grid.size() > most_cells) {
+        refuse(ErrorCode::limit_exceeded, sequence.clip,
+               fmt::format("is past the limit of {} blended animations", most_cells));
+    }
+    for (std::size_t place = 0; place < sequence.grid.size(); ++place) {
+        const BoundAnimation& bound = animation(sequence.grid.animation(place));
+        sequence.animations.push_back(&bound);
+        sequence.stills.push_back(bound.is_still() ? &still(bound, *sequence.record.group) : nullptr);
+        sequence.has_self_rules |= std::any_of(bound.rules.begin(), bound.rules.end(),
+                                               [](const BoundRule& rule) { return rule.type == IkRuleType::self; });
+        sequence.tree_rules = std::max(sequence.tree_rules, bound.rules.size());
+        sequence.tree_work = std::max(sequence.tree_work, bound.work);
+    }
+}
+
+/// Null if the layer's .ani is missing.
+const BoundClip* Binder::bind_layer(std::size_t clip, std::vector<std::size_t>& path) {
+    try {
+        return &bind(clip, path);
+    } catch (const Error& error) {
+        if (error.code != ErrorCode::not_found) throw;
+        const Merged<Sequence>& parent = model_.sequences[path.back()];
+        detail::warn(
+            cache_.options().on_warning, detail::Rule::missing_ani, parent.group->file->origin(),
+            fmt::format("its autolayer '{}' is left out: {}", model_.sequences[clip]->name(), to_string(error)),
+            parent->name());
+        return nullptr;
+    }
+}
+
 void Binder::bind_layers(BoundClip& sequence, std::vector<std::size_t>& path) {
     const auto too_many = [&] {
         refuse(ErrorCode::limit_exceeded, path.front(),
@@ -95,11 +131,18 @@ void Binder::bind_layers(BoundClip& sequence, std::vector<std::size_t>& path) {
     path.push_back(sequence.clip);
     if (path.size() > most_layer_depth) too_many();
     for (const AutoLayer& record : sequence.record->layers()) {
-        const BoundClip& layer = bind(sequence.record.group->sequences[record.sequence], path);
+        const BoundClip* const bound = bind_layer(sequence.record.group->sequences[record.sequence], path);
+        if (bound == nullptr) {
+            if (++sequence.tree_size > most_layers) too_many();
+            continue;
+        }
+        const BoundClip& layer = *bound;
+        const std::size_t own_pose = record.flags & layer_flag::local ? 1 : 0;
         sequence.layers.push_back({&layer, record.flags, Ramp::of(record.envelope),
                                    Group::lookup(layer.record.group->parameters, record.parameter)});
         sequence.tree_size += layer.tree_size;
         sequence.tree_depth = std::max(sequence.tree_depth, layer.tree_depth + 1);
+        sequence.tree_local_depth = std::max(sequence.tree_local_depth, layer.tree_local_depth + own_pose);
         sequence.tree_rules += layer.tree_rules;
         if (sequence.tree_size > most_layers || sequence.tree_depth > most_layer_depth) too_many();
         if ((sequence.tree_work += layer.tree_work) > most_tree_work)
@@ -128,13 +171,25 @@ const BoundAnimation& Binder::animation(std::size_t index) {
     return *found->second;
 }
 
+const Still& Binder::still(const BoundAnimation& animation, const Group& player) {
+    if (const auto found = stills_.find({&animation, &player}); found != stills_.end()) return found->second;
+    Still still{player.rest};
+    KeyCursor cursor{std::array{&animation}, player.rest, {}};
+    still.pose = cursor.sample(animation, 0.0F, still.pose);
+    still.is_identity = is_identity(still.pose, model_.file().header().bones.size());
+    return stills_.emplace(std::pair{&animation, &player}, std::move(still)).first->second;
+}
+
 std::size_t Binder::bytes() const noexcept {
     const std::lock_guard lock{mutex_};
     std::size_t bytes = 0;
     for (const auto& [clip, bound] : sequences_)
-        bytes += sizeof bound + bytes_of(bound.animations, bound.weights, bound.layers, bound.locks, bound.markers);
+        bytes += sizeof bound +
+                 bytes_of(bound.animations, bound.stills, bound.weights, bound.layers, bound.locks, bound.markers);
     for (const auto& [index, bound] : animations_)
         bytes += sizeof bound + (bound ? bytes_of(bound->pieces, bound->rules, bound->reparentings) : 0);
+    for (const auto& [key, still] : stills_)
+        bytes += sizeof still + still.pose.groups() * LocalPose::group_size * sizeof(float);
     for (const auto& group : model_.groups)
         bytes += group->file->block_bytes();
     return bytes;

@@ -22,14 +22,23 @@ struct Marker {
     const Event* record = nullptr;
 };
 
+/// An animation that does not move, decoded once for all who play it.
+struct Still {
+    LocalPose pose;
+    bool is_identity = false;  ///< As a delta it changes nothing, like the middle of most aiming blends.
+};
+
+/// A sequence, with all that playing it needs.
 struct BoundClip {
     std::size_t clip = 0;
     Merged<Sequence> record;
     std::uint32_t flags = 0;
     BlendGrid grid;
     std::vector<const BoundAnimation*> animations;  ///< By place in the grid.
+    std::vector<const Still*> stills;               ///< Likewise; null for an animation that moves.
     BoneValues weights;                             ///< On the model's bones.
     bool replaces_all = false;                      ///< At full weight, nothing shows of the pose beneath.
+    bool has_self_rules = false;                    ///< Its other IK rules need a world.
     int cycle_parameter = none;
     std::vector<BoundAutolayer> layers;
     std::vector<FootLock> locks;
@@ -38,6 +47,7 @@ struct BoundClip {
     // Of this sequence and all its layers together.
     std::size_t tree_size = 1;
     std::size_t tree_depth = 1;
+    std::size_t tree_local_depth = 1;  ///< Counting only local layers, each level of which needs a pose of its own.
     std::size_t tree_rules = 0;
     std::uint64_t tree_work = 0;
 
@@ -58,14 +68,17 @@ public:
     /// Borrows both.
     Binder(const detail::FileCache& cache, const VirtualModel& model) noexcept : cache_(cache), model_(model) {}
 
-    /// Throws an `Error`. Safe from any thread.
+    /// Throws an `Error`. An autolayer whose .ani is missing is left out, with a warning. Safe from any thread.
     const BoundClip& bind(std::size_t clip);
     [[nodiscard]] std::size_t bytes() const noexcept;
 
 private:
     const BoundClip& bind(std::size_t clip, std::vector<std::size_t>& path);
+    void bind_grid(BoundClip& sequence);
+    const BoundClip* bind_layer(std::size_t clip, std::vector<std::size_t>& path);
     void bind_layers(BoundClip& sequence, std::vector<std::size_t>& path);
     const BoundAnimation& animation(std::size_t index);
+    const Still& still(const BoundAnimation& animation, const Group& player);
     [[noreturn]] void refuse(ErrorCode code, std::size_t clip, std::string_view why) const;
 
     const detail::FileCache& cache_;
@@ -74,6 +87,8 @@ private:
     mutable std::mutex mutex_;
     std::map<std::size_t, BoundClip> sequences_;
     std::map<std::size_t, Result<BoundAnimation>> animations_;
+    /// The file of the sequence that plays a still gives the bones that it leaves out.
+    std::map<std::pair<const BoundAnimation*, const Group*>, Still> stills_;
     std::set<std::size_t> postponed_;  ///< Animations whose .ani was missing.
     std::map<const Group*, std::uint64_t> work_;
 };

@@ -7,11 +7,14 @@
 namespace mdlrt::source::runtime {
 namespace {
 
+constexpr float highest_frame_rate = 1e6F;
+
 struct Travel {
     glm::vec3 position{0.0F};
     float yaw = 0.0F;  ///< Degrees.
 };
 
+/// Each piece stores the totals at its end, and a speed that changes evenly along it.
 Travel travel_within_lap(std::span<const Movement> pieces, float frame) noexcept {
     Travel before;
     float first_frame = 0.0F;
@@ -76,18 +79,19 @@ const Animation& BlendGrid::corner_record(const Cell& cell, int corner) const no
 
 float BlendGrid::rate(const Cell& cell) const noexcept {
     float rate = 0.0F;
-    for (int corner = 0; corner < 4 && !empty(); ++corner) {
+    for (int corner = 0; corner < Cell::corners && !empty(); ++corner) {
         if (cell.weight(corner) <= 0.0F) continue;
         const Animation& record = corner_record(cell, corner);
         if (record.frame_count > 1)
-            rate += cell.weight(corner) * bounded(record.fps, 0.0F, 1e6F) / static_cast<float>(record.frame_count - 1);
+            rate += cell.weight(corner) * bounded(record.fps, 0.0F, highest_frame_rate) /
+                    static_cast<float>(record.frame_count - 1);
     }
     return rate;
 }
 
 Transform BlendGrid::motion(const Cell& cell, float from, float to) const noexcept {
     Travel sum;
-    for (int corner = 0; corner < 4 && !empty(); ++corner) {
+    for (int corner = 0; corner < Cell::corners && !empty(); ++corner) {
         if (cell.weight(corner) <= 0.0F) continue;
         const Animation& record = corner_record(cell, corner);
         if (record.movements.size() == 0) continue;

@@ -63,7 +63,8 @@ private:
 
 /// Seconds for one cycle; 0 for a still.
 inline float duration_at(float rate) noexcept {
-    return rate > 1e-9F ? 1.0F / rate : 0.0F;
+    constexpr float slowest = 1e-9F;
+    return rate > slowest ? 1.0F / rate : 0.0F;
 }
 
 }  // namespace mdlrt::source::runtime

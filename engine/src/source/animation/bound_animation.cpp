@@ -2,12 +2,21 @@
 
 #include "library/file_cache.hpp"
 
+#include <mdlrt/internal/budget.hpp>
+
 #include <fmt/format.h>
+
+#include <cassert>
 
 namespace mdlrt::source::runtime {
 namespace {
 
 constexpr int most_records = 256;  // IK rules, or local hierarchy records, of one animation.
+/// Checking a file's animations may take this many steps for each of its bytes, and some more. A step is a run, a link,
+/// or `bytes_per_step` of a record.
+constexpr std::uint64_t steps_per_byte = 8, spare_steps = 1 << 20, bytes_per_step = 8;
+constexpr float largest_search = 1e6F;  // Of a rule's height and radius.
+constexpr float longest_ramp = 2.0F;    // In cycles: it may start late in one lap and end late in the next.
 
 /// A position in a storage. It may lie outside, until `Checker::need` has passed it.
 struct Spot {
@@ -17,6 +26,7 @@ struct Spot {
     Spot operator+(std::int64_t bytes) const noexcept { return {storage, offset + bytes}; }
 };
 
+/// Walks all that a `KeyCursor` or a `TransformTrack` could read of one animation.
 class Checker {
 public:
     Checker(const detail::FileCache& cache, const VirtualModel& model, const Merged<Animation>& animation,
@@ -36,7 +46,9 @@ public:
         const std::optional<Spot> hierarchy = record_.local_hierarchy_count > 0 && record_.local_hierarchy_offset != 0
                                                   ? find(record_.data.block, record_.local_hierarchy_offset)
                                                   : std::nullopt;
-        allowance_ = 8 * std::uint64_t{file_.image().mdl().size() + file_.block_bytes()} + (1 << 20);
+        const std::uint64_t allowed = steps_per_byte * (file_.image().mdl().size() + file_.block_bytes()) + spare_steps;
+        assert(work_ <= allowed && "a file only gains blocks");
+        budget_ = detail::Budget{allowed - work_};
 
         bound_.pieces.reserve(spots.size());
         for (const std::optional<Spot>& spot : spots)
@@ -71,11 +83,12 @@ private:
     }
 
     void spend(std::uint64_t steps) {
-        bound_.work += steps;
-        if ((work_ += steps) > allowance_) {
+        if (!budget_.try_spend(steps)) {
             refuse(ErrorCode::limit_exceeded, own_spot(), "animation.data",
                    "the file's animations share so much data that checking them passes the work limit");
         }
+        bound_.work += steps;
+        work_ += steps;
     }
 
     int count_of(int count, std::string_view what) const {
@@ -130,38 +143,38 @@ private:
     Piece check_piece(const std::optional<Spot>& spot, int frames) {
         spend(1);
         if (!spot) return {nullptr, frames};
-        const std::size_t channels =
+        const std::size_t moving =
             bound_.flags & clip_flag::frame_animation ? check_frames(*spot, frames) : check_chain(*spot, frames);
-        bound_.most_channels = std::max(bound_.most_channels, channels);
+        bound_.most_moving_parts = std::max(bound_.most_moving_parts, moving);
         return {need<std::byte>(*spot, "animation.data"), frames};
     }
 
     /// Follows the runs exactly as far as a `TrackCursor` can.
     void check_track(Spot spot, int frames) {
         const std::span<const std::byte> bytes = spot.storage.bytes;
+        const auto size_with = [](std::size_t values) {
+            return static_cast<std::int64_t>(sizeof(Run) + sizeof(I16) * values);
+        };
         std::uint64_t runs = 0;
         for (std::int64_t covered = 0; covered < frames; ++runs) {
             const Run& run = *need<Run>(spot, "animation.track");
             if (run.total == 0) break;
-            const std::int64_t size = 2 + 2 * std::min(run.valid, run.total);
+            const std::int64_t size = size_with(std::min(run.valid, run.total));
             if (size > std::ssize(bytes) - spot.offset) need<std::byte>(spot, "animation.track", size);
             covered += run.total;
-            spot.offset += 2 + 2 * run.valid;
+            spot.offset += size_with(run.valid);
         }
         spend(runs);
     }
 
-    /// Returns how many of the offsets, which count from `base`, lead to a track.
-    std::size_t check_tracks(const Spot& base, std::span<const I16> offsets, int frames) {
-        std::size_t tracks = 0;
+    /// The offsets count from `base`.
+    void check_tracks(const Spot& base, std::span<const I16> offsets, int frames) {
         for (const std::int16_t offset : offsets) {
-            if (offset <= 0) continue;
-            check_track(base + offset, frames);
-            ++tracks;
+            if (offset > 0) check_track(base + offset, frames);
         }
-        return tracks;
     }
 
+    /// Returns how many positions and rotations have tracks.
     std::size_t check_chain(Spot spot, int frames) {
         constexpr const char* field = "animation.bone_tracks";
         std::size_t tracks = 0;
@@ -177,7 +190,10 @@ private:
             for (const Packing packing : {parts.rotation, parts.position}) {
                 const auto words = static_cast<std::int64_t>(size_of(packing) / 2);
                 const I16* const offsets = need<I16>(part, field, words);
-                if (packing == Packing::tracks) tracks += check_tracks(part, {offsets, 3}, frames);
+                if (packing == Packing::tracks) {
+                    check_tracks(part, {offsets, 3}, frames);
+                    ++tracks;
+                }
                 part.offset += 2 * words;
             }
             if (link.next == 0) return tracks;
@@ -185,10 +201,11 @@ private:
         }
     }
 
+    /// Returns how many bones are stored in every frame.
     std::size_t check_frames(const Spot& spot, int frames) {
         const FrameAnimation& header = *need<FrameAnimation>(spot, "animation.frame_header");
         const std::size_t bones = group_.bones.size();
-        spend(bones / 8);
+        spend(bones / bytes_per_step);
         std::int64_t constants = 0, each_frame = 0;
         std::size_t moving = 0;
         for (const U8 flags : std::span{need<U8>(spot + sizeof header, "animation.bone_flags", bones), bones}) {
@@ -208,8 +225,9 @@ private:
 
     /// Such a track has a sample for each frame of its ramp, and none beyond.
     int frames_under(const Ramp& ramp) const noexcept {
-        const float span = static_cast<float>(bound_.frames - 1) * bounded(ramp.end - ramp.start, 0.0F, 2.0F);
-        return 1 + static_cast<int>(bounded(span + 0.01F, 0.0F, 1e9F));
+        const float span = static_cast<float>(bound_.frames - 1) * bounded(ramp.end - ramp.start, 0.0F, longest_ramp);
+        constexpr float rounding = 0.01F;  // Ramps begin and end on frames, but are stored as cycles.
+        return 1 + static_cast<int>(detail::index_from(span + rounding, SIZE_MAX));
     }
 
     TransformTrack check_packed(const Spot& record, int offset, const Ramp& ramp) {
@@ -228,15 +246,15 @@ private:
     }
 
     BoundRule check_rule(const Spot& spot) {
-        spend(sizeof(IkRule) / 8);
+        spend(sizeof(IkRule) / bytes_per_step);
         const IkRule& record = *need<IkRule>(spot, "animation.ik_rules");
         const IkRuleType type = record.type;
         BoundRule rule{.limb = static_cast<std::size_t>(record.chain),
                        .slot = static_cast<std::size_t>(record.slot),
                        .bone = Group::lookup(group_.bones, record.bone),
-                       .height = bounded(record.height, 0.0F, 1e6F),
+                       .height = bounded(record.height, 0.0F, largest_search),
                        .floor = finite_or(record.floor, 0.0F),
-                       .radius = bounded(record.radius, 0.0F, 1e6F),
+                       .radius = bounded(record.radius, 0.0F, largest_search),
                        .ramp = Ramp::of(record.envelope)};
         // An included animation may well have been made for a model with other chains and bones.
         const bool has_limb = rule.limb < model_.limbs.size() && model_.limbs[rule.limb].usable;
@@ -261,7 +279,7 @@ private:
     }
 
     void check_reparenting(const Spot& spot) {
-        spend(sizeof(LocalHierarchy) / 8);
+        spend(sizeof(LocalHierarchy) / bytes_per_step);
         const LocalHierarchy& record = *need<LocalHierarchy>(spot, "animation.local_hierarchy");
         const auto bones = std::ssize(group_.bones);
         if (record.bone < 0 || record.bone >= bones || record.new_parent < none || record.new_parent >= bones)
@@ -280,7 +298,7 @@ private:
     const Group& group_;
     const StudioFile& file_;
     std::uint64_t& work_;
-    std::uint64_t allowance_ = 0;
+    detail::Budget budget_{0};
     BoundAnimation bound_;
 };
 

@@ -36,7 +36,8 @@ struct Reparenting {
 
 /// Ground and attachment rules share their targets by slot, of which there are this many.
 inline std::size_t slot_count(const VirtualModel& model) noexcept {
-    return std::max<std::size_t>(model.limbs.size(), 12);
+    constexpr std::size_t in_engine = 12;
+    return std::max(model.limbs.size(), in_engine);
 }
 
 struct BoundAnimation {
@@ -44,12 +45,17 @@ struct BoundAnimation {
     std::uint32_t flags = 0;
     int frames = 1;
     int section_frames = 0;
-    std::vector<Piece> pieces;      ///< As the file's section table, or just one.
-    std::size_t most_channels = 0;  ///< Tracks, or bones that change from frame to frame, in any one piece.
+    std::vector<Piece> pieces;  ///< As the file's section table, or just one.
+    /// In any one piece: positions and rotations that have tracks, or bones that are stored in every frame.
+    std::size_t most_moving_parts = 0;
     std::vector<BoundRule> rules;
     std::vector<Reparenting> reparentings;
     std::uint64_t work = 0;  ///< Steps that checking it took.
 
+    /// Its pose is the same at every cycle.
+    [[nodiscard]] bool is_still() const noexcept {
+        return reparentings.empty() && (frames == 1 || (pieces.size() == 1 && most_moving_parts == 0));
+    }
     /// The piece that holds a frame, and the frame's number within it.
     [[nodiscard]] std::pair<const Piece*, int> locate(int frame) const noexcept {
         if (section_frames == 0) return {pieces.data(), frame};

@@ -1,26 +1,32 @@
-// Samples the animations of one sequence. It remembers its place in every track and the two frames that it last
-// decoded, so playing forward searches nothing and decodes each frame once. What it gives depends on the cycle alone.
+// Samples animations, one at a time. It remembers its place in every track and the two frames that it last decoded, so
+// playing forward searches nothing and decodes each frame once. What it gives depends on the cycle alone.
 #pragma once
 
-#include "source/animation/binder.hpp"
+#include "source/animation/bound_animation.hpp"
 
 namespace mdlrt::source::runtime {
 
 class KeyCursor {
 public:
-    /// Takes all the memory that it will need. Borrows `sequence`.
-    KeyCursor(const BoundClip& sequence, std::size_t bones);
+    /// Takes all the memory that it will need for any of `animations`. A bone that an animation leaves out stays as in
+    /// `rest`, and so does one that has no weight, unless `weights` is empty. Borrows these two.
+    KeyCursor(std::span<const BoundAnimation* const> animations, const LocalPose& rest, std::span<const float> weights);
 
-    /// `animation` is one of the sequence's. Bones that have no weight in the sequence are not animated.
-    void sample(const BoundAnimation& animation, float cycle, LocalPose& out) noexcept;
+    /// The one that it sampled last, or null.
+    [[nodiscard]] const BoundAnimation* animation() const noexcept { return animation_; }
+    /// Gives a frame of its own, which lasts until the next call, or else writes to `room` and gives that.
+    [[nodiscard]] const LocalPose& sample(const BoundAnimation& animation, float cycle, LocalPose& room) noexcept;
 
 private:
-    /// One component of a run-length animation.
-    struct Channel {
-        const Run* first_run;
-        TrackCursor cursor;
-        float base, scale;
-        std::uint32_t slot;
+    /// The three run-length tracks of a bone's position or of its Euler angles.
+    struct Tracks {
+        const I16* offsets;
+        TrackCursor cursors[3];  ///< They count from `offsets`.
+        glm::vec3 base, scale;
+        std::uint32_t slot;  ///< Of the first component, in a pose.
+        bool is_rotation;
+
+        void rewind() noexcept;
     };
     /// One moving bone of a frame animation.
     struct Field {
@@ -38,20 +44,22 @@ private:
     void enter_chain(const Group& group) noexcept;
     void enter_bone(const BoneTracks& link, const Bone& stored, std::size_t bone) noexcept;
     void enter_frames(const Group& group) noexcept;
-    void add_channels(const std::byte* offsets, std::size_t slot, const glm::vec3& base,
-                      const glm::vec3& scale) noexcept;
-    void read_parts(const BoneParts& parts, const std::byte* at, std::size_t bone) noexcept;
+    void add_tracks(const std::byte* offsets, std::size_t bone, LocalPose::Component first, const glm::vec3& base,
+                    const glm::vec3& scale) noexcept;
     const LocalPose& decoded(int frame) noexcept;
-    [[nodiscard]] bool animates(int bone) const noexcept { return bone != none && sequence_->weights[bone] > 0.0F; }
+    [[nodiscard]] bool animates(int bone) const noexcept {
+        return bone != none && (weights_.empty() || weights_[bone] > 0.0F);
+    }
 
-    const BoundClip* sequence_;
+    const LocalPose* rest_;
+    std::span<const float> weights_;
+    const BoundAnimation* animation_ = nullptr;
     const Piece* piece_ = nullptr;
-    std::vector<Channel> channels_;
+    std::vector<Tracks> tracks_;
+    int tracks_frame_ = 0;  ///< The last that they read.
     std::vector<Field> fields_;
     std::vector<Alignment> alignments_;
-    LocalPose keys_;  ///< As stored, at `keys_frame_`.
-    int keys_frame_ = 0;
-    LocalPose frames_[2];  ///< An even frame and an odd one.
+    LocalPose frames_[2];  ///< An even frame and an odd one. What is constant in a piece is written once.
     int frame_numbers_[2] = {none, none};
 };
 

@@ -13,75 +13,87 @@ constexpr float least_of_difference = 1.15F, least_of_shorter = 0.15F;
 constexpr float aim_distance = 100.0F;
 
 /// Turns a bone's X axis to `direction`, keeping its Z axis as near as it can.
-glm::quat pointed(const glm::quat& rotation, const glm::vec3& direction) noexcept {
-    const glm::vec3 x = unit(direction, rotation * x_axis);
-    const glm::vec3 y = unit(glm::cross(rotation * z_axis, x), rotation * y_axis);
-    return from_axes(x, y, glm::cross(x, y));
+inline Float4 pointed(Float4 rotation, Float4 direction) noexcept {
+    return simd::multiply(rotation, swing_to(simd::rotate(conjugate(rotation), direction)));
 }
 
-std::optional<Bend> stored_bend(const Limb& limb, PartialPose& pose) noexcept {
+std::array<float, 4> lengths_of(const simd::Float4x4& directions) noexcept {
+    const simd::Float4x4 components = simd::transpose(directions);
+    return simd::lanes_of(simd::sqrt(simd::dot(components, components)));
+}
+
+inline std::optional<Bend> stored_bend(const Limb& limb, PartialPose& pose) noexcept {
     if (limb.knee_direction == glm::vec3{0.0F}) return std::nullopt;
-    return Bend{pose.get(int(limb.hip)).orientation * limb.knee_direction, pose.get(int(limb.knee)).position};
+    return Bend{simd::rotate(pose[limb.hip].turn, as_vector(limb.knee_direction)), pose[limb.knee].place};
 }
 
 }  // namespace
 
-bool solve_limb(const Limb& limb, const Transform& goal, std::optional<Bend> bend, PartialPose& pose) noexcept {
-    const Transform hip = pose.get(int(limb.hip)), knee = pose.get(int(limb.knee));
-    const glm::vec3 thigh = knee.position - hip.position, leg = pose.get(int(limb.foot)).position - hip.position;
-    const float a = glm::length(thigh), b = glm::length(leg - thigh), longest = straightest * (a + b);
+// The knee must be a thigh's length from the hip and a shin's from the goal, which leaves it a circle around the line
+// between those two. It takes the point of that circle that is nearest to its aim.
+bool solve_limb(const Limb& limb, const VectorTransform& goal, std::optional<Bend> bend, PartialPose& pose) noexcept {
+    assert(limb.usable);
+    const Float4 foot = pose[limb.foot].place;
+    const VectorTransform hip = pose[limb.hip], knee = pose[limb.knee];
+    const Float4 to_knee = knee.place - hip.place, to_foot = foot - hip.place, to_goal = goal.place - hip.place;
+    const auto [thigh, shin, leg, distance] = lengths_of({to_knee, foot - knee.place, to_foot, to_goal});
+    const float longest = straightest * (thigh + shin), shorter = std::min(thigh, shin);
+    const float shortest = std::max(least_of_difference * std::abs(thigh - shin), least_of_shorter * shorter);
 
     if (!bend) bend = stored_bend(limb, pose);
-    if (!bend && glm::length(leg) > longest) return false;
-    if (!bend) bend = Bend{unit(thigh - a * unit(leg)), knee.position};
+    if (!bend && leg > longest) return false;
+    if (!bend) bend = Bend{unit_length(to_knee - unit_length(to_foot) * thigh), knee.place};
 
-    glm::vec3 reach = goal.position - hip.position;
-    const float distance = glm::length(reach);
-    const float shortest = std::max(least_of_difference * std::abs(a - b), least_of_shorter * std::min(a, b));
-    if (distance > longest) reach *= longest / distance;
-    if (distance < shortest) reach = shortest * unit(leg);
+    const bool too_near = std::min(distance, longest) < shortest;
+    const float reach = too_near ? shortest : std::min(distance, longest);
+    const float along = (reach * reach + thigh * thigh - shin * shin) / (2 * reach);
+    if (!(along > reach - shin && std::abs(along) < thigh) || (too_near && leg == 0.0F)) return false;
 
-    const float r = glm::length(reach);
-    const float along = r > 0.0F ? (r * r + a * a - b * b) / (2 * r) : a;
-    if (!(along > r - b && along < a && along > -a)) return false;
-    const glm::vec3 axis = reach / r;
-    const glm::vec3 hint =
-        bend->knee - hip.position + aim_distance * std::max(a + b, distance - std::min(a, b)) * bend->direction;
-    const glm::vec3 bent = along * axis + std::sqrt(a * a - along * along) * unit(hint - axis * glm::dot(hint, axis));
+    const Float4 axis = too_near ? to_foot / leg : to_goal / distance;
+    const float far = aim_distance * std::max(thigh + shin, distance - shorter);
+    const Float4 aim = bend->knee - hip.place + bend->direction * far;
+    const Float4 outward = unit_length(aim - axis * dot_product(aim, axis));
+    const Float4 new_thigh = axis * along + outward * std::sqrt(thigh * thigh - along * along);
 
-    pose.move(int(limb.hip), rigid(hip.position, pointed(hip.orientation, bent)));
-    pose.move(int(limb.knee), rigid(hip.position + bent, pointed(knee.orientation, reach - bent)));
-    pose.move(int(limb.foot), rigid(hip.position + reach, goal.orientation));
+    pose.move(limb.hip, {hip.place, pointed(hip.turn, new_thigh)});
+    pose.move(limb.knee, {hip.place + new_thigh, pointed(knee.turn, axis * reach - new_thigh)});
+    pose.move(limb.foot, {hip.place + axis * reach, goal.turn});
     return true;
 }
 
 FootLocks::FootLocks(const Skeleton& skeleton, std::span<const Limb> limbs, std::span<const FootLock> locks,
                      Owner owner)
     : skeleton_(&skeleton), owner_(owner) {
+    held_.reserve(locks.size());
     for (const FootLock& lock : locks)
         held_.push_back({&limbs[lock.limb], &lock});
 }
 
 void FootLocks::record(LocalPose& pose) noexcept {
+    if (held_.empty()) return;
+    const Float4 origin = detail::load_transform({}).place;
     PartialPose in_model{*skeleton_, pose};
     for (Held& held : held_) {
-        held.foot = in_model.get(int(held.limb->foot));
+        held.foot = in_model[held.limb->foot];
         held.bend = stored_bend(*held.limb, in_model);
-        if (held.bend && owner_ == Owner::sequence) held.bend->knee = {};
+        if (held.bend && owner_ == Owner::sequence) held.bend->knee = origin;
     }
 }
 
 void FootLocks::restore(LocalPose& pose) const noexcept {
+    if (held_.empty()) return;
+    PartialPose in_model{*skeleton_, pose};
     for (const Held& held : held_) {
-        PartialPose in_model{*skeleton_, pose};
-        const auto foot = int(held.limb->foot);
-        const glm::quat animated = pose.rotation(foot);
-        const glm::vec3 now = in_model.get(foot).position;
-        const glm::vec3 target = now + (held.foot.position - now) * held.lock->position_weight;
-        if (!solve_limb(*held.limb, rigid(target, held.foot.orientation), held.bend, in_model))
-            in_model.move(foot, rigid(now, held.foot.orientation));
+        const Limb& limb = *held.limb;
+        in_model.forget_from(limb.hip);  // So that whatever else hangs from the limb follows it.
+        const glm::quat animated = pose.rotation(limb.foot);
+        const Float4 now = in_model[limb.foot].place;
+        const Float4 target = now + (held.foot.place - now) * held.lock->position_weight;
+        if (!solve_limb(limb, {target, held.foot.turn}, held.bend, in_model))
+            in_model.move(limb.foot, {now, held.foot.turn});
         in_model.commit();
-        pose.set_rotation(foot, slerp(pose.rotation(foot), animated, held.lock->local_rotation_weight));
+        pose.set_rotation(limb.foot, slerp(pose.rotation(limb.foot), animated, held.lock->local_rotation_weight));
+        in_model.forget_from(limb.foot);
     }
 }
 

@@ -7,13 +7,13 @@ namespace mdlrt::source::runtime {
 
 /// Which way a knee should point, in model space.
 struct Bend {
-    glm::vec3 direction{0.0F};
-    glm::vec3 knee{0.0F};  ///< The knee aims at a point far along `direction` from here.
+    Float4 direction;
+    Float4 knee;  ///< The knee aims at a point far along `direction` from here.
 };
 
 /// Bends a limb so that its foot takes `goal`, in model space, or comes as near as it can. The knee points as `bend`
 /// says if that is given, and otherwise as the limb does. False, changing nothing, if there is no solution.
-bool solve_limb(const Limb& limb, const Transform& goal, std::optional<Bend> bend, PartialPose& pose) noexcept;
+bool solve_limb(const Limb& limb, const VectorTransform& goal, std::optional<Bend> bend, PartialPose& pose) noexcept;
 
 class FootLocks {
 public:
@@ -25,15 +25,16 @@ public:
     FootLocks(const Skeleton& skeleton, std::span<const Limb> limbs, std::span<const FootLock> locks,
               Owner owner = Owner::autoplay);
 
+    /// Leaves `pose` as it is.
     void record(LocalPose& pose) noexcept;
-    /// Puts each foot back where it was recorded.
+    /// Puts each foot back where it was recorded, each on the result of the last.
     void restore(LocalPose& pose) const noexcept;
 
 private:
     struct Held {
         const Limb* limb;
         const FootLock* lock;
-        Transform foot;
+        VectorTransform foot;
         std::optional<Bend> bend;
     };
 

@@ -5,7 +5,16 @@
 
 namespace mdlrt::source::runtime {
 
-enum class Packing : std::uint8_t { absent, tracks, vector48, vector96, quaternion48, quaternion48s, quaternion64 };
+enum class Packing : std::uint8_t {
+    absent,
+    tracks,             ///< Three run-length tracks.
+    vector48,           ///< Three half floats.
+    vector96,           ///< Three floats.
+    quaternion48,       ///< x, y and z in 16, 16 and 15 bits, and the sign of w.
+    quaternion48_late,  ///< The same, with the divisors of version 49, whose frame animations have it.
+    quaternion48s,      ///< The three smallest components in 15 bits each, where they start, and the fourth's sign.
+    quaternion64,       ///< x, y and z in 21 bits each, and the sign of w.
+};
 
 /// For `tracks`, the size of the three offsets that lead to them.
 constexpr std::size_t size_of(Packing packing) noexcept {
@@ -36,15 +45,23 @@ struct BoneParts {
 
 /// A place in a run-length track, which only moves forward.
 struct TrackCursor {
-    const Run* run = nullptr;
-    int run_start = 0;  ///< The first frame of `run`.
+    std::uint32_t offset = 0;  ///< Of a run, from the record that leads to the track. 0 for a track of zeros.
+    int run_start = 0;         ///< The first frame of that run.
+
+    /// At the start of the track that a record's offset leads to.
+    static TrackCursor at(std::int16_t offset) noexcept {
+        return {offset > 0 ? static_cast<std::uint32_t>(offset) : 0};
+    }
 
     /// `frame` is not before `run_start`. A run of no frames ends the track with zeros.
-    float read(int frame) noexcept {
+    float read(const void* record, int frame) noexcept {
+        if (offset == 0) return 0.0F;
+        const Run* run = at_offset<Run>(record, offset);
         while (frame - run_start >= run->total) {
             if (run->total == 0) return 0.0F;
             run_start += run->total;
-            run += 1 + run->valid;
+            offset += static_cast<std::uint32_t>(sizeof(Run) + sizeof(I16) * run->valid);
+            run = at_offset<Run>(record, offset);
         }
         return *reinterpret_cast<const I16*>(run + std::min<int>(frame - run_start + 1, run->valid));
     }

@@ -4,6 +4,9 @@
 
 #include <fmt/format.h>
 
+#include <cassert>
+#include <utility>
+
 namespace mdlrt::source::runtime {
 namespace {
 
@@ -35,7 +38,7 @@ void reparent(const Skeleton& skeleton, const BoundAnimation& animation, float c
     }
 }
 
-/// A blend in model space reads the layer's bones that have no weight too, as parents.
+/// A blend in model space, and a local layer, read even the bones that have no weight, as parents.
 void rest_unweighted(const Skeleton& skeleton, std::span<const float> weights, LocalPose& layer) noexcept {
     for (std::size_t bone = 0; bone < skeleton.size(); ++bone) {
         if (weights[bone] <= 0.0F) layer.set(bone, skeleton.rest().get(bone));
@@ -71,7 +74,7 @@ void merge_in_model_space(const Skeleton& skeleton, const LocalPose& layer, floa
 bool is_plain(const BoundClip& sequence) noexcept {
     if (!sequence.replaces_all || sequence.animations.size() != 1) return false;
     const BoundAnimation& animation = *sequence.animations.front();
-    return sequence.layers.empty() && sequence.locks.empty() && animation.reparentings.empty() &&
+    return sequence.layers.empty() && sequence.locks.empty() &&
            (sequence.flags & (clip_flag::realtime | clip_flag::cycle_pose)) == 0 &&
            (animation.flags & clip_flag::all_zeros) == 0;
 }
@@ -79,12 +82,13 @@ bool is_plain(const BoundClip& sequence) noexcept {
 }  // namespace
 
 MixContext::MixContext(const VirtualModel& merged, const Skeleton& bones) : model(merged), skeleton(bones) {
+    parameters.reserve(model.parameters.size());
     for (const ParameterInfo& parameter : model.parameters)
         parameters.push_back(parameter.initial);
 }
 
 void MixContext::prepare(const BoundClip& sequence) {
-    if (scratch.size() <= sequence.tree_depth) scratch.resize(sequence.tree_depth + 1, skeleton.rest());
+    if (scratch.size() <= sequence.tree_local_depth) scratch.resize(sequence.tree_local_depth + 1, skeleton.rest());
 }
 
 void MixContext::set_parameter(std::string_view name, float value) {
@@ -99,21 +103,27 @@ void MixContext::set_parameter(std::string_view name, float value) {
 
 SequencePlayer::SequencePlayer(const BoundClip& sequence, MixContext& context)
     : sequence_(&sequence), is_plain_(is_plain(sequence)),
+      adds_((sequence.flags & (clip_flag::delta | clip_flag::world | clip_flag::local)) == clip_flag::delta),
       locks_(context.skeleton, context.model.limbs, sequence.locks, FootLocks::Owner::sequence) {
     context.prepare(sequence);
-    const int across = std::min<int>(sequence.record->grid_size[0], 2);
-    const int cursors = sequence.grid.empty() ? 0 : across * std::min<int>(sequence.record->grid_size[1], 2);
-    for (int index = 0; index < cursors; ++index)
-        cursors_.emplace_back(sequence, context.skeleton.size());
+    const auto moving = static_cast<std::size_t>(std::count(sequence.stills.begin(), sequence.stills.end(), nullptr));
+    const bool is_a_line = sequence.record->grid_size[0] == 1 || sequence.record->grid_size[1] == 1;
+    const std::size_t cursors = std::min(moving, is_a_line ? 2 : most_corners);
+    cursors_.reserve(cursors);
+    while (cursors_.size() < cursors)
+        cursors_.emplace_back(sequence.animations, sequence.record.group->rest, sequence.weights);
+    layers_.reserve(sequence.layers.size());
     for (const BoundAutolayer& layer : sequence.layers)
         layers_.emplace_back(*layer.sequence, context).is_layer_ = true;
 }
 
 void SequencePlayer::start(MixContext& context, float cycle, LocalPose& pose) noexcept {
-    if (is_plain_ && (context.ik == nullptr || sequence_->tree_rules == 0))
-        return cursors_.front().sample(*sequence_->animations.front(), bounded(cycle, 0.0F, 1.0F), pose);
-    pose = context.skeleton.rest();
-    accumulate(context, cycle, 1.0F, pose);
+    if (is_plain_ && (context.ik == nullptr || sequence_->tree_rules == 0)) {
+        pose = sample(context, 0, bounded(cycle, 0.0F, 1.0F), pose);
+    } else {
+        pose = context.skeleton.rest();
+        accumulate(context, cycle, 1.0F, pose);
+    }
 }
 
 void SequencePlayer::accumulate(MixContext& context, Share share, std::size_t depth, LocalPose& pose) noexcept {
@@ -125,18 +135,29 @@ void SequencePlayer::accumulate(MixContext& context, Share share, std::size_t de
     if (!sequence.grid.empty()) {
         const Cell cell = sequence.grid.locate(context.parameters);
         const float cycle = own_cycle(context, cell, share.cycle);
-        const bool in_place = sequence.replaces_all && share.weight == 1.0F;
-        LocalPose& own = in_place ? pose : context.scratch[depth];
-        if (share.weight > 0.0F && blend_cell(context, cell, cycle, own)) {
-            if (sequence.flags & clip_flag::world) rest_unweighted(context.skeleton, sequence.weights, own);
-            if (sequence.flags & clip_flag::local)
-                accumulate_layers(context, true, {share.cycle, 1.0F}, depth + 1, own);
-            if (!in_place) merge_in(context, own, share.weight, pose);
-        }
+        if (share.weight > 0.0F) accumulate_own(context, cell, cycle, share, depth, pose);
+        // Even at no weight, a release or an unlatch rule lets a latch go.
         if (context.ik != nullptr && sequence.tree_rules != 0) context.ik->add({&sequence, cell, cycle, share.weight});
     }
     if (!layers_.empty()) accumulate_layers(context, false, share, depth, pose);
     if (locks) locks_.restore(pose);
+}
+
+/// The sequence's own pose, with its local layers.
+void SequencePlayer::accumulate_own(MixContext& context, const Cell& cell, float cycle, Share share, std::size_t depth,
+                                    LocalPose& pose) noexcept {
+    const BoundClip& sequence = *sequence_;
+    assert(depth < context.scratch.size());
+    const bool in_place = sequence.replaces_all && share.weight == 1.0F;
+    LocalPose& room = in_place ? pose : context.scratch[depth];
+    const LocalPose* own = blend_cell(context, cell, cycle, room);
+    if (own == nullptr) return;
+    if (in_place || sequence.flags & (clip_flag::world | clip_flag::local)) {
+        room = *std::exchange(own, &room);
+        if (!sequence.replaces_all) rest_unweighted(context.skeleton, sequence.weights, room);
+        if (sequence.flags & clip_flag::local) accumulate_layers(context, true, {share.cycle, 1.0F}, depth + 1, room);
+    }
+    if (!in_place) merge_in(context, *own, share.weight, pose);
 }
 
 float SequencePlayer::own_cycle(const MixContext& context, const Cell& cell, float given) const noexcept {
@@ -171,7 +192,7 @@ std::optional<SequencePlayer::Share> SequencePlayer::share_of(const BoundAutolay
     const float level = layer.flags & layer_flag::spline ? smooth(ramp.at(x)) : ramp.at(x);
     Share share{by_parameter ? parent.cycle : remap(x, ramp.start, ramp.end), level * parent.weight};
     if (layer.flags & layer_flag::cross_fade && x > ramp.tail)
-        share.weight /= std::max(1.0F - parent.weight + share.weight, 1e-12F);
+        share.weight /= std::max(1.0F - parent.weight + share.weight, std::numeric_limits<float>::min());
     else if (layer.flags & layer_flag::no_blend)
         share.weight = level;
     return share;
@@ -191,20 +212,38 @@ bool SequencePlayer::is_empty(const Cell& cell, int corner) const noexcept {
     return (sequence_->animation_at(cell, corner).flags & clip_flag::all_zeros) != 0;
 }
 
-void SequencePlayer::sample(const MixContext& context, const Cell& cell, int corner, float cycle,
-                            LocalPose& out) noexcept {
-    const BoundAnimation& animation = sequence_->animation_at(cell, corner);
-    const int x = (cell.index[0] + corner % 2) % 2, y = (cell.index[1] + corner / 2) % 2;
-    cursors_[cursors_.size() == 4 ? x + 2 * y : x + y].sample(animation, cycle, out);
-    if (!animation.reparentings.empty()) reparent(context.skeleton, animation, cycle, out);
+/// The one that already has the animation, or else the one that was used longest ago, and so not in this blend.
+KeyCursor& SequencePlayer::cursor_for(const BoundAnimation& animation) noexcept {
+    assert(!cursors_.empty());
+    std::size_t rank = 0;
+    while (rank + 1 < cursors_.size() && cursors_[recent_[rank]].animation() != &animation)
+        ++rank;
+    for (; rank > 0; --rank)
+        std::swap(recent_[rank], recent_[rank - 1]);
+    return cursors_[recent_.front()];
 }
 
-/// False, writing nothing, if the sequence has no pose here.
-bool SequencePlayer::blend_cell(MixContext& context, const Cell& cell, float cycle, LocalPose& out) noexcept {
+/// Gives a pose that lasts until the blend is done, which may be `room`.
+const LocalPose& SequencePlayer::sample(const MixContext& context, std::size_t place, float cycle,
+                                        LocalPose& room) noexcept {
+    if (const Still* const still = sequence_->stills[place]) return still->pose;
+    const BoundAnimation& animation = *sequence_->animations[place];
+    const LocalPose& sampled = cursor_for(animation).sample(animation, cycle, room);
+    if (animation.reparentings.empty()) return sampled;
+    room = sampled;
+    reparent(context.skeleton, animation, cycle, room);
+    return room;
+}
+
+/// Gives a pose that may be `room`; or null, writing nothing, if the sequence changes no bone here.
+const LocalPose* SequencePlayer::blend_cell(MixContext& context, const Cell& cell, float cycle,
+                                            LocalPose& room) noexcept {
     LocalPose& other = context.scratch.front();
-    const auto mix_in = [&](int corner, float t) {
-        sample(context, cell, corner, cycle, other);
-        mix(out, other, t, context.skeleton.keep_signs(), out);
+    const auto place = [&](int corner) { return sequence_->grid.place(cell, corner); };
+    const auto start_from = [&](int corner) { return &sample(context, place(corner), cycle, room); };
+    const auto mix_in = [&](const LocalPose* so_far, int corner, float t) -> const LocalPose* {
+        mix(*so_far, sample(context, place(corner), cycle, other), t, context.skeleton.keep_signs(), room);
+        return &room;
     };
     const float a = cell.fraction[0], b = cell.fraction[1];
     const bool across = a >= negligible && a <= 1 - negligible, down = b >= negligible && b <= 1 - negligible;
@@ -212,22 +251,21 @@ bool SequencePlayer::blend_cell(MixContext& context, const Cell& cell, float cyc
 
     if (across && down) {
         const auto [corners, weights] = triangle_in(cell);
-        const bool on_diagonal = weights[1] < negligible;
-        sample(context, cell, corners[0], cycle, out);
-        if (!on_diagonal) mix_in(corners[1], weights[1] / (weights[0] + weights[1]));
-        mix_in(corners[2], on_diagonal ? weights[2] / (weights[0] + weights[2]) : weights[2]);
-    } else if (b < negligible && across && (is_empty(cell, 0) || is_empty(cell, 1))) {
-        const bool first_is_empty = is_empty(cell, 0);
-        sample(context, cell, first_is_empty ? 1 : 0, cycle, out);
-        other.reset();
-        mix(out, other, first_is_empty ? 1 - a : a, {}, out);
-    } else {
-        if (b < negligible && is_empty(cell, first)) return false;
-        sample(context, cell, first, cycle, out);
-        if (across) mix_in(first + 1, a);
-        if (down) mix_in(first + 2, b);
+        const LocalPose* const apex = start_from(corners[0]);
+        if (weights[1] < negligible) return mix_in(apex, corners[2], weights[2] / (weights[0] + weights[2]));
+        return mix_in(mix_in(apex, corners[1], weights[1] / (weights[0] + weights[1])), corners[2], weights[2]);
     }
-    return true;
+    if (b < negligible && across && (is_empty(cell, 0) || is_empty(cell, 1))) {
+        const bool first_is_empty = is_empty(cell, 0);
+        other.reset();
+        mix(*start_from(first_is_empty ? 1 : 0), other, first_is_empty ? 1 - a : a, {}, room);
+        return &room;
+    }
+    if (across) return mix_in(start_from(first), first + 1, a);
+    if (down) return mix_in(start_from(first), first + 2, b);
+    const Still* const still = sequence_->stills[place(first)];
+    if ((b < negligible && is_empty(cell, first)) || (adds_ && still != nullptr && still->is_identity)) return nullptr;
+    return start_from(first);
 }
 
 }  // namespace mdlrt::source::runtime

@@ -3,6 +3,14 @@
 #include <glm/gtc/quaternion.hpp>
 
 namespace mdlrt::source::runtime {
+namespace {
+
+/// Anything shorter has no direction.
+constexpr float least_length = 1e-12F;
+/// Between rotations with a dot product above this, a chord is as good as the arc, to a few millionths of a radian.
+constexpr float nearly_straight = 0.999F;
+
+}  // namespace
 
 float fraction_of(double value) noexcept {
     const auto fraction = static_cast<float>(value - std::floor(value));
@@ -26,12 +34,12 @@ glm::quat from_euler(const glm::vec3& angles) noexcept {
 
 glm::quat unit(const glm::quat& rotation) noexcept {
     const float length = glm::length(rotation);
-    return length > 1e-12F && std::isfinite(length) ? rotation / length : no_rotation;
+    return length > least_length && std::isfinite(length) ? rotation / length : no_rotation;
 }
 
 glm::vec3 unit(const glm::vec3& vector, const glm::vec3& fallback) noexcept {
     const float length = glm::length(vector);
-    return length > 1e-12F && std::isfinite(length) ? vector / length : fallback;
+    return length > least_length && std::isfinite(length) ? vector / length : fallback;
 }
 
 glm::vec3 finite(const glm::vec3& vector) noexcept {
@@ -44,7 +52,8 @@ glm::quat nlerp(const glm::quat& from, const glm::quat& to, float t) noexcept {
 
 glm::quat slerp(const glm::quat& from, const glm::quat& to, float t) noexcept {
     const float cosine = glm::dot(from, to);
-    const float angle = std::acos(bounded(std::abs(cosine), 0.0F, 0.999999F));
+    if (std::abs(cosine) > nearly_straight) return nlerp(from, to, t);
+    const float angle = std::acos(bounded(std::abs(cosine), 0.0F, 1.0F));
     return unit(from * std::sin((1.0F - t) * angle) + to * std::sin((cosine < 0.0F ? -t : t) * angle));
 }
 
@@ -55,7 +64,8 @@ Transform blend(const Transform& from, const Transform& to, float t) noexcept {
 
 glm::quat turn_between(const glm::vec3& from, const glm::vec3& to) noexcept {
     const float cosine = glm::dot(from, to);
-    if (cosine > -0.999999F) return unit(glm::quat{1.0F + cosine, glm::cross(from, to)});
+    if (cosine > -nearly_parallel) return unit(glm::quat{1.0F + cosine, glm::cross(from, to)});
+    // Opposite vectors are half a turn apart, about any axis that is square to them.
     return {0.0F, unit(glm::cross(from, std::abs(from.x) < 0.5F ? x_axis : y_axis), z_axis)};
 }
 

@@ -19,6 +19,10 @@ inline constexpr glm::vec3 x_axis{1.0F, 0.0F, 0.0F}, y_axis{0.0F, 1.0F, 0.0F}, z
 /// A fraction this close to 0 or 1 counts as that end.
 inline constexpr float negligible = 0.001F;
 
+/// Unit vectors whose dot product is above this count as parallel.
+inline constexpr float nearly_parallel = 0.999999F;
+
+/// Eases from 0 to 1, starting and ending at rest.
 constexpr float smooth(float t) noexcept {
     return t * t * (3.0F - 2.0F * t);
 }
@@ -38,6 +42,7 @@ struct Ramp {
     /// All zeros unless all four are finite.
     static Ramp of(const Envelope& envelope) noexcept;
     [[nodiscard]] bool covers(float x) const noexcept { return x >= start && x < end; }
+    /// 0 outside, and linear up to 1 between `peak` and `tail`.
     [[nodiscard]] float at(float x) const noexcept;
     [[nodiscard]] Ramp shifted(float by) const noexcept { return {start + by, peak + by, tail + by, end + by}; }
     /// A ramp may run past the end of a loop, and so into the start of the next lap.
@@ -52,9 +57,11 @@ glm::vec3 unit(const glm::vec3& vector, const glm::vec3& fallback = {}) noexcept
 /// With zero for each component that is not finite.
 glm::vec3 finite(const glm::vec3& vector) noexcept;
 
+// These go the short way round.
 glm::quat nlerp(const glm::quat& from, const glm::quat& to, float t) noexcept;
 glm::quat slerp(const glm::quat& from, const glm::quat& to, float t) noexcept;
 Transform blend(const Transform& from, const Transform& to, float t) noexcept;
+
 /// The shortest rotation from one unit vector to another.
 glm::quat turn_between(const glm::vec3& from, const glm::vec3& to) noexcept;
 glm::quat turn_about(const glm::vec3& axis, float radians) noexcept;

@@ -6,6 +6,7 @@ namespace mdlrt::source::runtime {
 namespace {
 
 constexpr std::size_t most_triggers = 32;  // As in the engine.
+constexpr float heaviest_trigger = 1e6F;   // Only a negative tolerance gives a weight above 1.
 
 /// Bones in the middle of a build: those before `done` are in model space, and the others in their parent's.
 struct PartlyBuilt {
@@ -23,6 +24,7 @@ struct PartlyBuilt {
     }
 };
 
+/// Mixes the poses that are stored for the six directions, by where one axis of the control bone points.
 Transform interpolate_axes(const AxisInterpBone& record, const glm::quat& control) noexcept {
     glm::vec3 axis{0.0F};
     axis[record.axis] = 1.0F;
@@ -42,13 +44,14 @@ Transform interpolate_axes(const AxisInterpBone& record, const glm::quat& contro
     return rigid(position, slerp(slerp(per_axis[1], per_axis[0], weights.x / level), per_axis[2], weights.z));
 }
 
+/// Averages the stored poses, each by how near the control bone is to its trigger rotation.
 Transform interpolate_triggers(std::span<const QuatInterpTrigger> triggers, const glm::quat& control) noexcept {
     float total = 0.0F;
     glm::vec3 position{0.0F};
-    glm::quat rotation{0.0F, 0.0F, 0.0F, 0.0F};
+    glm::quat rotation{0.0F, glm::vec3{0.0F}};
     for (const QuatInterpTrigger& trigger : triggers.first(std::min(triggers.size(), most_triggers))) {
         const float angle = 2 * std::acos(bounded(std::abs(glm::dot(trigger.trigger.get(), control)), 0.0F, 1.0F));
-        const float weight = bounded(1.0F - angle * trigger.inverse_tolerance, 0.0F, 1e6F);
+        const float weight = bounded(1.0F - angle * trigger.inverse_tolerance, 0.0F, heaviest_trigger);
         if (weight == 0.0F) continue;
         const glm::quat result = trigger.rotation.get();
         rotation += result * (glm::dot(result, rotation) < 0.0F ? -weight : weight);
@@ -59,6 +62,7 @@ Transform interpolate_triggers(std::span<const QuatInterpTrigger> triggers, cons
     return rigid(finite(position / total), unit(rotation));
 }
 
+/// Swings the bone's aim onto a point, and then rolls it so that its up is as near as can be to where it is at rest.
 Transform aim(const AimAtBone& record, const Transform& parent, const glm::quat& rest, const glm::vec3& at) noexcept {
     const glm::vec3 origin = parent * finite(record.base_position);
     const glm::vec3 own_aim = unit(record.aim, x_axis), own_up = unit(record.up, z_axis);
@@ -67,7 +71,7 @@ Transform aim(const AimAtBone& record, const Transform& parent, const glm::quat&
 
     const auto across = [&](const glm::vec3& up) { return up - direction * glm::dot(up, direction); };
     const glm::vec3 has = across(swing * own_up), wants = across(parent.orientation * (rest * own_up));
-    const bool rolls = std::abs(glm::dot(own_aim, own_up)) < 0.999999F;
+    const bool rolls = std::abs(glm::dot(own_aim, own_up)) < nearly_parallel;
     const float roll = rolls ? std::atan2(glm::dot(glm::cross(has, wants), direction), glm::dot(has, wants)) : 0.0F;
     return {origin, parent.scale, turn_about(direction, roll) * swing};
 }
@@ -83,6 +87,7 @@ bool is_placed_by_procedure(const Bone& bone, std::span<const Bone> bones) noexc
 
 Skeleton::Skeleton(const VirtualModel& model) : model_(model) {
     const auto bones = model.file().header().bones();
+    parents_.reserve(bones.size());
     for (std::size_t index = 0; index < bones.size(); ++index) {
         parents_.push_back(static_cast<std::int16_t>(bones[index].parent));
         if (is_placed_by_procedure(bones[index], bones)) procedural_.push_back(static_cast<std::uint16_t>(index));

@@ -4,6 +4,8 @@
 
 #include <mdlrt/loader/names.hpp>
 
+#include <utility>
+
 namespace mdlrt::source::runtime {
 namespace {
 
@@ -59,6 +61,7 @@ void IkRules::transfer(detail::StateStream& stream) {
         if (foothold.strain) stream.index(foothold.limb, limbs_.size());
     }
     stream.list(targets_, SIZE_MAX);
+    may_stand_ |= stream.restoring();
 }
 
 void IkRules::Demand::add(const QueuedRule& queued) noexcept {
@@ -84,22 +87,23 @@ void IkRules::Demand::unlatch(float level, float its_hold) noexcept {
 void IkRules::pull(std::size_t limb, const Transform& target, float strength, Frame& frame) noexcept {
     if (strength <= 0.0F) return;
     std::optional<Transform>& goal = goals_[limb];
-    goal = blend(goal ? *goal : frame.pose.get(int(limbs_[limb].foot)), target, strength);
+    goal = blend(goal ? *goal : frame.pose.get(limbs_[limb].foot), target, strength);
 }
 
 void IkRules::release(std::size_t limb, std::size_t slot, float strength, Frame& frame) noexcept {
-    if (goals_[limb]) pull(limb, frame.pose.get(int(limbs_[limb].foot)), strength, frame);
+    if (goals_[limb]) pull(limb, frame.pose.get(limbs_[limb].foot), strength, frame);
     demands_[slot].strength *= 1.0F - strength;
 }
 
 void IkRules::apply(const QueuedRule& queued, Frame& frame) noexcept {
     const BoundRule& rule = *queued.rule;
     if (rule.type == IkRuleType::self) {
-        pull(rule.limb, frame.pose.get(rule.bone) * queued.target().error, queued.strength(), frame);
+        const Transform bone = rule.bone == none ? Transform{} : frame.pose.get(rule.bone);
+        pull(rule.limb, bone * queued.target().error, queued.strength(), frame);
     } else if (rule.type == IkRuleType::ground || rule.type == IkRuleType::attachment) {
-        if (frame.environment.trace || !targets_.empty()) demands_[rule.slot].add(queued);
+        if (frame.has_world) demands_[rule.slot].add(queued);
     } else {
-        demands_[rule.slot].unlatch(queued.level, queued.hold);
+        if (frame.has_world) demands_[rule.slot].unlatch(queued.level, queued.hold);
         if (rule.type == IkRuleType::release) release(rule.limb, rule.slot, queued.strength(), frame);
     }
 }
@@ -117,7 +121,7 @@ void IkRules::stand(const Demand& demand, Foothold& foothold, Frame& frame) {
     const Transform& world = frame.world;
     const bool grounded = demand.rule->type == IkRuleType::ground;
     const Limb& limb = limbs_[foothold.limb = demand.rule->limb];
-    const Transform foot = world * frame.pose.get(int(limb.foot));
+    const Transform foot = world * frame.pose.get(limb.foot);
     const Transform ideal = foot * inverse(demand.target.error);
 
     std::optional<Latch>& latch = foothold.latch;
@@ -127,8 +131,8 @@ void IkRules::stand(const Demand& demand, Foothold& foothold, Frame& frame) {
         const glm::vec3 up = world.orientation * z_axis;
         if (grounded) latch->drift -= up * glm::dot(latch->drift, up);
         wanted = latch->follow(ideal, demand.hold);
-        const glm::vec3 hip = world * frame.pose.get(int(limb.hip)).position;
-        const glm::vec3 knee = world * frame.pose.get(int(limb.knee)).position;
+        const glm::vec3 hip = world * frame.pose.get(limb.hip).position;
+        const glm::vec3 knee = world * frame.pose.get(limb.knee).position;
         if (latch->strains(foot.position - hip, glm::distance(hip, knee), glm::distance(knee, foot.position)))
             foothold.strain = Strain{.ramp = foothold.strain ? foothold.strain->ramp : 0.0F};
     }
@@ -144,12 +148,22 @@ void IkRules::stand(const Demand& demand, Foothold& foothold, Frame& frame) {
 }
 
 void IkRules::solve(float seconds, const Transform& world, const Environment& environment, LocalPose& pose) {
-    if (limbs_.empty()) return;
-    Frame frame{world, environment, {skeleton_, pose}};
+    const bool has_world = environment.trace || !targets_.empty();
+    if (!has_world && std::exchange(may_stand_, false)) std::fill(footholds_.begin(), footholds_.end(), Foothold{});
+    const auto is_self_ruled = [](const PlayedSequence& sequence) { return sequence.clip->has_self_rules; };
+    if (limbs_.empty() || (!has_world && std::none_of(sequences().begin(), sequences().end(), is_self_ruled)))
+        return clear();
+
+    Frame frame{world, environment, has_world, {skeleton_, pose}};
     for (const QueuedRule& queued : rules())
         apply(queued, frame);
     clear();
+    if (has_world) stand_all(seconds, frame);
+    bend_limbs(frame.pose);
+}
 
+void IkRules::stand_all(float seconds, Frame& frame) {
+    may_stand_ = true;
     for (std::size_t slot = 0; slot < footholds_.size(); ++slot) {
         std::optional<Strain>& strain = footholds_[slot].strain;
         if (strain && !strain->advance(seconds)) strain.reset();
@@ -164,16 +178,19 @@ void IkRules::solve(float seconds, const Transform& world, const Environment& en
             footholds_[slot].latch.reset();
         demands_[slot] = {};
     }
+}
 
+void IkRules::bend_limbs(PartialPose& pose) noexcept {
+    if (std::none_of(goals_.begin(), goals_.end(), [](const auto& goal) { return goal.has_value(); })) return;
     // The engine composes every limb before it bends one, so that a limb which hangs from another does not follow it.
     for (const Limb& limb : limbs_) {
-        if (limb.usable) std::ignore = frame.pose.get(int(limb.foot));
+        if (limb.usable) std::ignore = pose[limb.foot];
     }
     for (std::size_t limb = 0; limb < limbs_.size(); ++limb) {
         if (const std::optional<Transform> goal = std::exchange(goals_[limb], std::nullopt))
-            solve_limb(limbs_[limb], *goal, std::nullopt, frame.pose);
+            solve_limb(limbs_[limb], detail::load_transform(*goal), std::nullopt, pose);
     }
-    frame.pose.commit();
+    pose.commit();
 }
 
 }  // namespace mdlrt::source::runtime

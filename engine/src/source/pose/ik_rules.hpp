@@ -47,18 +47,22 @@ private:
     struct Frame {
         const Transform& world;
         const Environment& environment;
+        bool has_world;  ///< Without ground or a target, only self and release rules act.
         PartialPose pose;
     };
 
     void apply(const QueuedRule& queued, Frame& frame) noexcept;
     void release(std::size_t limb, std::size_t slot, float strength, Frame& frame) noexcept;
     void pull(std::size_t limb, const Transform& target, float strength, Frame& frame) noexcept;
+    void stand_all(float seconds, Frame& frame);
+    void bend_limbs(PartialPose& pose) noexcept;
     void stand(const Demand& demand, Foothold& foothold, Frame& frame);
     [[nodiscard]] std::optional<Transform> find_target(const Demand& demand, const Transform& pad) const noexcept;
 
     std::span<const Limb> limbs_;
     const Skeleton& skeleton_;
     std::vector<Foothold> footholds_;  ///< By slot.
+    bool may_stand_ = false;           ///< If not, every foothold is empty.
     std::vector<Target> targets_;
     // These are empty between frames.
     std::vector<Demand> demands_;                  ///< By slot.

@@ -1,13 +1,21 @@
 #include "source/pose/jiggle.hpp"
 
 #include "source/model/maths.hpp"
+#include "source/model/vector_maths.hpp"
+
+#include <mdlrt/internal/rules.hpp>
+
+#include <numbers>
 
 namespace mdlrt::source::runtime {
 namespace {
 
 using detail::FixedStep;
 
+/// After a frame of more seconds than this, the springs start from stillness.
 constexpr float longest_gap = 0.5F;
+/// Beyond these, a spring would gain energy with each tick.
+constexpr float most_stiffness = 6000.0F, most_damping = 60.0F, most_friction = 20.0F;
 
 /// Replaces each number that is not finite with 0, and says whether there was one.
 bool repair(JiggleBone& record) noexcept {
@@ -22,20 +30,31 @@ bool repair(JiggleBone& record) noexcept {
     return repaired;
 }
 
-/// Any stiffer, and a spring would gain energy with each step.
-template <class Amount>
-Amount pull(const JiggleBone::Spring& spring, const Amount& stretch, const Amount& velocity) noexcept {
-    return bounded(spring.stiffness, 0.0F, 6000.0F) * stretch - bounded(spring.damping, 0.0F, 60.0F) * velocity;
+JiggleSpec spec_of(std::size_t bone, int anchor, const JiggleBone& record) noexcept {
+    JiggleSpec spec{bone, anchor, record};
+    const JiggleBone::Spring springs[] = {record.yaw, record.pitch, record.along};
+    const int sprung_axes = !(record.flags & jiggle_flag::flexible)    ? 0
+                            : record.flags & jiggle_flag::fixed_length ? 2
+                                                                       : 3;
+    for (int axis = 0; axis < sprung_axes; ++axis) {
+        spec.stiffness[axis] = bounded(springs[axis].stiffness, 0.0F, most_stiffness) * FixedStep::tick;
+        spec.damping[axis] = bounded(springs[axis].damping, 0.0F, most_damping) * FixedStep::tick;
+    }
+    spec.limit_cosine = std::cos(bounded(record.angle_limit, 0.0F, std::numbers::pi_v<float>));
+    spec.limit_sine = std::sin(record.angle_limit.get());
+    return spec;
 }
 
-/// Keeps `arm` within a range of angles from `forward` towards `side`. True if it had left.
-bool confine(glm::vec3& arm, const JiggleBone::AngleRange& range, const glm::vec3& forward, const glm::vec3& side,
-             const glm::vec3& free) noexcept {
-    const float angle = std::atan2(glm::dot(arm, side), glm::dot(arm, forward));
+/// Keeps `arm` within a range of angles from +Z towards the axis `side`. True if it had left.
+bool confine(Float4& arm, const JiggleBone::AngleRange& range, int side) noexcept {
+    glm::vec3 kept = as_vec3(arm);
+    const float angle = std::atan2(kept[side], kept.z);
     if (angle >= range.min && angle <= range.max) return false;
     const float limit = angle < range.min ? range.min : range.max;
-    const glm::vec3 edge = forward * std::cos(limit) + side * std::sin(limit);
-    arm = free * glm::dot(arm, free) + edge * glm::dot(arm, edge);
+    const float along_edge = kept.z * std::cos(limit) + kept[side] * std::sin(limit);
+    kept[side] = along_edge * std::sin(limit);
+    kept.z = along_edge * std::cos(limit);
+    arm = as_vector(kept);
     return true;
 }
 
@@ -50,11 +69,12 @@ std::vector<JiggleSpec> jiggle_specs(const StudioFile& file, const LoadOptions& 
         const bool jiggles = record != nullptr && bone.flags & bone_flag::always_procedural;
         nearest.push_back(jiggles ? static_cast<int>(specs.size()) : anchor);
         if (!jiggles) continue;
-        specs.push_back({nearest.size() - 1, anchor, *record});
-        if (repair(specs.back().record)) {
-            options.warn({"bad-jiggle", file.origin(), "a jiggle bone has numbers that are not finite; they count as 0",
-                          std::string{bone.name()}});
+        JiggleBone repaired = *record;
+        if (repair(repaired)) {
+            detail::warn(options.on_warning, detail::Rule::bad_jiggle, file.origin(),
+                         "a jiggle bone has numbers that are not finite; they count as 0", bone.name());
         }
+        specs.push_back(spec_of(nearest.size() - 1, anchor, repaired));
     }
     return specs;
 }
@@ -71,25 +91,33 @@ void Jiggle::advance(float seconds, const Transform& world, std::span<const Tran
     }
     const int ticks = steps_.advance(seconds);
     for (int tick = 0; tick < ticks; ++tick) {
-        for (std::size_t index = 0; index < specs_.size(); ++index) {
-            const JiggleSpec& spec = specs_[index];
-            State& state = states_[index];
-            const Transform goal =
-                spec.anchor == none || state.held
-                    ? blend(state.last_goal, world * bones[spec.bone], steps_.fraction_at(tick))
-                    : states_[spec.anchor].placed * (inverse(bones[specs_[spec.anchor].bone]) * bones[spec.bone]);
-            state.step(spec.record, goal);
-        }
+        for (std::size_t index = 0; index < specs_.size(); ++index)
+            states_[index].step(specs_[index], goal_of(index, steps_.fraction_at(tick), world, bones));
     }
-    for (std::size_t index = 0; index < specs_.size(); ++index)
-        states_[index].last_goal = world * bones[specs_[index].bone];
+    for (std::size_t index = 0; index < specs_.size(); ++index) {
+        if (!is_carried(index)) states_[index].last_goal = world * bones[specs_[index].bone];
+    }
+}
+
+inline VectorTransform Jiggle::goal_of(std::size_t index, float fraction, const Transform& world,
+                                       std::span<const Transform> bones) noexcept {
+    const JiggleSpec& spec = specs_[index];
+    Transform& last_goal = states_[index].last_goal;
+    if (!is_carried(index)) return detail::load_transform(blend(last_goal, world * bones[spec.bone], fraction));
+    const VectorTransform from_anchor =
+        relative_to(detail::load_transform(bones[specs_[spec.anchor].bone]), detail::load_transform(bones[spec.bone]));
+    const VectorTransform goal = detail::concatenate(detail::load_transform(states_[spec.anchor].placed), from_anchor);
+    detail::store_transform(goal, last_goal);
+    return goal;
 }
 
 void Jiggle::teleport(const Transform& old_world_to_new) noexcept {
     for (State& state : states_) {
         state.last_goal = old_world_to_new * state.last_goal;
-        for (Particle* particle : {&state.tip, &state.base})
-            *particle = {old_world_to_new * particle->position, carried(old_world_to_new, particle->velocity)};
+        for (Particle* particle : {&state.tip, &state.base}) {
+            particle->position = {old_world_to_new * glm::vec3{particle->position}, 0.0F};
+            particle->velocity = {carried(old_world_to_new, particle->velocity), 0.0F};
+        }
         state.friction = carried(old_world_to_new, state.friction);
     }
 }
@@ -102,74 +130,78 @@ void Jiggle::transfer(detail::StateStream& stream) {
 void Jiggle::State::settle(const JiggleBone& record, const Transform& goal) noexcept {
     placed = goal;
     deflection = {};
-    tip = {goal * (z_axis * record.length.get())};
-    base = {goal.position};
+    tip = {{goal * (z_axis * record.length.get()), 0.0F}};
+    base = {{goal.position, 0.0F}};
     friction = {};
 }
 
-void Jiggle::State::step(const JiggleBone& record, const Transform& goal) noexcept {
-    if (held) return settle(record, goal);
-    placed = goal;
-    if (record.flags & (jiggle_flag::flexible | jiggle_flag::rigid)) placed.orientation = step_tip(record, goal);
-    if (record.flags & jiggle_flag::base_spring) placed.position = step_base(record, goal);
-    deflection = inverse(goal) * placed;
-    deflection.orientation = unit(deflection.orientation);
-    if (!detail::is_finite(tip.position + base.velocity + deflection.position)) settle(record, goal);
+inline void Jiggle::State::step(const JiggleSpec& spec, const VectorTransform& goal) noexcept {
+    const JiggleBone& record = spec.record;
+    if (held) return settle(record, as_transform(goal));
+    detail::store_transform(goal, placed);
+    if (record.flags & (jiggle_flag::flexible | jiggle_flag::rigid)) step_tip(spec, goal);
+    if (record.flags & jiggle_flag::base_spring) step_base(record, as_transform(goal));
+
+    // Only a finite number times 0 is 0.
+    const Float4 sum = simd::load(&tip.position.x) + simd::load(&base.velocity.x) + simd::load(deflection.orientation);
+    if (!simd::all(sum * 0.0F == Float4(0.0F))) settle(record, as_transform(goal));
 }
 
-glm::quat Jiggle::State::step_tip(const JiggleBone& record, const Transform& goal) noexcept {
-    const glm::vec3 left = goal.orientation * x_axis, up = goal.orientation * y_axis;
-    const glm::vec3 forward = goal.orientation * z_axis;
-    const float length = record.length * goal.scale;
-    const glm::vec3 at_rest = forward * length;
-    const bool fixed_length = (record.flags & jiggle_flag::fixed_length) != 0;
+// Works along the goal's own axes, where each spring and limit has a component to itself.
+inline void Jiggle::State::step_tip(const JiggleSpec& spec, const VectorTransform& goal) noexcept {
+    const JiggleBone& record = spec.record;
+    const std::uint32_t flags = record.flags;
+    const float scale = simd::lanes_of(goal.place)[3], length = record.length * scale;
+    const Float4 origin = as_vector(as_vec3(goal.place)), to_goal = conjugate(goal.turn);
+    const Float4 at_rest{0.0F, 0.0F, length, 0.0F};
+    const Float4 fall{0.0F, 0.0F, -record.tip_mass * scale * FixedStep::tick, 0.0F};
 
-    glm::vec3 acceleration = z_axis * -record.tip_mass * goal.scale;
-    if (record.flags & jiggle_flag::flexible) {
-        const glm::vec3 stretch = goal.position + at_rest - tip.position;
-        const auto along = [&](const JiggleBone::Spring& spring, const glm::vec3& axis) {
-            return axis * pull(spring, glm::dot(stretch, axis), glm::dot(tip.velocity, axis));
-        };
-        acceleration += along(record.yaw, left) + along(record.pitch, up);
-        if (!fixed_length) acceleration += along(record.along, forward);
+    Float4 arm = simd::rotate(to_goal, simd::load(&tip.position.x) - origin);
+    Float4 velocity = simd::rotate(to_goal, simd::load(&tip.velocity.x));
+    velocity += simd::load(&spec.stiffness.x) * (at_rest - arm) - simd::load(&spec.damping.x) * velocity;
+    if (record.tip_mass != 0.0F) velocity += simd::rotate(to_goal, fall);
+    arm += velocity * FixedStep::tick;
+
+    if (flags & jiggle_flag::yaw_limit && confine(arm, record.yaw_range, 0)) velocity = Float4(0.0F);
+    if (flags & jiggle_flag::pitch_limit && confine(arm, record.pitch_range, 1)) velocity = Float4(0.0F);
+    Float4 direction = unit_length(arm);
+    if (flags & jiggle_flag::angle_limit && as_vec3(direction).z < spec.limit_cosine) {
+        arm = at_rest + unit_length(arm - at_rest) * (length * spec.limit_sine);
+        direction = unit_length(arm);
     }
-    tip.step(acceleration);
 
-    glm::vec3 arm = tip.position - goal.position;
-    if (record.flags & jiggle_flag::yaw_limit && confine(arm, record.yaw_range, forward, left, up)) tip.velocity = {};
-    if (record.flags & jiggle_flag::pitch_limit && confine(arm, record.pitch_range, forward, up, left))
-        tip.velocity = {};
-    if (record.flags & jiggle_flag::angle_limit &&
-        std::acos(bounded(glm::dot(unit(arm, forward), forward), -1.0F, 1.0F)) > record.angle_limit)
-        arm = at_rest + unit(arm - at_rest) * length * std::sin(record.angle_limit.get());
+    // With the axes renamed so that Z is X, this is the bone's Z swung to the tip, and its X square to the goal's Y.
+    const Float4 swing = simd::shuffle<1, 2, 0, 3>(swing_to(simd::shuffle<2, 0, 1, 3>(arm)));
+    simd::store(swing, deflection.orientation);
+    simd::store(simd::multiply(goal.turn, swing), placed.orientation);
 
-    const glm::vec3 z = unit(arm, forward);
-    if (fixed_length) {
-        arm = z * length;
-        tip.velocity -= z * glm::dot(tip.velocity, z);
+    if (flags & jiggle_flag::fixed_length) {
+        arm = direction * length;
+        velocity -= direction * dot_product(velocity, direction);
     }
-    tip.position = goal.position + arm;
-    const glm::vec3 x = unit(glm::cross(up, z), left);
-    return from_axes(x, glm::cross(z, x), z);
+    simd::store(origin + simd::rotate(goal.turn, arm), &tip.position.x);
+    simd::store(simd::rotate(goal.turn, velocity), &tip.velocity.x);
 }
 
-glm::vec3 Jiggle::State::step_base(const JiggleBone& record, const Transform& goal) noexcept {
+void Jiggle::State::step_base(const JiggleBone& record, const Transform& goal) noexcept {
     const glm::vec3 before = base.position;
-    base.step(friction + z_axis * -record.base_mass * goal.scale +
-              pull(record.base, goal.position - base.position, base.velocity));
+    glm::vec3 velocity = base.velocity;
+    velocity += FixedStep::tick * (friction + z_axis * -record.base_mass * goal.scale +
+                                   bounded(record.base.stiffness, 0.0F, most_stiffness) * (goal.position - before) -
+                                   bounded(record.base.damping, 0.0F, most_damping) * velocity);
 
     friction = {};
-    glm::vec3 offset = inverse(goal) * base.position;
+    glm::vec3 offset = inverse(goal) * (before + velocity * FixedStep::tick);
     for (int index = 0; index < 3; ++index) {
         const JiggleBone::BaseRange& range = record.base_ranges[index];
         if (offset[index] >= range.min && offset[index] <= range.max) continue;
         offset[index] = offset[index] < range.min ? range.min : range.max;
         const glm::vec3 axis = goal.orientation * std::array{x_axis, y_axis, z_axis}[index];
-        friction -= bounded(range.friction, 0.0F, 20.0F) * (base.velocity - axis * glm::dot(base.velocity, axis));
+        friction -= bounded(range.friction, 0.0F, most_friction) * (velocity - axis * glm::dot(velocity, axis));
     }
-    base.position = goal * offset;
-    base.velocity = (base.position - before) / FixedStep::tick;
-    return base.position;
+    deflection.position = offset;
+    placed.position = goal * offset;
+    base = {{placed.position, 0.0F}, {(placed.position - before) / FixedStep::tick, 0.0F}};
 }
 
 }  // namespace mdlrt::source::runtime

@@ -1,8 +1,10 @@
-// Jiggle bones: springs that trail behind their bone in world space. They step at a fixed rate, with the bones'
-// movement spread over the steps, so the frame rate does not change them.
+// Jiggle bones: springs that trail behind their bone in world space. A bone's goal is where it would be without its own
+// springs. One particle follows the goal's tip, and the bone points at it; another may follow the goal's origin.
+// They step at a fixed rate, with the bones' movement spread over the steps, so the frame rate does not change them.
 #pragma once
 
 #include "base/fixed_step.hpp"
+#include "base/vector_transform.hpp"
 #include "source/model/virtual_model.hpp"
 
 namespace mdlrt::source::runtime {
@@ -11,6 +13,9 @@ struct JiggleSpec {
     std::size_t bone = 0;
     int anchor = none;  ///< The nearest jiggle bone above it, as an index among the specs.
     JiggleBone record;  ///< With every number finite.
+    // What a tick needs of the record.
+    glm::vec4 stiffness{0.0F}, damping{0.0F};  ///< Of the tip along X, Y and Z, times the length of a tick.
+    float limit_cosine = 0.0F, limit_sine = 0.0F;
 };
 
 /// In bone order. Warns of numbers that are not finite, which count as 0.
@@ -35,30 +40,36 @@ public:
     [[nodiscard]] const Transform& deflection(std::size_t index) const noexcept { return states_[index].deflection; }
 
 private:
+    /// Each vector's fourth number is 0, so that it loads at once.
     struct Particle {
-        glm::vec3 position{0.0F}, velocity{0.0F};
+        glm::vec4 position{0.0F}, velocity{0.0F};
 
-        void step(const glm::vec3& acceleration) noexcept {
-            velocity += acceleration * detail::FixedStep::tick;
-            position += velocity * detail::FixedStep::tick;
+        void transfer(detail::StateStream& stream) {
+            stream(position.x, position.y, position.z, velocity.x, velocity.y, velocity.z);
         }
     };
     struct State {
-        Transform last_goal;  ///< In world space, like all but the deflection.
-        Transform placed;
+        Transform last_goal;  ///< Of the last frame. In world space, like all but the deflection.
+        Transform placed;     ///< In the tick under way.
         Transform deflection;
         Particle tip, base;
         glm::vec3 friction{0.0F};
         bool held = false;
 
-        void transfer(detail::StateStream& stream) {
-            stream(last_goal, deflection, tip.position, tip.velocity, base.position, base.velocity, friction);
-        }
+        void transfer(detail::StateStream& stream) { stream(last_goal, deflection, tip, base, friction); }
         void settle(const JiggleBone& record, const Transform& goal) noexcept;
-        void step(const JiggleBone& record, const Transform& goal) noexcept;
-        glm::quat step_tip(const JiggleBone& record, const Transform& goal) noexcept;
-        glm::vec3 step_base(const JiggleBone& record, const Transform& goal) noexcept;
+        void step(const JiggleSpec& spec, const detail::VectorTransform& goal) noexcept;
+        void step_tip(const JiggleSpec& spec, const detail::VectorTransform& goal) noexcept;
+        void step_base(const JiggleBone& record, const Transform& goal) noexcept;
     };
+
+    /// Whether it hangs from another jiggle bone, and takes its goal from that one's swing.
+    [[nodiscard]] bool is_carried(std::size_t index) const noexcept {
+        return specs_[index].anchor != none && !states_[index].held;
+    }
+    /// In the tick that ends at that fraction of the frame, once its anchor has stepped.
+    detail::VectorTransform goal_of(std::size_t index, float fraction, const Transform& world,
+                                    std::span<const Transform> bones) noexcept;
 
     std::span<const JiggleSpec> specs_;
     std::vector<State> states_;
