@@ -142,6 +142,20 @@ TEST_CASE("A clip whose .ani is missing names the file, and plays once it is the
     CHECK(scene.files.opens() == opens);
 }
 
+TEST_CASE("A clip plays without an autolayer whose .ani is missing") {
+    SourceModel model = arm();
+    add_clip(model, still("base", {1, 0, 0})).layers = {{1}, {2}};
+    add_clip(model, slide("far", {10, 0, 0}), clip_flag::delta);
+    add_clip(model, still("near", {0, 0, 2}), clip_flag::delta);
+    model.animations[1].block = 1;
+    Scene scene{model};
+    scene.files.remove("models/fixture.ani");
+
+    CHECK(scene.pose("base", 0.5F)[0].position == roughly(1, 0, 2));
+    CHECK(scene.log.has("missing-ani"));
+    CHECK(refusal(scene.model()->bind("far")).code == ErrorCode::not_found);
+}
+
 TEST_CASE("Binding refuses packed data that leaves the file") {
     SourceModel model = arm();
     add_clip(model, slide("walk", {10, 0, 0}));

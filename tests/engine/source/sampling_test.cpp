@@ -59,6 +59,18 @@ TEST_CASE("A frame animation turns, and its delta leaves other bones alone") {
     CHECK(scene.pose("bend", 1)[2].position == roughly(10, 10, 0));
 }
 
+TEST_CASE("Only a frame animation divides its 48-bit rotations as version 49 does") {
+    SourceModel model = arm();
+    model.version = 49;
+    const bool frames = GENERATE(false, true);
+    AnimationDesc turned = still("turned", {}, 2 * std::asin(16000 / (frames ? 16384.5F : 16384.0F)));
+    turned.flags = frames ? clip_flag::frame_animation : 0;
+    turned.compact = true;
+    add_clip(model, turned);
+    const float z = Scene{model}.pose("turned")[0].orientation.z;
+    CHECK(z * (frames ? 16384.5F : 16384.0F) == Approx(16000).epsilon(0).margin(0.05));
+}
+
 TEST_CASE("Rotations mix linearly between frames, and spherically by weight") {
     SourceModel model = arm();
     add_clip(model, turn("keys", 0, quarter_turn));
