@@ -12,7 +12,7 @@
 namespace mdlrt::odyssey {
 namespace {
 
-using text::Lines;
+using mdlrt::text::Lines;
 
 /// Far above any real area, which has a few dozen rooms. Keeps a small file from asking for millions of instances.
 constexpr std::size_t most_rows = 65536;
@@ -26,7 +26,7 @@ void count_row(detail::Budget& budget, const Lines& lines) {
 
 float number_at(const Lines& lines, std::size_t index) {
     const std::string_view word = lines.word(index);
-    if (const std::optional<float> value = text::number(word)) return *value;
+    if (const std::optional<float> value = mdlrt::text::number(word)) return *value;
     throw lines.error(index, word.empty() ? "the line ends where a number should be"
                                           : fmt::format("\"{}\" is not a number written as 12.5", word));
 }
@@ -38,7 +38,7 @@ glm::vec3 position_at(const Lines& lines, std::size_t index) {
 class LayoutReader {
 public:
     LayoutReader(const Resource& file, const LoadOptions& options)
-        : file_(file), options_(options), text_(text::read(file, options.limits)), lines_(text_) {}
+        : file_(file), options_(options), text_(mdlrt::text::read(file, options.limits)), lines_(text_) {}
 
     AreaLayout read() {
         do {
@@ -50,7 +50,7 @@ public:
             count_row(budget, lines_);
             const std::string first = fold_case(lines_.word(0));
             if (first == "donelayout") return finish();
-            if (first.ends_with("count") && text::number(lines_.word(1)) && !text::number(lines_.word(2)))
+            if (first.ends_with("count") && mdlrt::text::number(lines_.word(1)) && !mdlrt::text::number(lines_.word(2)))
                 begin_section(first);
             else
                 read_row(first);
@@ -132,13 +132,13 @@ Result<AreaLayout> load_lyt(const Resource& file, const LoadOptions& options) {
 
 Result<AreaVisibility> load_vis(const Resource& file, const LoadOptions& options) {
     return detail::guarded(file.origin(), [&]() -> Result<AreaVisibility> {
-        const std::string text = text::read(file, options.limits);
+        const std::string text = mdlrt::text::read(file, options.limits);
         AreaVisibility visibility;
         detail::Budget budget{most_rows};
         // Real files miscount their rows, so a number only marks its line as a heading.
         for (Lines lines{text}; lines.next();) {
             count_row(budget, lines);
-            if (text::number(lines.word(1)))
+            if (mdlrt::text::number(lines.word(1)))
                 visibility.rooms.push_back({fold_case(lines.word(0))});
             else if (visibility.rooms.empty())
                 throw lines.error(1, "expected a room's name and the number of rooms that it sees");

@@ -70,7 +70,8 @@ Result<Image> Image::load(const Arena& arena, const ModelFiles& files, const Loa
         if (is_text(files.mdl())) {
             const std::string_view name = files.mdl().origin();
             const TextOptions compiling{.files = others != nullptr ? others : files.provider(), .load = options};
-            const WrittenModel binary = take(compile_text(name, text::read(files.mdl(), options.limits), compiling));
+            const WrittenModel binary =
+                take(compile_text(name, mdlrt::text::read(files.mdl(), options.limits), compiling));
             Image image = take(load(arena, name, binary.mdl, binary.mdx, options));
             image.from_text_ = true;
             return image;

@@ -33,10 +33,10 @@ void ArchiveFile::read(std::uint64_t offset, std::span<std::byte> into, const ch
 }
 
 std::string_view ArchiveCursor::peek(std::size_t length) {
-    constexpr std::uint64_t window_size = 32 << 10;
+    constexpr std::uint64_t read_ahead = 32 << 10;
     if (std::min(at_ + length, end_) > window_at_ + window_.size() || at_ > window_at_ + window_.size()) {
         window_at_ = at_;
-        window_.resize(static_cast<std::size_t>(std::min(window_size, end_ - at_)));
+        window_.resize(static_cast<std::size_t>(std::min(read_ahead, end_ - at_)));
         file_.read(at_, std::as_writable_bytes(std::span{window_}), "index");
     }
     return std::string_view{window_}.substr(static_cast<std::size_t>(at_ - window_at_));

@@ -1,5 +1,5 @@
 // A group of four tracks is sampled in two steps. `refresh` runs only when some track has left its pair of keys: it
-// finds the new pairs, and works out all that depends on them alone. `interpolate` runs at every sample, and is a
+// finds the new pairs, and works out all that depends on them alone. `slerp_keys` runs at every sample, and is a
 // slerp of a few multiplications with no branch.
 #include "odyssey/animation/rotations.hpp"
 
@@ -134,7 +134,7 @@ inline void refresh(RotationLanes& group, float time) noexcept {
     simd::store_aligned(Float4(1.0F) / simd::max(interval.end - start, Float4(shortest_interval)), group.rate);
 }
 
-inline void interpolate(const RotationLanes& group, Float4 time, Transform* nodes) noexcept {
+inline void slerp_keys(const RotationLanes& group, Float4 time, Transform* nodes) noexcept {
     const Float4 unclamped = (time - simd::load_aligned(group.start)) * simd::load_aligned(group.rate);
     const Float4 done = simd::clamp(unclamped, 0.0F, 1.0F);
     const Float4 left = Float4(1.0F) - done;
@@ -159,7 +159,7 @@ void sample(std::span<RotationLanes> groups, float time, Transform* nodes) noexc
             refresh<Packed>(group, time);
     }
     for (const RotationLanes& group : groups)
-        interpolate(group, now, nodes);
+        slerp_keys(group, now, nodes);
 }
 
 }  // namespace

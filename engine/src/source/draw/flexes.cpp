@@ -12,14 +12,14 @@ using detail::finite_or;
 
 constexpr std::size_t stack_size = 32;
 
-float remap(float value, float from, float to) noexcept {
+float ramp_up(float value, float from, float to) noexcept {
     return bounded((value - from) / (to - from), 0.0F, 1.0F);
 }
 
 /// 0 outside the ends, 1 between the middle two, and linear on the way.
 float ramp(float value, float start, float peak, float tail, float end) noexcept {
     if (!(value > start && value < end)) return 0.0F;
-    return value < peak ? remap(value, start, peak) : (value > tail ? remap(value, end, tail) : 1.0F);
+    return value < peak ? ramp_up(value, start, peak) : (value > tail ? ramp_up(value, end, tail) : 1.0F);
 }
 
 class RuleMachine {
@@ -120,7 +120,7 @@ private:
     }
 
     [[nodiscard]] float normalised(std::size_t controller) const noexcept {
-        return remap(controllers_[controller], ranges_[controller].min, ranges_[controller].max);
+        return ramp_up(controllers_[controller], ranges_[controller].min, ranges_[controller].max);
     }
 
     [[nodiscard]] std::optional<float> n_way(float value, std::span<const float> in) const noexcept {
@@ -193,7 +193,7 @@ void drive_controllers(const Header& header, std::span<const Transform> pose, st
         const glm::vec3 posed = pose[driver.bone].position, local = parent < 0 ? posed : inverse(pose[parent]) * posed;
         for (const FlexDriverControl& control : driver.controls()) {
             const FlexController& range = header.flex_controllers()[control.controller];
-            const float share = remap(local[control.component], control.min, control.max);
+            const float share = ramp_up(local[control.component], control.min, control.max);
             controllers[control.controller] = within_range(range, range.min + share * (range.max - range.min));
         }
     }

@@ -18,7 +18,7 @@ struct BifName {
     U32 size, name;
     U16 name_length, drives;
 };
-struct Key {
+struct KeyEntry {
     ResRef resref;
     U16 type;
     U32 id;
@@ -30,16 +30,16 @@ struct BifHeader {
 struct BifEntry {
     U32 id, offset, size, type;
 };
-static_assert(sizeof(KeyHeader) == 24 && sizeof(BifName) == 12 && sizeof(Key) == 22 && sizeof(BifEntry) == 16);
+static_assert(sizeof(KeyHeader) == 24 && sizeof(BifName) == 12 && sizeof(KeyEntry) == 22 && sizeof(BifEntry) == 16);
 
 // A key's id holds the number of a BIF from bit 20 up, and the row of that BIF's table in its low 14 bits.
-constexpr std::uint32_t bif_shift = 20, most_bifs = 1024, most_rows = 1 << 14;
+constexpr std::uint32_t bif_shift = 20, most_bifs = 1024, most_entries = 1 << 14;
 
 constexpr std::uint32_t bif_of(std::uint32_t id) {
     return id >> bif_shift & (most_bifs - 1);
 }
 constexpr std::uint32_t row_of(std::uint32_t id) {
-    return id & (most_rows - 1);
+    return id & (most_entries - 1);
 }
 
 class KeyStore final : public Store {
@@ -48,9 +48,9 @@ public:
         require_signature(file, "KEY V1  ");
         const auto header = file.read<KeyHeader>(0, "header");
         find_bifs(file, header);
-        std::uint64_t id_at = std::uint64_t{header.keys} + offsetof(Key, id);
-        for (const Key& key :
-             file.table<Key>(header.keys, header.key_count, "header.keys", offsetof(KeyHeader, keys))) {
+        std::uint64_t id_at = std::uint64_t{header.keys} + offsetof(KeyEntry, id);
+        for (const KeyEntry& key :
+             file.table<KeyEntry>(header.keys, header.key_count, "header.keys", offsetof(KeyHeader, keys))) {
             if (bif_of(key.id) >= bifs_.size()) {
                 file.refuse(ErrorCode::bad_index, "key.id", id_at,
                             fmt::format("names BIF {} of {}", bif_of(key.id), bifs_.size()));
@@ -101,7 +101,7 @@ private:
         if (table.empty()) {
             require_signature(bif, "BIFFV1  ");
             const auto header = bif.read<BifHeader>(0, "header");
-            const std::uint32_t reachable = std::min(header.entry_count.get(), most_rows);
+            const std::uint32_t reachable = std::min(header.entry_count.get(), most_entries);
             table = bif.table<BifEntry>(header.entries, reachable, "header.entries", offsetof(BifHeader, entries));
         }
         if (row_of(id) >= table.size()) {

@@ -27,7 +27,7 @@ Txi separate_txi(const ResourceProvider& provider, const std::string& name, cons
     Result<Txi> txi = detail::guarded(file_name, [&]() -> Result<Txi> {
         const ResourcePtr file = open_if_present(provider, file_name);
         if (!file) return Txi{};
-        return parse_txi(text::read(*file, options.limits), file->origin(), options.on_warning);
+        return parse_txi(mdlrt::text::read(*file, options.limits), file->origin(), options.on_warning);
     });
     if (!txi) detail::warn(options.on_warning, detail::Rule::unreadable_txi, file_name, txi.error().message);
     return txi.value_or(Txi{});

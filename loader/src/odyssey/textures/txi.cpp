@@ -89,7 +89,7 @@ private:
 
     void read_number(float& into, std::size_t index = 1) const {
         std::string_view word = lines_.word(index);
-        const std::optional<float> value = text::take_number(word);
+        const std::optional<float> value = mdlrt::text::take_number(word);
         if (!value || (word.size() > 1 && word.starts_with(','))) return skip("it needs a number, written as 0.5");
         into = *value;
     }
@@ -147,7 +147,7 @@ private:
         txi_.clamp_v = (axes & 2) != 0;
     }
 
-    text::Lines lines_;
+    mdlrt::text::Lines lines_;
     std::string_view file_;
     const WarningHandler& on_warning_;
     Txi txi_;

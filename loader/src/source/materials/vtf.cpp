@@ -52,13 +52,14 @@ VtfHeader checked_header(TextureFile& file) {
     const auto start = file.header<Chars<4>>();
     const std::string_view magic = start.get();
     if (magic == "VTFX" || magic == "VTF3" || magic == "XTF")
-        refuse(ErrorCode::unsupported, "header.magic", 0, fmt::format("{} is a console's texture format", magic));
-    if (magic != "VTF") refuse(ErrorCode::unsupported, "header.magic", 0, "not a VTF");
+        textures::refuse(ErrorCode::unsupported, "header.magic", 0,
+                         fmt::format("{} is a console's texture format", magic));
+    if (magic != "VTF") textures::refuse(ErrorCode::unsupported, "header.magic", 0, "not a VTF");
     const auto header = file.header<VtfHeader>();
     if (header.major_version != 7 || header.minor_version > 5) {
-        refuse(ErrorCode::unsupported, "header.version", offsetof(VtfHeader, major_version),
-               fmt::format("VTF version {}.{} is not supported; 7.0 to 7.5 are", header.major_version.get(),
-                           header.minor_version.get()));
+        textures::refuse(ErrorCode::unsupported, "header.version", offsetof(VtfHeader, major_version),
+                         fmt::format("VTF version {}.{} is not supported; 7.0 to 7.5 are", header.major_version.get(),
+                                     header.minor_version.get()));
     }
     return header;
 }
@@ -83,7 +84,7 @@ Extent image_among_resources(TextureFile& file) {
         return (each.tag_and_flags & tag_bits) == image_tag;
     });
     if (image == resources.end())
-        refuse(ErrorCode::malformed, "resources", sizeof(VtfLaterHeader), "none of them is the image");
+        textures::refuse(ErrorCode::malformed, "resources", sizeof(VtfLaterHeader), "none of them is the image");
     Extent extent{image->offset, file.size()};
     for (const VtfResource& each : resources) {
         if ((each.tag_and_flags & holds_value) == 0 && each.offset > extent.start)

@@ -107,7 +107,8 @@ void clear_pure_blue(std::span<std::byte> rgba) {
 VtfFormat VtfFormat::of(int number, unsigned minor_version, const char* field, std::uint64_t offset) {
     if (const std::optional<VtfFormat> format = look_up(number, minor_version)) return *format;
     const char* name = number == 7 ? " (P8, paletted)" : number == 70 ? " (BC7, of Strata Source)" : "";
-    refuse(ErrorCode::unsupported, field, offset, fmt::format("VTF pixel format {}{} is not supported", number, name));
+    textures::refuse(ErrorCode::unsupported, field, offset,
+                     fmt::format("VTF pixel format {}{} is not supported", number, name));
 }
 
 std::uint64_t VtfFormat::bytes(int width, int height) const {
