@@ -10,26 +10,26 @@ if(PROJECT_IS_TOP_LEVEL)
     enable_testing()
 endif()
 
-# Where CMAKE_UNITY_BUILD is on, as in our presets, each folder is one translation unit: most of the time that a
-# file takes to compile goes on headers that its neighbours share.
-function(mdlrt_group_by_folder target)
+# Where CMAKE_UNITY_BUILD is on, as in our presets, a target is three translation units: one for each format and one for
+# the rest. Most of the time that a file takes to compile goes on headers that its neighbours share. The formats are
+# kept apart because they use the same names. Within a unit, even names that are private to a file must differ.
+function(mdlrt_group_by_format target)
     set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
     get_property(sources TARGET ${target} PROPERTY SOURCES)
+    list(FILTER sources INCLUDE REGEX "\\.cpp$")
     foreach(source IN LISTS sources)
         cmake_path(ABSOLUTE_PATH source OUTPUT_VARIABLE path)
-        cmake_path(GET path PARENT_PATH folder)
-        file(RELATIVE_PATH group ${PROJECT_SOURCE_DIR} ${folder})
-        cmake_path(GET path STEM stem)
-        if(stem MATCHES "(^|_)(odyssey|source)")  # The formats share names, so their using-directives must not meet.
-            string(APPEND group _${CMAKE_MATCH_2})
+        file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR} ${path})
+        set(group shared)
+        if(path MATCHES "[/_](odyssey|source)[/_.]")
+            set(group ${CMAKE_MATCH_1})
         endif()
-        string(MAKE_C_IDENTIFIER "${group}" group)
         set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
     endforeach()
 endfunction()
 
 function(mdlrt_compile_options target)
-    mdlrt_group_by_folder(${target})
+    mdlrt_group_by_format(${target})
     target_compile_features(${target} PUBLIC cxx_std_20)
     if(WIN32)
         target_compile_definitions(${target} PRIVATE NOMINMAX)  # A unity build spreads <windows.h> to its neighbours.

@@ -1,3 +1,7 @@
+if(MDLRT_SANITIZE)
+    add_compile_options(-O0)  # Halves the time that they take to build, and they spend their time in the libraries.
+endif()
+
 # A folder of code that the programs, and some tests, share. Its headers are included as "folder/name.hpp".
 function(mdlrt_add_sample_library folder)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
@@ -19,7 +23,6 @@ endif()
 
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_library(MDLRT_SQUISH_LIBRARY squish REQUIRED)
 mdlrt_add_sample_library(common mdlrt::engine)
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
@@ -27,7 +30,7 @@ add_executable(mdlrt ${cli_sources})
 mdlrt_compile_options(mdlrt)
 target_compile_definitions(mdlrt PRIVATE MDLRT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(mdlrt PRIVATE mdlrt_common $<TARGET_NAME_IF_EXISTS:mdlrt_reference> CLI11::CLI11
-    nlohmann_json::nlohmann_json Threads::Threads ${MDLRT_SQUISH_LIBRARY})
+    nlohmann_json::nlohmann_json Threads::Threads)
 # Parsing arguments takes no time, and optimising the parser takes long.
 set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
 

@@ -29,9 +29,6 @@ target_link_libraries(mdlrt_viewer
 # Parsing arguments takes no time, and optimising the parser takes long.
 set_source_files_properties(options.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
 set_source_files_properties(panels/records.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-if(MDLRT_SANITIZE)
-    target_compile_options(mdlrt_viewer PRIVATE -O0)  # Halves the time that it takes to build.
-endif()
 
 add_executable(mdlrt-player main.cpp)
 mdlrt_compile_options(mdlrt-player)
