@@ -10,6 +10,9 @@ namespace {
 
 constexpr std::uint32_t empty_slot = ~std::uint32_t{0};
 constexpr std::size_t fewest_slots = 256;  // A power of two, as the table's size must be.
+/// Multiplying by this spreads any bits of an id over the top ones.
+constexpr std::uint64_t golden_ratio_bits = 0x9E3779B97F4A7C15;
+constexpr int id_bits = std::numeric_limits<std::uint64_t>::digits;
 
 template <class T>
 std::string_view bytes_of(const T& value) {
@@ -37,7 +40,7 @@ void DrawStates::begin_frame(const Fog& fog) {
 }
 
 std::uint32_t DrawStates::find(const DrawItem& item) {
-    Example& example = examples_[item.batch_id % example_count];
+    Example& example = examples_[item.batch_id * golden_ratio_bits >> (id_bits - example_bits)];
     if (example.item == nullptr || !surely_alike(*example.item, item)) example = {&item, intern(state_of(item))};
     return example.number;
 }

@@ -41,7 +41,7 @@ private:
         const DrawItem* item = nullptr;
         std::uint32_t number = 0;
     };
-    static constexpr std::size_t example_count = 1024;
+    static constexpr int example_bits = 10;
 
     DrawState state_of(const DrawItem& item);
     MaterialTextures textures_of(const Material& material, const Features& features);
@@ -55,7 +55,7 @@ private:
     Fog fog_;
     std::vector<DrawState> states_;
     std::vector<std::uint32_t> slots_;                 ///< A hash table of the states' numbers.
-    std::array<Example, example_count> examples_;      ///< The latest item of each `batch_id`, by the id's low bits.
+    std::array<Example, 1 << example_bits> examples_;  ///< The latest item of each `batch_id`, by a hash of the id.
     std::vector<const StreamVertex*> opaque_streams_;  ///< For each state, the last that was found so.
 };
 

@@ -75,8 +75,8 @@ struct DrawItem {
     float distance = 0.0F;  ///< From the camera; `Pass::translucent` is drawn farthest first.
     bool casts_shadow = false;
     /// Shared by items whose `geometry`, `layout`, `indices` and `material` were equal when they were collected, so
-    /// that a renderer can group them. It comes from `unique_id`; 0 says nothing. A host may have edited the item
-    /// since, so `Renderer` takes the id as a hint and compares the items itself.
+    /// that a renderer can group them. 0 says nothing. A host may have edited the item since, so `Renderer` takes the
+    /// id as a hint and compares the items itself.
     std::uint64_t batch_id = 0;
 };
 
