@@ -34,4 +34,22 @@ Range range_from(std::size_t first, const std::vector<T>& array) noexcept {
     return {static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(array.size() - first)};
 }
 
+/// Adds `count` entries to one of a list's arrays, and says where they are.
+template <class T>
+std::span<T> extend(std::vector<T>& array, std::size_t count, Range& range) {
+    const std::size_t first = array.size();
+    array.resize(first + count);
+    range = range_from(first, array);
+    return std::span{array}.last(count);
+}
+
+/// The same, with copies of `values`.
+template <class T>
+std::span<T> extend(std::vector<T>& array, const std::vector<T>& values, Range& range) {
+    const std::size_t first = array.size();
+    array.insert(array.end(), values.begin(), values.end());
+    range = range_from(first, array);
+    return std::span{array}.last(values.size());
+}
+
 }  // namespace mdlrt::detail

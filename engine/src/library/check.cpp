@@ -1,9 +1,12 @@
 // The rules that hold for every format: the load itself, its warnings, and missing files.
+#include "library/findings.hpp"
 #include "library/registry.hpp"
 
 #include <mdlrt/internal/guarded.hpp>
 
 #include <fmt/format.h>
+
+#include <cassert>
 
 namespace mdlrt {
 namespace {
@@ -17,12 +20,35 @@ std::string searched(const ResourceProvider& files) {
 
 Finding load_failure(Error error, const std::string& file) {
     if (error.file == file) error.file.clear();
-    std::string message = to_string(error);
-    if (message.starts_with(':')) message = "line " + message.substr(1);
-    return {Severity::error, "load", file, std::move(message)};
+    // A place in text is written straight after its file's name, as ":3:14".
+    const bool begins_with_line = error.file.empty() && error.line != 0;
+    const std::string message = to_string(error);
+    return detail::make_finding(detail::Rule::load, begins_with_line ? "line " + message.substr(1) : message);
+}
+
+/// Each kind of dependency has a rule that is named after it.
+detail::Rule rule_for_missing(const Dependency& needed) {
+    const detail::RuleInfo* const found = detail::find_rule("missing-" + needed.kind);
+    assert(found != nullptr);
+    return found->rule;
 }
 
 }  // namespace
+
+Finding detail::make_finding(Rule rule, std::string message, std::string_view node) {
+    static_assert(static_cast<Severity>(RuleInfo::note) == Severity::note &&
+                  static_cast<Severity>(RuleInfo::warning) == Severity::warning &&
+                  static_cast<Severity>(RuleInfo::error) == Severity::error);
+    const RuleInfo& known = info(rule);
+    return {static_cast<Severity>(known.severity), std::string{known.name}, {}, std::move(message), std::string{node}};
+}
+
+void detail::add_finding(const Warning& warning, std::vector<Finding>& findings) {
+    const RuleInfo* const known = find_rule(warning.rule);
+    assert(known != nullptr);
+    if (known->listed_as_dependency) return;
+    findings.emplace_back(make_finding(known->rule, warning.message, warning.node)).file = warning.file;
+}
 
 std::string_view to_string(Severity severity) noexcept {
     return severity == Severity::error ? "error" : severity == Severity::warning ? "warning" : "note";
@@ -32,11 +58,9 @@ std::vector<Finding> Library::check(const ModelFiles& files, const CheckOptions&
     const std::string file{files.mdl().origin()};
     std::vector<Finding> findings;
     LoadOptions listening = registry_->files().options();
-    listening.on_warning = [&](const Warning& warning) {
-        // Missing files are listed below, with the places searched.
-        if (warning.rule.starts_with("missing-")) return;
-        const Severity severity = warning.rule.starts_with("game-crash") ? Severity::error : Severity::warning;
-        findings.push_back({severity, warning.rule, file, warning.message, warning.node});
+    listening.on_warning = [&](Warning warning) {
+        warning.file = file;
+        detail::add_finding(warning, findings);
     };
 
     const Result<void> checked = detail::guarded(file, [&]() -> Result<void> {
@@ -47,9 +71,9 @@ std::vector<Finding> Library::check(const ModelFiles& files, const CheckOptions&
         const std::string places = searched(registry_->files().provider());
         for (const Dependency& needed : model->dependencies()) {
             if (!needed.origin.empty()) continue;
-            findings.push_back({needed.kind == "ani" ? Severity::error : Severity::warning, "missing-" + needed.kind,
-                                file, fmt::format("{} '{}' is missing{}", needed.kind, needed.name, places),
-                                needed.node});
+            findings.push_back(detail::make_finding(
+                rule_for_missing(needed), fmt::format("{} '{}' is missing{}", needed.kind, needed.name, places),
+                needed.node));
         }
         return {};
     });

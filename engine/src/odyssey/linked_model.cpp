@@ -35,7 +35,13 @@ Bounds LinkedModel::bounds() const noexcept {
 MemoryUse LinkedModel::memory_use() const noexcept {
     MemoryUse use{image_->resident_bytes()};
     use.tables = nodes_.bytes() + detail::bytes_of(clips_);
-    if (const Meshes* const built = mesh_set_.peek()) use.indices = detail::bytes_of(built->geometry->indices);
+    if (const Meshes* const built = mesh_set_.peek()) {
+        use.indices = detail::bytes_of(built->geometry->indices);
+        use.drawing += built->bytes();
+    }
+    if (const Skeleton* const built = skeleton_.peek()) use.drawing += built->bytes();
+    if (const Materials* const built = materials_.peek()) use.drawing += detail::bytes_of(built->meshes);
+    if (const DrawData* const built = draw_data_.peek()) use.drawing += built->bytes();
     if (const auto* const slots = bound_clips_.peek()) {
         for (const detail::Lazy<BoundClip>& slot : *slots)
             use.clips += slot.peek() != nullptr ? slot.peek()->bytes() : 0;

@@ -1,7 +1,10 @@
 #include "source/linked_model.hpp"
 
+#include "library/findings.hpp"
 #include "library/registry.hpp"
+#include "source/animation/choices.hpp"
 #include "source/animation/sequence_player.hpp"
+#include "source/check/check.hpp"
 #include "source/support.hpp"
 
 #include <mdlrt/internal/guarded.hpp>
@@ -43,6 +46,17 @@ private:
     float rate_ = 0.0F;
 };
 
+/// A value for each pose parameter, of which the caller may have given only some.
+struct ParameterValues {
+    std::span<const ParameterInfo> parameters;
+    std::span<const float> given;
+
+    float operator[](std::size_t index) const noexcept {
+        const bool is_given = index < given.size() && !std::isnan(given[index]);
+        return is_given ? admit(parameters[index], given[index]) : parameters[index].initial;
+    }
+};
+
 std::shared_ptr<const Image> own_image(const VirtualModel& model) {
     return {model.groups.front()->file, &model.file().image()};
 }
@@ -64,13 +78,12 @@ LinkedModel::LinkedModel(const detail::LoadRequest& request)
     for (const Bone& bone : image().header().bones())
         nodes_.push_back({bone.name(), bone.parent});
 
-    const MixContext initial{merged_, skeleton_};
+    const ParameterValues initial{merged_.parameters, {}};
     clips_.reserve(merged_.sequences.size());
     for (const Merged<Sequence>& record : merged_.sequences) {
         if (record->flags & clip_flag::autoplay) autoplay_clips_.push_back(clips_.size());
         const BlendGrid grid{merged_, record};
-        clips_.push_back({record->name(), record.group->file->name(),
-                          duration_at(grid.rate(grid.locate(initial.parameters))),
+        clips_.push_back({record->name(), record.group->file->name(), duration_at(grid.rate(grid.locate(initial))),
                           (record->flags & clip_flag::looping) != 0});
     }
 }
@@ -81,6 +94,23 @@ std::vector<ClipEvent> LinkedModel::clip_events(std::size_t clip) const {
     for (const Marker& marker : markers_of(*sequence(clip)))
         events.push_back({marker.cycle * clips_[clip].duration, marker.record->name()});
     return events;
+}
+
+ClipMotion LinkedModel::clip_motion(std::size_t clip, std::span<const float> parameters, float from,
+                                    float to) const noexcept {
+    if (clip >= clips_.size()) return {};
+    const BlendGrid grid{merged_, merged_.sequences[clip]};
+    const Cell cell = grid.locate(ParameterValues{merged_.parameters, parameters});
+    const float rate = grid.rate(cell);
+    return {duration_at(rate), grid.motion(cell, from, to), glm::length(grid.motion(cell, 0.0F, 1.0F).position) * rate};
+}
+
+std::optional<std::size_t> LinkedModel::choose_clip(std::string_view activity,
+                                                    std::span<const std::string_view> modifiers,
+                                                    std::optional<std::uint64_t> seed) const noexcept {
+    if (!seed) return heaviest_of_activity(merged_, activity, modifiers);
+    detail::Random random{*seed};
+    return choose_by_activity(merged_, activity, modifiers, std::nullopt, random);
 }
 
 std::vector<std::string_view> LinkedModel::chain() const {
@@ -103,8 +133,14 @@ std::vector<Dependency> LinkedModel::dependencies() const {
     }
     for (const std::string& missing : merged_.missing_includes)
         needed.push_back({"include", missing});
-    draw_data_.add_dependencies(needed);
+    const Materials materials = read_materials({});
+    needed.insert(needed.end(), materials.dependencies.begin(), materials.dependencies.end());
     return needed;
+}
+
+Materials LinkedModel::read_materials(WarningHandler listener) const {
+    detail::FileCache& files = registry_->files();
+    return {files, image(), merged_.file().origin(), {files.options().limits, std::move(listener)}};
 }
 
 Bounds LinkedModel::bounds() const noexcept {
@@ -116,8 +152,10 @@ Bounds LinkedModel::bounds() const noexcept {
 }
 
 MemoryUse LinkedModel::memory_use() const noexcept {
-    return {image().resident_bytes(), merged_.table_bytes() + bytes_of(nodes_, clips_, jiggle_bones_), binder_.bytes(),
-            draw_data_.index_bytes()};
+    MemoryUse use{image().resident_bytes(), merged_.table_bytes() + bytes_of(nodes_, clips_, jiggle_bones_),
+                  binder_.bytes()};
+    draw_data_.add_memory_use(use);
+    return use;
 }
 
 const BoundClip& LinkedModel::bound(std::size_t clip) const {
@@ -142,7 +180,8 @@ Result<std::unique_ptr<Sampler>> LinkedModel::bind(std::string_view clip, std::s
 }
 
 void LinkedModel::check(const CheckOptions& /*options*/, std::vector<Finding>& findings) const {
-    draw_data_.check(findings);
+    check_model(image(), findings);
+    read_materials([&](const Warning& warning) { detail::add_finding(warning, findings); });
     for (std::size_t clip = 0; clip < clips_.size(); ++clip) {
         const Result<void> checked = detail::guarded(name(), [&]() -> Result<void> {
             binder_.bind(clip);
@@ -152,8 +191,8 @@ void LinkedModel::check(const CheckOptions& /*options*/, std::vector<Finding>& f
         if (checked || checked.error().code == ErrorCode::not_found) continue;
         Error error = checked.error();
         std::string file = std::exchange(error.file, {});
-        findings.push_back(
-            {Severity::error, "bad-sequence", std::move(file), to_string(error), std::string{clips_[clip].name}});
+        findings.push_back(detail::make_finding(detail::Rule::bad_sequence, to_string(error), clips_[clip].name));
+        findings.back().file = std::move(file);
     }
 }
 

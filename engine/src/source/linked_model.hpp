@@ -1,6 +1,7 @@
-// The one implementation of `source::Model`: the merged tables, the skeleton, the bound sequences and the look.
+// The one implementation of `source::Model`: the merged tables, the skeleton, the bound sequences and what is drawn.
 #pragma once
 
+#include "library/warner.hpp"
 #include "source/animation/binder.hpp"
 #include "source/draw/draw_data.hpp"
 #include "source/model/skeleton.hpp"
@@ -43,6 +44,10 @@ public:
                       std::span<glm::vec3> positions) const override {
         return draw_data_.skin(mesh, pose, flexes, positions);
     }
+    ClipMotion clip_motion(std::size_t clip, std::span<const float> parameters, float from,
+                           float to) const noexcept override;
+    std::optional<std::size_t> choose_clip(std::string_view activity, std::span<const std::string_view> modifiers,
+                                           std::optional<std::uint64_t> seed) const noexcept override;
 
     // For its samplers and actors.
     const VirtualModel& merged() const noexcept { return merged_; }
@@ -57,6 +62,8 @@ public:
 private:
     std::unique_ptr<detail::Actor> make_actor(detail::InstanceState& instance) const override;
     void check(const CheckOptions& options, std::vector<Finding>& findings) const override;
+    /// Afresh, to learn what is missing or damaged, and even if the library loads none for drawing.
+    Materials read_materials(WarningHandler listener) const;
 
     std::shared_ptr<detail::Registry> registry_;
     VirtualModel merged_;

@@ -58,6 +58,8 @@ struct MemoryUse {
     std::size_t tables = 0;   ///< The node and clip tables made by linking.
     std::size_t clips = 0;    ///< Clips bound so far.
     std::size_t indices = 0;  ///< The index buffer, once it is built.
+    /// What else its instances share, once one has been made. Textures are shared between models: see `Library`.
+    std::size_t drawing = 0;
 };
 
 /// One clip, bound to one model, which it keeps alive. Holds only scratch and cursors: the pose depends on the time

@@ -1,3 +1,5 @@
+// A blade is two flat halves that meet at its axis. When it moves, one half is stretched forward along the motion and
+// the other back, by repeating the axis at places a millisecond apart, and each ends in its own edge.
 #include "odyssey/draw/blade.hpp"
 
 #include "base/fixed_step.hpp"
@@ -8,13 +10,17 @@
 namespace mdlrt::odyssey::runtime {
 namespace {
 
-constexpr std::size_t second_half = 88;
-constexpr int sweep_steps = 12;
+// The game's own numbers.
+constexpr std::size_t second_half = 88;  // Its first vertex.
 constexpr float step_seconds = 0.001F;
-constexpr float longest_swing = 1.0F;
+constexpr float longest_swing = 1.0F;  // In one tick. A longer one is a jump, and leaves no trail.
 
-/// Four vertices, from hilt to tip.
-using Line = std::array<StreamVertex, 4>;
+/// Any less is rounding.
+constexpr float shortest_swing = 1e-5F;
+
+/// From hilt to tip. Each half of the mesh begins with its axis and then its edge.
+constexpr std::size_t line_vertices = 4;
+using Line = std::array<StreamVertex, line_vertices>;
 
 Line line_from(const Mesh& mesh, std::size_t first, float scale) {
     Line line;
@@ -33,7 +39,7 @@ Line moved(Line line, const Transform& by) {
 }
 
 void append_strip(const Line& inner, const Line& outer, std::vector<StreamVertex>& stream) {
-    for (std::size_t index = 0; index < 3; ++index)
+    for (std::size_t index = 0; index + 1 < line_vertices; ++index)
         stream.insert(stream.end(),
                       {inner[index], outer[index], outer[index + 1], inner[index], outer[index + 1], inner[index + 1]});
 }
@@ -43,13 +49,14 @@ void append_sweep(const Line& axis, const Line& edge, const Transform& lag, floa
                   std::vector<StreamVertex>& stream) {
     Line before = axis, last = axis;
     Transform place;
-    for (int step = 1; step <= sweep_steps; ++step) {
+    for (int step = 1; step <= Blade::sweep_steps; ++step) {
         place = mix(Transform{}, lag, way * static_cast<float>(step) * step_seconds / detail::FixedStep::tick);
         before = last;
         last = moved(axis, place);
         append_strip(before, last, stream);
     }
 
+    // A fast blade turns its edge to point along the motion.
     const float width = glm::distance(edge[0].position, axis[0].position);
     Line outer = moved(edge, place);
     for (std::size_t index = 0; index < outer.size(); ++index) {
@@ -63,24 +70,35 @@ void append_sweep(const Line& axis, const Line& edge, const Transform& lag, floa
 }  // namespace
 
 bool Blade::fits(const Mesh& mesh) noexcept {
-    return std::min(mesh.rows.positions.size(), mesh.rows.uvs.size()) >= second_half + 8;
+    return std::min(mesh.rows.positions.size(), mesh.rows.uvs.size()) >= second_half + 2 * line_vertices;
 }
 
 void Blade::tick(const Transform& node) noexcept {
     const Transform now = without_scale(node);
-    const Transform before = previous_.value_or(now);
+    const Transform before = state_.previous.value_or(now);
     const Transform lag = inverse(now) * before;
-    // Any less is rounding.
     const float distance = glm::distance(before.position, now.position);
-    lag_ = distance > 1e-5F && distance <= longest_swing && is_sound(lag) ? std::optional{lag} : std::nullopt;
-    previous_ = now;
+    state_.lag =
+        distance > shortest_swing && distance <= longest_swing && is_sound(lag) ? std::optional{lag} : std::nullopt;
+    state_.previous = now;
+}
+
+void Blade::teleport(const Transform& old_world_to_new) noexcept {
+    if (state_.previous) state_.previous = without_scale(old_world_to_new * *state_.previous);
+}
+
+void Blade::transfer(detail::StateStream& stream) {
+    // `tick` copes with any previous place.
+    stream(state_.previous, state_.lag);
+    stream.require(!state_.lag || is_sound(*state_.lag), "a blade's swing is out of its range");
 }
 
 void Blade::append(const Mesh& mesh, float scale, std::vector<StreamVertex>& stream) const {
+    assert(fits(mesh));
     for (const std::size_t half : {std::size_t{0}, second_half}) {
-        const Line axis = line_from(mesh, half, scale), edge = line_from(mesh, half + 4, scale);
-        if (lag_)
-            append_sweep(axis, edge, *lag_, half == 0 ? -1.0F : 1.0F, stream);
+        const Line axis = line_from(mesh, half, scale), edge = line_from(mesh, half + line_vertices, scale);
+        if (state_.lag)
+            append_sweep(axis, edge, *state_.lag, half == 0 ? -1.0F : 1.0F, stream);
         else
             append_strip(axis, edge, stream);
     }

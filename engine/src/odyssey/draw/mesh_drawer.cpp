@@ -1,3 +1,5 @@
+// Each part's item is copied from the model's, and only what the instance changes is worked out again: its place and
+// palette always, its shading when a clip or the host has touched that, and its vertices if they move.
 #include "odyssey/draw/mesh_drawer.hpp"
 
 #include "base/numbers.hpp"
@@ -5,29 +7,35 @@
 namespace mdlrt::odyssey::runtime {
 namespace {
 
+/// The game draws nothing fainter.
 constexpr float least_alpha = 0.001F;
+/// More than any character has, in 8 kB.
+constexpr std::size_t most_nodes_on_stack = 256;
 
-bool is_animated(const Mesh& mesh) {
-    return mesh.record->node.type == NodeType::anim_mesh;
+bool is_hidden(std::size_t node, const DrawContext& context) noexcept {
+    const std::size_t base_node = context.base_nodes.empty() ? node : context.base_nodes[node];
+    return context.hidden != nullptr && base_node < context.hidden->size() && (*context.hidden)[base_node];
 }
 
-glm::vec3 animated_position(std::span<const float> values, std::size_t row) {
+/// `values` are an animated mesh's: see `mesh_value_count`.
+glm::vec3 animated_position(std::span<const float> values, std::size_t row) noexcept {
     const float* const position = &values[mesh_value_count + 3 * row];
     return {position[0], position[1], position[2]};
 }
 
-Range append_palette(const Mesh& mesh, std::span<const Transform> unscaled_pose, DrawList& list) {
-    const std::size_t first = list.palettes.size();
-    list.palettes.resize(first + mesh.bones.size());
-    write_palette(mesh, unscaled_pose, std::span{list.palettes}.subspan(first));
-    return detail::range_from(first, list.palettes);
+void animate_vertices(std::span<const float> values, std::span<StreamVertex> vertices) noexcept {
+    const std::span<const float> uvs = values.last(2 * vertices.size());
+    for (std::size_t row = 0; row < vertices.size(); ++row) {
+        const glm::vec3 position = animated_position(values, row);
+        vertices[row].position = detail::is_finite(position) ? position : glm::vec3{0.0F};
+        vertices[row].uv = {uvs[2 * row], uvs[2 * row + 1]};
+    }
 }
 
 void make_blade(const Blade& blade, const Mesh& mesh, const Transform& node, DrawItem& item, DrawList& list) {
-    // Room for a trail is made while the blade is still, so that its first swing allocates nothing.
-    const std::size_t first = list.stream.size();
-    if (list.stream.capacity() < 2 * (first + Blade::most_vertices))
-        list.stream.reserve(4 * (first + Blade::most_vertices));
+    // Room for this trail and as many again is made while the blade is still, so that a first swing allocates nothing.
+    const std::size_t first = list.stream.size(), wanted = 2 * (first + Blade::most_vertices);
+    if (list.stream.capacity() < wanted) list.stream.reserve(2 * wanted);
     blade.append(mesh, node.scale, list.stream);
     item.stream = detail::range_from(first, list.stream);
     item.transform = to_matrix(without_scale(node));
@@ -36,113 +44,125 @@ void make_blade(const Blade& blade, const Mesh& mesh, const Transform& node, Dra
 
 }  // namespace
 
-MeshDrawer::MeshDrawer(const DrawData& data, std::uint64_t seed) : data_(&data), scratch_(data.nodes.size()) {
-    detail::Random random{seed};
-    const std::vector<Mesh>& meshes = data.meshes.meshes;
-    for (std::size_t index = 0; index < meshes.size(); ++index) {
-        const Mesh& mesh = meshes[index];
-        const MeshNode& record = *mesh.record;
-        Part part{&mesh, &data.materials.meshes[index]};
-        if (!is_drawn(record)) continue;
-        if (record.node.type == NodeType::saber && Blade::fits(mesh)) {
-            part.blade = std::make_unique<Blade>();
-        } else {
-            if (!mesh.layout.position || mesh.indices.count == 0) continue;
-            if (UvDrift::moves(record)) part.drift = std::make_unique<UvDrift>(record, random.next());
-            if (const auto* const dangly = data.nodes.image().fields<DanglyFields>(record))
-                part.dangle = std::make_unique<Dangle>(mesh, *dangly);
-        }
-        simulates_ = simulates_ || part.blade || part.drift || part.dangle;
-        skinned_ = skinned_ || !mesh.bones.empty();
-        parts_.push_back(std::move(part));
+MeshDrawer::MeshDrawer(const DrawData& data, std::uint64_t seed) : data_(&data) {
+    const auto moves = [](const Part& part) { return part.springs || part.drifts || part.kind == Part::Kind::blade; };
+    simulations_.reserve(std::ranges::count_if(data.parts, moves));
+    detail::Random seeds{seed};
+    for (const Part& part : data.parts) {
+        if (!moves(part)) continue;
+        Simulation& simulation = simulations_.emplace_back(Simulation{&part});
+        if (part.springs) simulation.dangle.emplace(*part.springs);
+        if (part.drifts) simulation.drift.emplace(*part.mesh->record, seeds.next());
+        if (part.kind == Part::Kind::blade) simulation.blade = Blade{};
     }
+    const std::size_t nodes = data.skeleton.rest_pose.size();
+    if (data.skinned && nodes > most_nodes_on_stack) unscaled_.resize(nodes);
 }
 
 void MeshDrawer::tick(std::span<const Transform> pose, const Transform& world, const glm::vec3& wind) noexcept {
-    for (Part& part : parts_) {
-        if (part.dangle) part.dangle->tick(world * pose[part.mesh->node], wind);
-        if (part.blade) part.blade->tick(world * pose[part.mesh->node]);
-        if (part.drift) part.drift->tick();
+    for (Simulation& each : simulations_) {
+        if (each.dangle) each.dangle->tick(world * pose[each.part->node], wind);
+        if (each.drift) each.drift->tick();
+        if (each.blade) each.blade->tick(world * pose[each.part->node]);
     }
 }
 
 void MeshDrawer::reset() noexcept {
-    for (Part& part : parts_) {
-        if (part.dangle) part.dangle->reset();
-        if (part.blade) part.blade->reset();
+    for (Simulation& each : simulations_) {
+        if (each.dangle) each.dangle->reset();
+        if (each.blade) each.blade->reset();
     }
+}
+
+void MeshDrawer::teleport(const Transform& old_world_to_new) noexcept {
+    for (Simulation& each : simulations_) {
+        if (each.dangle) each.dangle->teleport(old_world_to_new);
+        if (each.blade) each.blade->teleport(old_world_to_new);
+    }
+}
+
+void MeshDrawer::transfer(detail::StateStream& stream) {
+    stream.count(simulations_.size());
+    for (Simulation& each : simulations_) {
+        if (each.dangle) stream(*each.dangle);
+        if (each.drift) stream(*each.drift);
+        if (each.blade) stream(*each.blade);
+    }
+}
+
+template <class Work>
+auto MeshDrawer::with_unscaled(std::span<const Transform> pose, Work work) const {
+    assert(pose.size() == data_->skeleton.rest_pose.size());
+    if (!data_->skinned || !has_scale(pose)) return work(pose);
+    std::array<Transform, most_nodes_on_stack> on_stack;
+    const std::span<Transform> scratch =
+        unscaled_.empty() ? std::span{on_stack}.first(pose.size()) : std::span{unscaled_};
+    return work(remove_scale(data_->skeleton.joints, pose, scratch));
 }
 
 void MeshDrawer::collect(const PosedNodes& posed, const DrawContext& context, DrawList& list) const {
-    const ShadingOverrides overrides{context.textures, context.texture, context.environment_map,
-                                     context.seconds,  context.alpha,   context.fog};
-    const std::span<const Transform> unscaled_pose =
-        skinned_ ? unscaled(data_->skeleton.joints, posed.pose, scratch_) : posed.pose;
-    for (const Part& part : parts_) {
-        const Mesh& mesh = *part.mesh;
-        const std::size_t base_node = context.base_nodes.empty() ? mesh.node : context.base_nodes[mesh.node];
-        if (context.hidden != nullptr && base_node < context.hidden->size() && (*context.hidden)[base_node]) continue;
-        const std::span<const float> values = data_->skeleton.values_of(mesh.node, posed.local);
-        const Transform node = context.world * posed.pose[mesh.node];
-        DrawItem item{.lights = context.lights,
-                      .transform = to_matrix(node),
-                      .material = shade(mesh, *part.textures, values, overrides),
-                      .pass = context.pass,
-                      .distance = context.distance};
-        if (item.material.colour.a <= least_alpha || node.scale == 0.0F) continue;
-
-        if (part.blade) {
-            make_blade(*part.blade, mesh, node, item, list);
-        } else {
-            item.geometry = data_->meshes.geometry.get();
-            item.layout = mesh.layout;
-            item.vertex_count = mesh.record->vertex_count;
-            item.indices = mesh.indices;
-            item.casts_shadow = mesh.record->shadow != 0 && mesh.bones.empty();
-            if (!mesh.bones.empty()) item.palette = append_palette(mesh, unscaled_pose, list);
-            if (part.dangle || part.drift || is_animated(mesh)) item.stream = append_stream(part, values, list);
-        }
-        list.items.push_back(item);
-    }
+    with_unscaled(posed.pose,
+                  [&](std::span<const Transform> unscaled) { append_parts(posed, unscaled, context, list); });
 }
 
-Range MeshDrawer::append_stream(const Part& part, std::span<const float> values, DrawList& list) {
-    const Rows& rows = part.mesh->rows;
-    const std::size_t first = list.stream.size(), count = rows.positions.size();
-    list.stream.resize(first + count);
-    const std::span<StreamVertex> vertices = std::span{list.stream}.subspan(first);
-    const bool animated = is_animated(*part.mesh);
-    for (std::size_t row = 0; row < count; ++row) {
-        const glm::vec3 position = animated ? animated_position(values, row) : rows.positions[row];
-        if (detail::is_finite(position)) vertices[row].position = position;
-        if (!rows.normals.empty()) vertices[row].normal = rows.normals[row];
-        if (animated) {
-            const float* const uv = &values[mesh_value_count + 3 * count + 2 * row];
-            vertices[row].uv = {uv[0], uv[1]};
-        } else if (!rows.uvs.empty()) {
-            vertices[row].uv = rows.uvs[row];
+void MeshDrawer::append_parts(const PosedNodes& posed, std::span<const Transform> unscaled_pose,
+                              const DrawContext& context, DrawList& list) const {
+    const ShadingOverrides overrides{context.textures, context.texture, context.environment_map,
+                                     context.seconds,  context.alpha,   context.fog};
+    const bool overridden = context.textures != nullptr || context.texture != nullptr ||
+                            context.environment_map != nullptr || context.alpha != 1.0F || context.fog != data_->fog;
+    auto next_simulation = simulations_.begin();
+    for (const Part& part : data_->parts) {
+        const bool simulated = next_simulation != simulations_.end() && next_simulation->part == &part;
+        const Simulation* const simulation = simulated ? &*next_simulation++ : nullptr;
+        const Transform node = context.world * posed.pose[part.node];
+        if (node.scale == 0.0F || is_hidden(part.node, context)) continue;
+
+        DrawItem& item = list.items.emplace_back(part.item);
+        const std::span<const float> values{&posed.local.values[part.first_value], mesh_value_count};
+        if (overridden || part.has_flipbook || !std::ranges::equal(values, part.shaded_values)) {
+            item.material = shade(*part.mesh, *part.textures, values, overrides);
+            item.batch_id = 0;
         }
+        if (item.material.colour.a <= least_alpha) {
+            list.items.pop_back();
+            continue;
+        }
+        item.transform = to_matrix(node);
+        item.lights = context.lights;
+        item.pass = context.pass;
+        item.distance = context.distance;
+
+        if (part.kind == Part::Kind::blade) make_blade(*simulation->blade, *part.mesh, node, item, list);
+        if (part.kind == Part::Kind::skin)
+            write_palette(*part.mesh, unscaled_pose,
+                          detail::extend(list.palettes, part.mesh->palette.size(), item.palette));
+        if (part.vertices.empty()) continue;
+        const std::span<StreamVertex> vertices = detail::extend(list.stream, part.vertices, item.stream);
+        if (part.kind == Part::Kind::animated)
+            animate_vertices(data_->skeleton.values_of(part.node, posed.local), vertices);
+        if (simulated && simulation->dangle) simulation->dangle->apply(vertices);
+        if (simulated && simulation->drift) simulation->drift->apply(vertices);
     }
-    if (part.dangle) part.dangle->apply(vertices);
-    if (part.drift) part.drift->apply(vertices);
-    return detail::range_from(first, list.stream);
 }
 
 Bounds MeshDrawer::bounds(const PosedNodes& posed) const noexcept {
-    const std::span<const Transform> unscaled_pose =
-        skinned_ ? unscaled(data_->skeleton.joints, posed.pose, scratch_) : posed.pose;
-    Bounds bounds;
-    for (const Part& part : parts_) {
-        const Mesh& mesh = *part.mesh;
-        const Transform& node = posed.pose[mesh.node];
-        if (is_animated(mesh)) {
-            for (std::size_t row = 0; row < mesh.rows.positions.size(); ++row)
-                bounds.add(node * animated_position(data_->skeleton.values_of(mesh.node, posed.local), row));
-        } else {
-            bounds.add(posed_bounds(mesh, posed.pose, unscaled_pose));
+    return with_unscaled(posed.pose, [&](std::span<const Transform> unscaled_pose) {
+        Bounds bounds = data_->rigid_boxes.around({}, posed.pose);
+        for (const Part& part : data_->parts) {
+            const Transform& node = posed.pose[part.node];
+            if (part.kind == Part::Kind::skin) {
+                const bool scaled = unscaled_pose.data() != posed.pose.data();
+                const Transform rescale = scaled ? node * inverse(unscaled_pose[part.node]) : Transform{};
+                bounds.add(part.mesh->bone_boxes.around(rescale, unscaled_pose));
+            } else if (part.kind == Part::Kind::animated) {
+                const std::span<const float> values = data_->skeleton.values_of(part.node, posed.local);
+                for (std::size_t row = 0; row < part.vertices.size(); ++row)
+                    bounds.add(node * animated_position(values, row));
+            }
         }
-    }
-    return bounds;
+        return bounds;
+    });
 }
 
 }  // namespace mdlrt::odyssey::runtime

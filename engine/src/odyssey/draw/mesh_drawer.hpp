@@ -3,8 +3,8 @@
 
 #include "draw/draw_context.hpp"
 #include "odyssey/draw/blade.hpp"
-#include "odyssey/draw/deformers.hpp"
 #include "odyssey/draw/draw_data.hpp"
+#include "odyssey/draw/uv_drift.hpp"
 
 namespace mdlrt::odyssey::runtime {
 
@@ -31,33 +31,37 @@ public:
     MeshDrawer(const DrawData& data, std::uint64_t seed);
 
     /// Whether `tick` has anything to do.
-    bool simulates() const noexcept { return simulates_; }
+    bool simulates() const noexcept { return !simulations_.empty(); }
     /// `pose` is in model space.
     void tick(std::span<const Transform> pose, const Transform& world, const glm::vec3& wind) noexcept;
     /// Forgets where the meshes were, as when ticks have been missed.
     void reset() noexcept;
+    /// Moves the places in the world that it remembers, so that the same jump of the instance shakes nothing.
+    void teleport(const Transform& old_world_to_new) noexcept;
+    void transfer(detail::StateStream& stream);
 
     void collect(const PosedNodes& posed, const DrawContext& context, DrawList& list) const;
     /// In model space. Empty if nothing is drawn.
     Bounds bounds(const PosedNodes& posed) const noexcept;
 
 private:
-    /// One mesh that is drawn.
-    struct Part {
-        const Mesh* mesh = nullptr;
-        const MeshMaterial* textures = nullptr;
-        std::unique_ptr<Dangle> dangle;
-        std::unique_ptr<UvDrift> drift;
-        std::unique_ptr<Blade> blade;
+    /// What one part remembers from tick to tick.
+    struct Simulation {
+        const Part* part = nullptr;
+        std::optional<Dangle> dangle;
+        std::optional<UvDrift> drift;
+        std::optional<Blade> blade;
     };
 
-    static Range append_stream(const Part& part, std::span<const float> values, DrawList& list);
+    /// Returns `work(pose)` for the pose that skins follow.
+    template <class Work>
+    auto with_unscaled(std::span<const Transform> pose, Work work) const;
+    void append_parts(const PosedNodes& posed, std::span<const Transform> unscaled_pose, const DrawContext& context,
+                      DrawList& list) const;
 
     const DrawData* data_;
-    mutable std::vector<Transform> scratch_;
-    std::vector<Part> parts_;
-    bool simulates_ = false;
-    bool skinned_ = false;
+    std::vector<Simulation> simulations_;      ///< In the order of their parts.
+    mutable std::vector<Transform> unscaled_;  ///< Scratch, for a skinned model too large for the stack.
 };
 
 }  // namespace mdlrt::odyssey::runtime

@@ -1,10 +1,19 @@
 #include "odyssey/model/meshes.hpp"
 
+#include "base/bytes.hpp"
 #include "base/numbers.hpp"
+#include "draw/extent.hpp"
 #include "draw/skinning.hpp"
 
 namespace mdlrt::odyssey::runtime {
 namespace {
+
+using detail::Columns;
+using detail::Extent;
+using simd::Float4;
+
+/// As many as a `DrawItem`'s palette may have.
+constexpr std::size_t most_bones = 256;
 
 VertexLayout layout_of(const Image& image, const Rows& rows) {
     const auto attribute = [&](const auto& view) {
@@ -15,132 +24,222 @@ VertexLayout layout_of(const Image& image, const Rows& rows) {
             attribute(rows.along_u),   attribute(rows.along_v), attribute(rows.weights), attribute(rows.slots)};
 }
 
-/// Inverts the bone map. A slot that no node has follows the skin node itself.
-std::vector<Bone> bones_of(const Mesh& mesh, const SkinFields& skin, std::size_t node_count) {
-    std::vector<Bone> bones;
-    if (!mesh.layout.weights || !mesh.layout.bones) return bones;
-    for (std::uint32_t node = 0; node < std::min(skin.bone_map.size(), node_count); ++node) {
-        if (!(skin.bone_map[node] >= 0.0F && skin.bone_map[node] < static_cast<float>(most_bones))) continue;
-        const std::size_t slot = detail::index_from(skin.bone_map[node], most_bones);
-        bones.resize(std::max(bones.size(), slot + 1), Bone{mesh.node});
-        const Transform bind{skin.bind_translations[node], 1.0F, skin.bind_rotations[node].get()};
-        if (is_sound(bind)) bones[slot] = {node, bind};
+/// One slot of a skin, while its vertices are measured.
+struct Slot {
+    std::uint32_t node = 0;
+    Matrix34 bind;          ///< From the skin's space to the bone's.
+    Columns to_bone{bind};  ///< The same.
+    Columns to_rest;        ///< From the skin's space to itself, in the rest pose.
+    Extent moved;           ///< In the bone's space.
+};
+
+/// Measures each mesh in one pass over its vertices: its own box, each bone's, and where it lies in the rest pose.
+class Surveyor {
+public:
+    Surveyor(const NodeTable& nodes, const Skeleton& skeleton) : nodes_(nodes), rest_(skeleton.rest_pose) {
+        if (!has_scale(rest_)) return;
+        unscaled_.resize(rest_.size());
+        remove_scale(skeleton.joints, rest_, unscaled_);
     }
-    for (std::size_t row = 0; row < mesh.rows.positions.size() && !bones.empty(); ++row) {
-        const glm::vec4 slots = mesh.rows.slots[row], weights = mesh.rows.weights[row];
-        for (int index = 0; index < 4; ++index) {
-            if (!(slots[index] >= 0.0F && weights[index] > 0.0F)) continue;
-            Bone& bone = bones[detail::index_from(slots[index], bones.size())];
-            bone.bounds.add(bone.bind * mesh.rows.positions[row]);
+
+    /// Returns the mesh's bounds in the rest pose.
+    Bounds measure(Mesh& mesh) {
+        const Transform& node = rest_[mesh.node];
+        if (mesh.rows.positions.empty() && mesh.record->vertex_count != 0) return {node.position, node.position};
+        const auto* const skin = nodes_.image().fields<SkinFields>(*mesh.record);
+        slots_.clear();
+        if (skin != nullptr && mesh.layout.weights && mesh.layout.bones) find_slots(mesh.node, *skin);
+        return slots_.empty() ? measure_rigid(mesh, Columns{to_matrix(node)})
+                              : measure_skin(mesh, Columns{to_matrix(node)});
+    }
+
+private:
+    /// Inverts the bone map. A slot that no node has follows the skin node itself.
+    void find_slots(std::uint32_t skin_node, const SkinFields& skin) {
+        for (std::uint32_t node = 0; node < std::min(skin.bone_map.size(), nodes_.size()); ++node) {
+            if (!(skin.bone_map[node] >= 0.0F && skin.bone_map[node] < static_cast<float>(most_bones))) continue;
+            const std::size_t slot = detail::index_from(skin.bone_map[node], most_bones);
+            if (slot >= slots_.size()) slots_.resize(slot + 1, Slot{skin_node});
+            const Transform bind{skin.bind_translations[node], 1.0F, skin.bind_rotations[node].get()};
+            if (is_sound(bind)) slots_[slot] = {node, to_matrix(bind)};
         }
     }
-    return bones;
+
+    static Bounds measure_rigid(Mesh& mesh, const Columns& to_model) noexcept {
+        const Strided<glm::vec3> positions = mesh.rows.positions;
+        Extent own, at_rest;
+        for (std::size_t row = 0; row < positions.size(); ++row) {
+            const Float4 point = detail::to_vector(positions[row]);
+            if (!detail::is_finite(point)) continue;
+            own.add(point);
+            at_rest.add(to_model * point);
+        }
+        mesh.bounds = own.bounds();
+        return at_rest.bounds();
+    }
+
+    Bounds measure_skin(Mesh& mesh, const Columns& to_model) {
+        mesh.palette.reserve(slots_.size());
+        for (const Slot& slot : slots_)
+            mesh.palette.add(slot.node, slot.bind);
+        palette_.resize(slots_.size());
+        write_palette(mesh, unscaled_.empty() ? rest_ : unscaled_, palette_);
+        for (std::size_t slot = 0; slot < slots_.size(); ++slot)
+            slots_[slot].to_rest = Columns{palette_[slot]};
+
+        const Rows rows = mesh.rows;
+        Slot* const slots = slots_.data();
+        const auto last_slot = static_cast<float>(slots_.size() - 1);
+        Extent own, at_rest;
+        for (std::size_t row = 0; row < rows.positions.size(); ++row) {
+            const Float4 point = detail::to_vector(rows.positions[row]);
+            if (!detail::is_finite(point)) continue;
+            const glm::vec4 numbers = rows.slots[row], weights = rows.weights[row];
+            Float4 skinned(0.0F);
+            const auto add = [&](float number, float weight) {
+                if (!(number >= 0.0F)) return;
+                Slot& slot = slots[static_cast<int>(std::min(number, last_slot))];
+                if (weight > 0.0F) slot.moved.add(slot.to_bone * point);
+                skinned += (slot.to_rest * point) * Float4(weight);
+            };
+            add(numbers.x, weights.x);
+            add(numbers.y, weights.y);
+            add(numbers.z, weights.z);
+            add(numbers.w, weights.w);
+            own.add(point);
+            at_rest.add(to_model * skinned);
+        }
+
+        mesh.bounds = own.bounds();
+        mesh.bone_boxes.reserve(slots_.size());
+        for (const Slot& slot : slots_)
+            mesh.bone_boxes.add(slot.node, slot.moved.bounds());
+        return at_rest.bounds();
+    }
+
+    const NodeTable& nodes_;
+    const std::vector<Transform>& rest_;
+    std::vector<Transform> unscaled_;  ///< Empty if the rest pose has no scale.
+    std::vector<Slot> slots_;
+    std::vector<Matrix34> palette_;
+};
+
+/// Calls `visit(corners, is_strip)` for each index list of a mesh that is drawn.
+template <class Visit>
+void for_each_list(const Image& image, const MeshNode& mesh, Visit visit) {
+    for (std::size_t list = 0; is_drawn(mesh) && list < mesh.index_offsets.size(); ++list)
+        visit(image.indices(mesh, list), mesh.primitive == MeshNode::triangle_strip);
 }
 
-Mesh describe(const NodeTable& nodes, std::uint32_t node, const MeshNode& record) {
-    Mesh mesh{node, &record, nodes.image().rows(record)};
-    if (record.node.type != NodeType::saber) mesh.layout = layout_of(nodes.image(), mesh.rows);
-    for (std::size_t row = 0; row < mesh.rows.positions.size(); ++row)
-        mesh.bounds.add(mesh.rows.positions[row]);
-    if (const auto* const skin = nodes.image().fields<SkinFields>(record))
-        mesh.bones = bones_of(mesh, *skin, nodes.size());
-    return mesh;
+std::size_t triangles_in(std::span<const U16> corners, bool strip) noexcept {
+    return strip ? std::max<std::size_t>(corners.size(), 2) - 2 : corners.size() / 3;
 }
 
-void place_vertices(const Image& image, const Mesh& mesh, const Transform& node,
-                    std::span<const Transform> unscaled_pose, std::span<glm::vec3> positions) {
-    std::vector<Matrix34> palette(mesh.bones.size());
-    write_palette(mesh, unscaled_pose, palette);
-    const Matrix34 to_model = to_matrix(node);
-    for (std::size_t row = 0; row < mesh.record->vertex_count; ++row) {
-        glm::vec3 position = mesh.rows.positions.empty() ? glm::vec3{0.0F} : mesh.rows.positions[row];
-        if (!palette.empty())
-            position = detail::blend_bones(image.vertex_data().data(), mesh.layout, row, palette) * position;
-        position = to_model * position;
-        positions[row] = detail::is_finite(position) ? position : node.position;
+void write_triangles(std::span<const U16> corners, bool strip, std::uint16_t* indices) noexcept {
+    const std::size_t triangles = triangles_in(corners, strip);
+    if (!strip && triangles != 0) std::memcpy(indices, corners.data(), 3 * triangles * sizeof *indices);
+    for (std::size_t triangle = 0; strip && triangle < triangles; ++triangle) {
+        // Every other triangle of a strip is wound the other way.
+        const std::size_t odd = triangle % 2;
+        *indices++ = corners[triangle + odd];
+        *indices++ = corners[triangle + 1 - odd];
+        *indices++ = corners[triangle + 2];
     }
 }
 
-void append_triangles(std::span<const U16> list, bool strip, std::vector<std::uint16_t>& indices) {
-    for (std::size_t first = 0; first + 3 <= list.size(); first += strip ? 1 : 3) {
-        const bool flipped = strip && first % 2 == 1;
-        indices.push_back(list[first + (flipped ? 1 : 0)]);
-        indices.push_back(list[first + (flipped ? 0 : 1)]);
-        indices.push_back(list[first + 2]);
+/// Gives each mesh its range of the indices.
+std::shared_ptr<const Geometry> build_geometry(const NodeTable& nodes, std::span<Mesh> meshes) {
+    std::uint32_t total = 0;
+    for (Mesh& mesh : meshes) {
+        mesh.indices.first = total;
+        for_each_list(nodes.image(), *mesh.record, [&](std::span<const U16> corners, bool strip) {
+            total += static_cast<std::uint32_t>(3 * triangles_in(corners, strip));
+        });
+        mesh.indices.count = total - mesh.indices.first;
     }
+
+    auto geometry = std::make_shared<Geometry>();
+    geometry->vertices = nodes.image().vertex_data();
+    geometry->owner = nodes.shared_image();
+    geometry->indices.resize(total);
+    std::uint16_t* next = geometry->indices.data();
+    for (const Mesh& mesh : meshes) {
+        for_each_list(nodes.image(), *mesh.record, [&](std::span<const U16> corners, bool strip) {
+            write_triangles(corners, strip, next);
+            next += 3 * triangles_in(corners, strip);
+        });
+    }
+    return geometry;
 }
 
 }  // namespace
 
 Meshes::Meshes(const NodeTable& nodes, const Skeleton& skeleton) {
-    std::vector<Transform> scratch(skeleton.rest_pose.size());
-    const std::span<const Transform> unscaled_pose = unscaled(skeleton.joints, skeleton.rest_pose, scratch);
-    std::vector<glm::vec3> positions;
-    Bounds of_nodes, of_hidden;
+    Surveyor surveyor{nodes, skeleton};
+    Bounds of_hidden;
     meshes.reserve(nodes.mesh_infos().size());
-    for (std::uint32_t node = 0; node < skeleton.rest_pose.size(); ++node) {
-        of_nodes.add(skeleton.rest_pose[node].position);
+    for (std::uint32_t node = 0; node < nodes.size(); ++node) {
         const MeshNode* const record = as_mesh(nodes.record(node));
         if (record == nullptr) continue;
-        meshes.push_back(describe(nodes, node, *record));
-        positions.resize(record->vertex_count);
-        place_vertices(nodes.image(), meshes.back(), skeleton.rest_pose[node], unscaled_pose, positions);
-        for (const glm::vec3& position : positions)
-            (is_drawn(*record) ? rest_bounds : of_hidden).add(position);
+        Mesh& mesh = meshes.emplace_back(Mesh{node, record, nodes.image().rows(*record)});
+        // A saber's rows are not in the vertex data.
+        if (record->node.type != NodeType::saber) mesh.layout = layout_of(nodes.image(), mesh.rows);
+        (is_drawn(*record) ? rest_bounds : of_hidden).add(surveyor.measure(mesh));
     }
-    if (rest_bounds.empty()) rest_bounds = of_hidden.empty() ? of_nodes : of_hidden;
+    geometry = build_geometry(nodes, meshes);
 
-    const auto built = std::make_shared<Geometry>();
-    built->vertices = nodes.image().vertex_data();
-    built->owner = nodes.shared_image();
-    for (Mesh& mesh : meshes) {
-        const MeshNode& record = *mesh.record;
-        const auto first = static_cast<std::uint32_t>(built->indices.size());
-        for (std::size_t list = 0; is_drawn(record) && list < record.index_offsets.size(); ++list)
-            append_triangles(nodes.image().indices(record, list), record.primitive == MeshNode::triangle_strip,
-                             built->indices);
-        mesh.indices = {first, static_cast<std::uint32_t>(built->indices.size()) - first};
-    }
-    built->indices.shrink_to_fit();
-    geometry = built;
+    if (rest_bounds.empty()) rest_bounds = of_hidden;
+    if (!rest_bounds.empty()) return;
+    for (const Transform& node : skeleton.rest_pose)
+        rest_bounds.add(node.position);
 }
 
-std::span<const Transform> unscaled(std::span<const Joint> joints, std::span<const Transform> pose,
-                                    std::span<Transform> scratch) noexcept {
-    pose = pose.first(scratch.size());
-    if (std::all_of(pose.begin(), pose.end(), [](const Transform& node) { return node.scale == 1.0F; })) return pose;
-    scratch[0] = without_scale(pose[0]);
+std::size_t Meshes::bytes() const noexcept {
+    std::size_t bytes = detail::bytes_of(meshes);
+    for (const Mesh& mesh : meshes)
+        bytes += mesh.palette.bytes() + mesh.bone_boxes.bytes();
+    return bytes;
+}
+
+bool has_scale(std::span<const Transform> pose) noexcept {
+    std::uint32_t differences = 0;
+    for (const Transform& node : pose)
+        differences |= std::bit_cast<std::uint32_t>(node.scale) ^ std::bit_cast<std::uint32_t>(1.0F);
+    return differences != 0;
+}
+
+std::span<const Transform> remove_scale(std::span<const Joint> joints, std::span<const Transform> pose,
+                                        std::span<Transform> unscaled) noexcept {
+    // Under a smaller scale than this, a child's own offset has been lost to rounding.
+    constexpr float least_scale = 1e-6F;
+    assert(unscaled.size() == joints.size() + 1 && pose.size() >= unscaled.size());
+    unscaled[0] = without_scale(pose[0]);
     for (const Joint joint : joints) {
         const Transform& parent = pose[joint.parent];
         const glm::vec3 offset = pose[joint.node].position - parent.position;
-        scratch[joint.node] = {scratch[joint.parent].position +
-                                   (std::abs(parent.scale) > 1e-6F ? offset / parent.scale : offset),
-                               1.0F, pose[joint.node].orientation};
+        unscaled[joint.node] = {unscaled[joint.parent].position +
+                                    (std::abs(parent.scale) > least_scale ? offset / parent.scale : offset),
+                                1.0F, pose[joint.node].orientation};
     }
-    return scratch;
-}
-
-void write_palette(const Mesh& skin, std::span<const Transform> unscaled_pose, std::span<Matrix34> palette) noexcept {
-    const Matrix34 to_skin = to_matrix(inverse(unscaled_pose[skin.node]));
-    for (std::size_t slot = 0; slot < skin.bones.size(); ++slot)
-        palette[slot] = to_skin * to_matrix(unscaled_pose[skin.bones[slot].node] * skin.bones[slot].bind);
-}
-
-Bounds posed_bounds(const Mesh& mesh, std::span<const Transform> pose,
-                    std::span<const Transform> unscaled_pose) noexcept {
-    if (mesh.bones.empty()) return pose[mesh.node] * mesh.bounds;
-    const Transform rescale = pose[mesh.node] * inverse(unscaled_pose[mesh.node]);
-    Bounds bounds;
-    for (const Bone& bone : mesh.bones)
-        bounds.add((rescale * unscaled_pose[bone.node]) * bone.bounds);
-    return bounds;
+    return unscaled;
 }
 
 void pose_vertices(const Image& image, const Skeleton& skeleton, const Mesh& mesh, std::span<const Transform> pose,
                    std::span<glm::vec3> positions) {
-    std::vector<Transform> scratch(mesh.bones.empty() ? 0 : skeleton.rest_pose.size());
-    place_vertices(image, mesh, pose[mesh.node], scratch.empty() ? pose : unscaled(skeleton.joints, pose, scratch),
-                   positions);
+    pose = pose.first(skeleton.rest_pose.size());
+    std::vector<Matrix34> palette(mesh.palette.size());
+    if (!palette.empty()) {
+        std::vector<Transform> unscaled(has_scale(pose) ? pose.size() : 0);
+        write_palette(mesh, unscaled.empty() ? pose : remove_scale(skeleton.joints, pose, unscaled), palette);
+    }
+    const Matrix34 to_model = to_matrix(pose[mesh.node]);
+    for (std::size_t row = 0; row < mesh.record->vertex_count; ++row) {
+        glm::vec3 position = mesh.rows.positions.empty() ? glm::vec3{0.0F} : mesh.rows.positions[row];
+        if (!palette.empty())
+            position = detail::blend_bones(image.vertex_data().data(), mesh.layout, row, palette) * position;
+        position = to_model * position;
+        positions[row] = detail::is_finite(position) ? position : pose[mesh.node].position;
+    }
 }
 
 }  // namespace mdlrt::odyssey::runtime

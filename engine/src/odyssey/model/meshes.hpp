@@ -1,30 +1,24 @@
 // What drawing, skinning and queries need to know of a model's meshes, worked out once.
 #pragma once
 
+#include "draw/bones.hpp"
 #include "odyssey/model/skeleton.hpp"
 
 #include <mdlrt/engine/draw_list.hpp>
-#include <mdlrt/loader/odyssey/image.hpp>
 
 namespace mdlrt::odyssey::runtime {
-
-inline constexpr std::size_t most_bones = 256;
-
-/// One slot of a skin.
-struct Bone {
-    std::uint32_t node = 0;
-    Transform bind;  ///< From the skin's space to the bone's.
-    Bounds bounds;   ///< Of the vertices that it moves, in the bone's space.
-};
 
 struct Mesh {
     std::uint32_t node = 0;
     const MeshNode* record = nullptr;
     Rows rows;
     VertexLayout layout;
-    Range indices;            ///< Empty if it is not drawn.
-    std::vector<Bone> bones;  ///< Empty if it is rigid.
-    Bounds bounds;            ///< In the node's space, and unlike the stored box, of all its vertices.
+    Range indices;  ///< Empty if it is not drawn.
+    Bounds bounds;  ///< In the node's space, and unlike the stored box, of all its vertices.
+
+    // Both are empty if it is rigid.
+    detail::Palette palette;
+    detail::BoneBoxes bone_boxes;  ///< Around the vertices that each bone moves.
 };
 
 inline bool is_drawn(const MeshNode& mesh) noexcept {
@@ -34,22 +28,28 @@ inline bool is_drawn(const MeshNode& mesh) noexcept {
 struct Meshes {
     Meshes(const NodeTable& nodes, const Skeleton& skeleton);
 
-    std::vector<Mesh> meshes;
+    /// All but the geometry's.
+    std::size_t bytes() const noexcept;
+
+    std::vector<Mesh> meshes;  ///< In the order of their nodes.
     std::shared_ptr<const Geometry> geometry;
-    Bounds rest_bounds;
+    Bounds rest_bounds;  ///< Of the drawn meshes; failing those, of the others; failing those, of the nodes.
 };
 
-/// Skins follow their bones as if every scale were 1. Returns `pose` itself if every scale is, and otherwise
-/// `scratch`, which is as long, filled with such a pose.
-std::span<const Transform> unscaled(std::span<const Joint> joints, std::span<const Transform> pose,
-                                    std::span<Transform> scratch) noexcept;
+/// Whether any node's scale is not 1.
+bool has_scale(std::span<const Transform> pose) noexcept;
+
+/// Skins follow their bones as if every scale were 1. Writes such a pose over all of `unscaled`, and returns it.
+std::span<const Transform> remove_scale(std::span<const Joint> joints, std::span<const Transform> pose,
+                                        std::span<Transform> unscaled) noexcept;
 
 /// Writes a matrix for each bone, from the skin node's space to itself.
-void write_palette(const Mesh& skin, std::span<const Transform> unscaled_pose, std::span<Matrix34> palette) noexcept;
+inline void write_palette(const Mesh& skin, std::span<const Transform> unscaled_pose,
+                          std::span<Matrix34> palette) noexcept {
+    skin.palette.write(inverse(unscaled_pose[skin.node]), unscaled_pose, palette);
+}
 
-/// In model space.
-Bounds posed_bounds(const Mesh& mesh, std::span<const Transform> pose,
-                    std::span<const Transform> unscaled_pose) noexcept;
+/// Writes a mesh's vertices in model space.
 void pose_vertices(const Image& image, const Skeleton& skeleton, const Mesh& mesh, std::span<const Transform> pose,
                    std::span<glm::vec3> positions);
 

@@ -1,6 +1,7 @@
 // A model's live tree at rest: what every instance and sampler starts from.
 #pragma once
 
+#include "base/bytes.hpp"
 #include "library/warner.hpp"
 #include "odyssey/model/local_pose.hpp"
 #include "odyssey/model/node_table.hpp"
@@ -21,6 +22,9 @@ struct Skeleton {
 
     std::span<const float> values_of(std::size_t node, const LocalPose& pose) const noexcept {
         return std::span{pose.values}.subspan(first_value[node], first_value[node + 1] - first_value[node]);
+    }
+    std::size_t bytes() const noexcept {
+        return detail::bytes_of(joints, depths, first_value, rest.nodes, rest.values, rest_pose);
     }
 
     std::vector<Joint> joints;

@@ -31,8 +31,9 @@ public:
     /// The merged number of the animation at a place in the grid.
     [[nodiscard]] std::size_t animation(std::size_t place) const noexcept;
 
-    /// `parameters` has a value for each of the model's.
-    [[nodiscard]] Cell locate(std::span<const float> parameters) const noexcept {
+    /// `parameters` gives a value for the index of each of the model's.
+    template <class Values>
+    [[nodiscard]] Cell locate(const Values& parameters) const noexcept {
         Cell cell;
         for (int axis = 0; axis < 2; ++axis) {
             if (parameters_[axis] != none) locate_on(axis, parameters[parameters_[axis]], cell);

@@ -15,6 +15,26 @@ std::ptrdiff_t matches(const Sequence& sequence, std::span<const std::string_vie
     });
 }
 
+/// A weight's sign says only whether the sequence is kept once it plays.
+std::uint64_t weight_of(const Sequence& sequence) noexcept {
+    return std::abs(std::int64_t{sequence.activity_weight});
+}
+
+/// Visits those of an activity's sequences that match the most modifiers.
+template <class Visit>
+void for_each_candidate(const VirtualModel& model, std::string_view activity,
+                        std::span<const std::string_view> modifiers, Visit visit) {
+    const auto found = std::find_if(model.activities.begin(), model.activities.end(),
+                                    [&](const ActivityInfo& each) { return same_name(each.name, activity); });
+    if (found == model.activities.end()) return;
+    std::ptrdiff_t best = 0;
+    for (const std::size_t clip : found->clips)
+        best = std::max(best, matches(*model.sequences[clip].record, modifiers));
+    for (const std::size_t clip : found->clips) {
+        if (matches(*model.sequences[clip].record, modifiers) == best) visit(clip, *model.sequences[clip].record);
+    }
+}
+
 int merged_node(const Merged<Sequence>& sequence, int node) noexcept {
     return node > 0 ? Group::lookup(sequence.group->nodes, node - 1) : none;
 }
@@ -49,25 +69,26 @@ std::optional<TransitionStep> step_between(const VirtualModel& model, int from, 
 std::optional<std::size_t> choose_by_activity(const VirtualModel& model, std::string_view activity,
                                               std::span<const std::string_view> modifiers,
                                               std::optional<std::size_t> current, detail::Random& random) noexcept {
-    const auto found = std::find_if(model.activities.begin(), model.activities.end(),
-                                    [&](const ActivityInfo& each) { return same_name(each.name, activity); });
-    if (found == model.activities.end()) return std::nullopt;
-
-    std::ptrdiff_t best = 0;
-    for (const std::size_t clip : found->clips)
-        best = std::max(best, matches(*model.sequences[clip].record, modifiers));
-
     // Each candidate takes the place of the one before with its share of the weight so far.
     std::optional<std::size_t> chosen;
     std::uint64_t total = 0;
-    for (const std::size_t clip : found->clips) {
-        const Sequence& sequence = *model.sequences[clip].record;
-        if (matches(sequence, modifiers) != best) continue;
-        if (clip == current && sequence.activity_weight < 0) return clip;
-        const std::uint64_t weight = std::max<std::int64_t>(std::abs(std::int64_t{sequence.activity_weight}), 1);
+    bool kept = false;
+    for_each_candidate(model, activity, modifiers, [&](std::size_t clip, const Sequence& sequence) {
+        if (kept) return;
+        kept = clip == current && sequence.activity_weight < 0;
+        const std::uint64_t weight = std::max<std::uint64_t>(weight_of(sequence), 1);
         total += weight;
-        if (random.next() % total < weight) chosen = clip;
-    }
+        if (kept || random.next() % total < weight) chosen = clip;
+    });
+    return chosen;
+}
+
+std::optional<std::size_t> heaviest_of_activity(const VirtualModel& model, std::string_view activity,
+                                                std::span<const std::string_view> modifiers) noexcept {
+    std::optional<std::size_t> chosen;
+    for_each_candidate(model, activity, modifiers, [&](std::size_t clip, const Sequence& sequence) {
+        if (!chosen || weight_of(sequence) > weight_of(*model.sequences[*chosen].record)) chosen = clip;
+    });
     return chosen;
 }
 

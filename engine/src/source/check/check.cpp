@@ -1,8 +1,8 @@
 // Source's own rules. Checksums are the loader's to report, and missing files are listed for every format.
-#include "library/file_cache.hpp"
-#include "source/draw/draw_data.hpp"
+#include "source/check/check.hpp"
+
+#include "library/findings.hpp"
 #include "source/draw/flexes.hpp"
-#include "source/model/materials.hpp"
 
 #include <fmt/format.h>
 
@@ -44,7 +44,8 @@ Peaks measure(const Image& image) {
 }
 
 /// The limits are those of the 2013 SDK. The engines of version 49 raise them by unpublished amounts.
-void check_limits(const Image& image, const std::string& file, std::vector<Finding>& findings) {
+void check_limits(const Image& image, std::vector<Finding>& findings) {
+    constexpr int first_roomier_version = 49;
     const Header& header = image.header();
     const Peaks peaks = measure(image);
     const Count counts[] = {
@@ -62,27 +63,26 @@ void check_limits(const Image& image, const std::string& file, std::vector<Findi
     };
     for (const Count& count : counts) {
         if (count.found <= count.limit) continue;
-        findings.push_back({header.version >= 49 ? Severity::note : Severity::warning, "engine-limit", file,
-                            fmt::format("has {} {}, and the Source SDK 2013 allows {}; other branches may allow more",
-                                        count.found, count.what, count.limit)});
+        Finding& finding = findings.emplace_back(detail::make_finding(
+            detail::Rule::engine_limit,
+            fmt::format("has {} {}, and the Source SDK 2013 allows {}; other branches may allow more", count.found,
+                        count.what, count.limit)));
+        if (header.version >= first_roomier_version) finding.severity = Severity::note;
     }
+}
+
+void check_flex_rules(const Header& header, std::vector<Finding>& findings) {
+    const std::vector<float> neutral(header.flex_controllers.size());
+    std::vector<float> weights(header.flex_weights.size());
+    if (const std::optional<RuleFault> fault = run_rules(header, neutral, weights))
+        detail::add_finding(describe(*fault, header, {}), findings);
 }
 
 }  // namespace
 
-void DrawData::check(std::vector<Finding>& findings) const {
-    check_limits(*image_, file_, findings);
-
-    const LoadOptions listening{
-        cache_.options().limits, [&](const Warning& warning) {
-            if (warning.rule.starts_with("missing-")) return;
-            findings.push_back({Severity::warning, warning.rule, warning.file, warning.message, warning.node});
-        }};
-    const Materials materials{cache_, *image_, file_, listening};
-
-    const std::vector<float> neutral(header().flex_controllers.size());
-    std::vector<float> weights(header().flex_weights.size());
-    if (const auto fault = run_rules(header(), neutral, weights)) listening.warn(describe(*fault, header(), file_));
+void check_model(const Image& image, std::vector<Finding>& findings) {
+    check_limits(image, findings);
+    check_flex_rules(image.header(), findings);
 }
 
 }  // namespace mdlrt::source::runtime

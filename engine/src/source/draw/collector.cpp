@@ -1,37 +1,24 @@
-// Turns one drawer, as posed, into draw items.
+// Turns one instance, as posed, into draw items. All its meshes share one palette. A mesh gets a stream only while a
+// flex moves it or it is lit as teeth, and the instances in a list whose faces are at rest share theirs.
 #include "source/draw/mesh_drawer.hpp"
 
-#include "base/numbers.hpp"
 #include "source/draw/flexes.hpp"
 
 #include <glm/geometric.hpp>
 
 namespace mdlrt::source::runtime {
-namespace {
-
-template <class T>
-std::span<T> extend(std::vector<T>& array, std::size_t count, Range& range) {
-    range = {static_cast<std::uint32_t>(array.size()), static_cast<std::uint32_t>(count)};
-    array.resize(array.size() + count);
-    return std::span{array}.last(count);
-}
-
-}  // namespace
 
 class MeshDrawer::Collector {
 public:
     Collector(MeshDrawer& drawer, std::span<const Transform> pose, const detail::DrawContext& context, int lod,
               const Camera& camera, DrawList& list)
-        : drawer_(drawer), draw_data_(drawer.draw_data_), context_(context), lod_(lod), header_(draw_data_.header()),
-          pose_(pose), camera_(camera), list_(list) {}
+        : drawer_(drawer), header_(drawer.draw_data_.header()), weights_(drawer.expression_.weights), context_(context),
+          lod_(lod), pose_(pose), camera_(camera), list_(list), transform_(to_matrix(context.world)),
+          target_(drawer.set_face(pose, context.world)) {}
 
+    /// Opaque meshes go first, so that blended ones cover them even when both are drawn in one pass.
     void run() {
-        common_.geometry = drawer_.meshes_.geometry.get();
-        common_.transform = to_matrix(context_.world);
-        common_.lights = context_.lights;
         place_bones();
-        set_face();
-
         add_meshes(false);
         if (has_blended_) add_meshes(true);
     }
@@ -39,82 +26,84 @@ public:
 private:
     [[nodiscard]] bool flagged(std::uint32_t flag) const noexcept { return (header_.flags & flag) != 0; }
 
-    /// Visits the model that the body chooses in each part, with its number among all the file's.
-    template <class Visit>
-    void for_each_model(Visit visit) const {
-        std::size_t first = 0;
-        for (const BodyPart& part : header_.body_parts()) {
-            const std::size_t chosen = drawer_.chosen_model(part);
-            if (part.model_count > 0) visit(part.models()[chosen], first + chosen);
-            first += part.models().size();
-        }
-    }
-
     void place_bones() {
-        const auto bones = header_.bones();
-        if (bones.size() > 1)
-            return fill_palette(bones, pose_, extend(list_.palettes, bones.size(), common_.palette).data());
+        const detail::Palette& palette = drawer_.meshes_.palette;
+        if (palette.size() > 1)
+            return palette.write({}, pose_, detail::extend(list_.palettes, palette.size(), palette_));
         // Most models are props with one bone, which need no skinning.
         Matrix34 only_bone;
-        fill_palette(bones, pose_, &only_bone);
-        common_.transform = common_.transform * only_bone;
+        palette.write({}, pose_, {&only_bone, palette.size()});
+        transform_ = transform_ * only_bone;
     }
 
-    void set_face() {
-        draw_data_.weigh_flexes(pose_, drawer_.controllers_, drawer_.weights_);
-        if (drawer_.eye_target_) target_ = inverse(context_.world) * *drawer_.eye_target_;
-        target_ = draw_data_.gaze_.target(pose_, drawer_.controllers_, target_);
-        for_each_model([&](const Submodel& model, std::size_t) { set_lids(model, pose_, target_, drawer_.weights_); });
-    }
-
-    /// Opaque meshes go first, so that blended ones cover them even when both are drawn in one pass.
     void add_meshes(bool blended) {
-        const int family = drawer_.skin_ >= 0 && drawer_.skin_ < header_.skin_count ? drawer_.skin_ : 0;
-        for_each_model([&](const Submodel& model, std::size_t number) {
+        const int family = drawer_.skin() >= 0 && drawer_.skin() < header_.skin_count ? drawer_.skin() : 0;
+        drawer_.for_each_model([&](const Submodel& model, std::size_t number) {
+            const RestingFace* const resting = face_if_at_rest(number);
             for (const Batch& batch : drawer_.meshes_.of(number, lod_)) {
-                const std::int16_t material = header_.skin(family)[batch.mesh->skin_column];
-                const MeshMaterial& look = drawer_.materials_.of(material, lod_);
-                const bool blends = look.material.blend != Blend::opaque;
+                const MeshMaterial& worn = drawer_.materials_.of(header_.skin(family)[batch.mesh->skin_column], lod_);
+                const bool blends = worn.material.blend != Blend::opaque;
                 has_blended_ |= blends;
-                if (look.visible && blends == blended) add(model, batch, look);
+                if (!worn.visible || blends != blended) continue;
+                DrawItem& item = add_item(model, batch, worn);
+                add_stream(batch, worn.darkened_by_mouth && header_.mouths.size() != 0, resting, item);
             }
         });
     }
 
-    void add(const Submodel& model, const Batch& batch, const MeshMaterial& look) {
-        DrawItem& item = list_.items.emplace_back(common_);
-        item.layout = batch.layout;
-        item.vertex_count = static_cast<std::uint32_t>(batch.vertices.size());
-        item.indices = batch.indices;
-        item.material = look.material;
-        apply_overrides(look, item.material);
-        project_iris(model, *batch.mesh, item.material);
+    [[nodiscard]] const RestingFace* face_if_at_rest(std::size_t model) const {
+        if (weights_.empty() || target_) return nullptr;
+        const RestingFace& face = drawer_.draw_data_.resting_face(model);
+        return std::memcmp(face.weights().data(), weights_.data(), weights_.size_bytes()) == 0 ? &face : nullptr;
+    }
 
-        const bool blends = look.material.blend != Blend::opaque;
-        item.casts_shadow = !blends && !flagged(header_flag::casts_no_shadows);
+    DrawItem& add_item(const Submodel& model, const Batch& batch, const MeshMaterial& worn) {
+        const bool blends = worn.material.blend != Blend::opaque;
+        DrawItem& item =
+            list_.items.emplace_back(DrawItem{.geometry = drawer_.meshes_.geometry.get(),
+                                              .layout = batch.layout,
+                                              .vertex_count = static_cast<std::uint32_t>(batch.vertices.size()),
+                                              .indices = batch.indices,
+                                              .palette = palette_,
+                                              .lights = context_.lights,
+                                              .transform = transform_,
+                                              .material = worn.material,
+                                              .casts_shadow = !blends && !flagged(header_flag::casts_no_shadows)});
+        const bool overridden = apply_overrides(worn, item.material);
+        project_iris(model, *batch.mesh, item.material);
+        if (!overridden && item.material.iris == nullptr) item.batch_id = batch_id(batch, worn);
+
         if (context_.alpha < 1.0F || (blends && !flagged(header_flag::force_opaque))) {
             item.pass = Pass::translucent;
             // One distance for the whole model keeps its meshes in the order that their author gave them.
             item.distance = glm::distance(camera_.position, context_.world * header_.illumination_position.get());
         }
-
-        const bool in_mouth = look.darkened_by_mouth && header_.mouths.size() != 0;
-        if (!in_mouth && !is_flexed(*batch.mesh, drawer_.weights_)) return;
-        const std::span<StreamVertex> vertices = extend(list_.stream, batch.vertices.size(), item.stream);
-        flex(batch, vertices);
-        if (in_mouth) darken(header_.mouths().front(), vertices);
+        return item;
     }
 
-    void apply_overrides(const MeshMaterial& look, Material& material) const noexcept {
+    /// An even number for each batch in each material. The odd one after it marks the stream of a face at rest.
+    [[nodiscard]] std::uint64_t batch_id(const Batch& batch, const MeshMaterial& worn) const noexcept {
+        const Materials& materials = drawer_.materials_;
+        const auto batch_number = static_cast<std::uint64_t>(&batch - drawer_.meshes_.all.data());
+        const auto material_number = static_cast<std::uint64_t>(&worn - materials.all.data());
+        return materials.first_batch_id + 2 * (batch_number * materials.all.size() + material_number);
+    }
+
+    /// Returns whether there were any.
+    bool apply_overrides(const MeshMaterial& worn, Material& material) const noexcept {
+        const bool reflects_another = context_.environment_map != nullptr && worn.reflection != Mask::off;
+        const bool fades = context_.alpha < 1.0F;
         if (context_.texture != nullptr) material.base = context_.texture;
-        if (context_.environment_map != nullptr && look.reflection != Mask::off) {
+        if (reflects_another) {
             material.environment = context_.environment_map;
-            material.reflection = look.reflection;
+            material.reflection = worn.reflection;
         }
-        if (context_.alpha >= 1.0F) return;
-        material.colour.a *= context_.alpha;
-        material.alpha_cutoff *= context_.alpha;
-        if (material.blend == Blend::opaque) material.blend = Blend::alpha;
+        if (fades) {
+            material.colour.a *= context_.alpha;
+            material.alpha_cutoff *= context_.alpha;
+            if (material.blend == Blend::opaque) material.blend = Blend::alpha;
+        }
+        return context_.texture != nullptr || reflects_another || fades;
     }
 
     void project_iris(const Submodel& model, const Mesh& mesh, Material& material) const noexcept {
@@ -133,41 +122,54 @@ private:
         std::ranges::copy(iris_planes({eyeball, bone, target_}, scale, context_.world), material.iris_projection);
     }
 
-    void flex(const Batch& batch, std::span<StreamVertex> vertices) const noexcept {
-        for (std::size_t row = 0; row < vertices.size(); ++row)
-            vertices[row] = {batch.vertices[row].position, batch.vertices[row].normal, batch.vertices[row].uv};
-        apply_flexes(header_, *batch.mesh, drawer_.weights_, vertices);
-        for (StreamVertex& vertex : vertices) {
-            if (const float length = glm::length(vertex.normal); length > 0.0F) vertex.normal /= length;
+    /// `resting` is null unless the face is at rest.
+    void add_stream(const Batch& batch, bool teeth, const RestingFace* resting, DrawItem& item) {
+        const bool flexed = resting != nullptr ? !resting->vertices(batch).empty() : is_flexed(*batch.mesh, weights_);
+        if (!flexed && !teeth) return;
+        if (resting != nullptr && item.batch_id != 0) {
+            ++item.batch_id;
+            if (share_stream(item)) return;
         }
+        const std::span<StreamVertex> vertices = detail::extend(list_.stream, batch.vertices.size(), item.stream);
+        if (resting != nullptr && flexed)
+            std::ranges::copy(resting->vertices(batch), vertices.begin());
+        else
+            write_flexed(header_, batch, weights_, vertices);
+        if (teeth) darken_teeth(header_, weights_, vertices);
     }
 
-    /// Light reaches teeth only through the open mouth.
-    void darken(const Mouth& mouth, std::span<StreamVertex> vertices) const noexcept {
-        if (static_cast<std::uint32_t>(mouth.weight) >= drawer_.weights_.size()) return;
-        const float openness = detail::bounded(drawer_.weights_[mouth.weight], 0.0F, 1.0F);
-        const glm::vec3 outwards = -mouth.inwards.get() * glm::mat3{header_.bones()[mouth.bone].pose_to_bone.get()};
-        for (StreamVertex& vertex : vertices) {
-            const float facing = detail::bounded(glm::dot(vertex.normal, outwards), 0.0F, 1.0F);
-            vertex.colour = {glm::vec3{openness * facing}, 1.0F};
-        }
+    /// Gives the list's last item the stream of an earlier one that shows the same mesh at rest, if one is near.
+    bool share_stream(DrawItem& item) const noexcept {
+        // Looking this far back costs about as much as copying a small face.
+        constexpr std::size_t farthest = 256;
+        const auto earlier = std::span{list_.items}.first(list_.items.size() - 1);
+        const auto recent = earlier.last(std::min(farthest, earlier.size()));
+        const auto twin = std::find_if(recent.rbegin(), recent.rend(), [&](const DrawItem& other) {
+            return other.batch_id == item.batch_id && other.geometry == item.geometry &&
+                   other.stream.count == item.vertex_count &&
+                   std::size_t{other.stream.first} + other.stream.count <= list_.stream.size();
+        });
+        if (twin != recent.rend()) item.stream = twin->stream;
+        return twin != recent.rend();
     }
 
-    MeshDrawer& drawer_;
-    const DrawData& draw_data_;
+    const MeshDrawer& drawer_;
+    const Header& header_;
+    std::span<const float> weights_;
     const detail::DrawContext& context_;
     int lod_;
-    const Header& header_;
     std::span<const Transform> pose_;
     const Camera& camera_;
     DrawList& list_;
-    DrawItem common_;
+    Matrix34 transform_;
+    Range palette_;
     std::optional<glm::vec3> target_;
     bool has_blended_ = false;
 };
 
 int MeshDrawer::collect(std::span<const Transform> pose, const detail::DrawContext& context, const Camera& camera,
                         DrawList& list) {
+    assert(pose.size() == meshes_.palette.size());
     const int lod = choose_lod(context, camera);
     if (!meshes_.all.empty() && context.alpha > 0.0F) Collector{*this, pose, context, lod, camera, list}.run();
     return lod;

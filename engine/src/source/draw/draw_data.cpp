@@ -1,5 +1,6 @@
 #include "source/draw/draw_data.hpp"
 
+#include "base/bytes.hpp"
 #include "draw/skinning.hpp"
 #include "library/file_cache.hpp"
 #include "source/draw/flexes.hpp"
@@ -36,20 +37,22 @@ DrawData::DrawData(detail::FileCache& cache, std::shared_ptr<const Image> image,
             models_.push_back(&model);
         }
     }
+    resting_faces_ = std::vector<detail::Lazy<RestingFace>>(models_.size());
 }
 
 Bounds DrawData::bounds() const noexcept {
-    const auto measure = [&] {
-        Bounds bounds;
-        for (const Vertex& vertex : image_->vertices())
-            bounds.add(vertex.position.get());
-        return bounds;
-    };
+    const auto measure = [&] { return bounds_of(image_->vertices()); };
     return detail::guarded({}, [&] { return Result<Bounds>{rest_bounds_.get(measure)}; }).value_or(Bounds{});
 }
 
-std::size_t DrawData::index_bytes() const noexcept {
-    return meshes_.peek() != nullptr ? std::span{meshes_.peek()->geometry->indices}.size_bytes() : 0;
+void DrawData::add_memory_use(MemoryUse& use) const noexcept {
+    if (const Meshes* const built = meshes_.peek()) {
+        use.indices += detail::bytes_of(built->geometry->indices);
+        use.drawing += built->bytes();
+    }
+    if (const Materials* const built = materials_.peek()) use.drawing += built->bytes();
+    for (const detail::Lazy<RestingFace>& face : resting_faces_)
+        use.drawing += face.peek() != nullptr ? face.peek()->bytes() : 0;
 }
 
 const Meshes& DrawData::mesh_set() const {
@@ -62,9 +65,8 @@ const Materials& DrawData::materials() const {
     });
 }
 
-void DrawData::add_dependencies(std::vector<Dependency>& dependencies) const {
-    const Materials found{cache_, *image_, file_, {cache_.options().limits}};
-    dependencies.insert(dependencies.end(), found.dependencies.begin(), found.dependencies.end());
+const RestingFace& DrawData::resting_face(std::size_t model) const {
+    return resting_faces_[model].get([&] { return RestingFace{header(), mesh_set(), *models_[model], model}; });
 }
 
 Result<std::size_t> DrawData::find_flex(const Setting& setting) const {
@@ -82,9 +84,7 @@ Result<std::size_t> DrawData::find_flex(const Setting& setting) const {
     });
 }
 
-void DrawData::weigh_flexes(std::span<const Transform> pose, std::span<float> controllers,
-                            std::span<float> weights) const {
-    drive_controllers(header(), pose, controllers);
+void DrawData::weigh_flexes(std::span<const float> controllers, std::span<float> weights) const {
     const std::optional<RuleFault> fault = run_rules(header(), controllers, weights);
     if (fault && !warned_of_rules_.exchange(true)) cache_.options().warn(describe(*fault, header(), file_));
 }
@@ -97,7 +97,8 @@ std::vector<StreamVertex> DrawData::flexed(const Submodel& model, std::span<cons
         const std::size_t index = detail::take(find_flex(setting));
         controllers[index] = within_range(header().flex_controllers()[index], setting.value);
     }
-    weigh_flexes(pose, controllers, weights);
+    drive_controllers(header(), pose, controllers);
+    weigh_flexes(controllers, weights);
     set_lids(model, pose, gaze_.target(pose, controllers, std::nullopt), weights);
 
     std::vector<StreamVertex> vertices;
@@ -121,8 +122,8 @@ Result<void> DrawData::skin(std::size_t mesh, std::span<const Transform> pose, s
         const auto vertices = image_->vertices(*models_[mesh]);
         if (vertices.empty()) return {};
 
-        std::array<Matrix34, max_bones> palette;
-        fill_palette(bones, pose, palette.data());
+        std::vector<Matrix34> palette(bones.size());
+        palette_of(bones).write({}, pose, palette);
         const VertexLayout layout = layout_from(*image_, vertices.data());
         const std::byte* const rows = std::as_bytes(image_->vertices()).data();
         for (std::size_t row = 0; row < vertices.size(); ++row) {

@@ -3,16 +3,11 @@
 #pragma once
 
 #include "base/lazy.hpp"
-#include "library/warner.hpp"
 #include "source/draw/eyes.hpp"
+#include "source/draw/face.hpp"
 #include "source/model/materials.hpp"
-#include "source/model/meshes.hpp"
 
-#include <mdlrt/engine/check.hpp>
-#include <mdlrt/engine/draw_list.hpp>
 #include <mdlrt/engine/source/model.hpp>
-
-#include <atomic>
 
 namespace mdlrt::source::runtime {
 
@@ -30,23 +25,29 @@ public:
     [[nodiscard]] Bounds bounds() const noexcept;
     [[nodiscard]] Result<void> skin(std::size_t mesh, std::span<const Transform> pose, std::span<const Setting> flexes,
                                     std::span<glm::vec3> positions) const;
-    /// Appends the materials and textures.
-    void add_dependencies(std::vector<Dependency>& dependencies) const;
-    /// Appends the findings of all of Source's own rules.
-    void check(std::vector<Finding>& findings) const;
-    [[nodiscard]] std::size_t index_bytes() const noexcept;
+    /// Adds what has been built so far.
+    void add_memory_use(MemoryUse& use) const noexcept;
 
-private:
-    friend class MeshDrawer;
+    // Each of these three is built on first use.
+    [[nodiscard]] const Meshes& mesh_set() const;
+    /// Reads the materials and their textures.
+    [[nodiscard]] const Materials& materials() const;
+    /// Of one of `meshes()`.
+    [[nodiscard]] const RestingFace& resting_face(std::size_t model) const;
 
     [[nodiscard]] const Header& header() const noexcept { return image_->header(); }
+    [[nodiscard]] const GazeControls& gaze() const noexcept { return gaze_; }
+    /// For each level of detail, the least metric at which it is drawn.
+    [[nodiscard]] std::span<const float> switch_points() const noexcept { return switch_points_; }
+
+    /// The controller that a setting names. Fails for an unknown name or a NaN.
     [[nodiscard]] Result<std::size_t> find_flex(const Setting& setting) const;
-    /// Runs the flex drivers and rules, and warns the first time that one goes wrong.
-    void weigh_flexes(std::span<const Transform> pose, std::span<float> controllers, std::span<float> weights) const;
+    /// Runs the flex rules, and warns the first time that one goes wrong.
+    void weigh_flexes(std::span<const float> controllers, std::span<float> weights) const;
+
+private:
     [[nodiscard]] std::vector<StreamVertex> flexed(const Submodel& model, std::span<const Transform> pose,
                                                    std::span<const Setting> flexes) const;
-    [[nodiscard]] const Meshes& mesh_set() const;
-    [[nodiscard]] const Materials& materials() const;
 
     detail::FileCache& cache_;
     std::shared_ptr<const Image> image_;
@@ -59,6 +60,7 @@ private:
     detail::Lazy<Bounds> rest_bounds_;
     detail::Lazy<Meshes> meshes_;
     detail::Lazy<Materials> materials_;
+    std::vector<detail::Lazy<RestingFace>> resting_faces_;  ///< One for each of `mesh_infos_`.
     mutable std::atomic<bool> warned_of_rules_{false};
 };
 

@@ -10,6 +10,7 @@ namespace {
 
 /// Nearer than this, a target would cross the eyes.
 constexpr float nearest_target = 6.0F;
+/// Stands in for no target: so far that both eyes look the same way.
 constexpr float far_ahead = 10000.0F;
 
 glm::vec3 unit_or(const glm::vec3& vector, const glm::vec3& fallback) noexcept {
@@ -41,6 +42,8 @@ GazeControls::GazeControls(const Header& header) noexcept
         min_cosine = std::min(header.second()->max_eye_deflection.get(), 1.0F);
 }
 
+/// Works in the space of the `eyes` attachment, where +X is straight ahead. The controllers add their turn to the way
+/// to the target, less so the further that is to one side, and the result is pulled back into the eyes' cone.
 std::optional<glm::vec3> GazeControls::target(std::span<const Transform> pose, std::span<const float> controllers,
                                               const std::optional<glm::vec3>& wanted) const noexcept {
     const auto angle = [&](std::optional<std::size_t> index) { return index ? glm::radians(controllers[*index]) : 0; };
@@ -75,7 +78,7 @@ void set_lids(const Submodel& model, std::span<const Transform> pose, const std:
     const auto known = [&](std::int32_t weight) { return static_cast<std::uint32_t>(weight) < weights.size(); };
     for (const Eyeball& eyeball : model.eyeballs()) {
         if (!has_lids(eyeball)) continue;
-        const Transform& bone = pose[eyeball.bone];
+        const Transform bone = target ? pose[eyeball.bone] : Transform{};
         const Gaze gaze{eyeball, bone, target};
         const float following = eyeball.radius * glm::dot(gaze.forward, bone.orientation * eyeball.up.get());
         for (int lid = 0; lid < 2; ++lid) {

@@ -28,7 +28,7 @@ struct GazeControls {
 
     const Attachment* eyes = nullptr;
     std::optional<std::size_t> pitch, yaw;
-    float min_cosine = 0.866F;
+    float min_cosine = 0.866F;  ///< Of the widest turn from straight ahead: 30 degrees, unless the model says.
 };
 
 /// One eyeball's axes, which are orthonormal unless the file's are degenerate.
@@ -38,7 +38,8 @@ struct Gaze {
     glm::vec3 centre, forward, right, up;
 };
 
-/// Turns the weights of the lids' three positions into the heights that their flexes expect.
+/// Turns the weights of the lids' three positions into the heights that their flexes expect. Lids follow the
+/// gaze up and down. With no `target` they do not depend on `pose`, which may then be empty.
 void set_lids(const Submodel& model, std::span<const Transform> pose, const std::optional<glm::vec3>& target,
               std::span<float> weights) noexcept;
 

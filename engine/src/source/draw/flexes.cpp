@@ -2,6 +2,8 @@
 
 #include "base/numbers.hpp"
 
+#include <mdlrt/internal/rules.hpp>
+
 #include <fmt/format.h>
 
 namespace mdlrt::source::runtime {
@@ -176,10 +178,10 @@ void add_deltas(const Flex& flex, glm::vec2 sides, std::span<StreamVertex> verti
 
 Warning describe(const RuleFault& fault, const Header& header, const std::string& file) {
     const bool overflow = fault.kind == RuleFault::Kind::stack_overflow;
-    return {"bad-flex-rule", file,
-            overflow ? fmt::format("a flex rule overflows its stack of {}", stack_size)
-                     : "a flex rule divides by zero, which gives 0",
-            std::string{header.flex_weights()[fault.weight].name()}};
+    return detail::make_warning(detail::Rule::bad_flex_rule, file,
+                                overflow ? fmt::format("a flex rule overflows its stack of {}", stack_size)
+                                         : "a flex rule divides by zero, which gives 0",
+                                header.flex_weights()[fault.weight].name());
 }
 
 float within_range(const FlexController& controller, float value) noexcept {
@@ -187,16 +189,20 @@ float within_range(const FlexController& controller, float value) noexcept {
     return bounded(value, std::min(one_end, other_end), std::max(one_end, other_end));
 }
 
-void drive_controllers(const Header& header, std::span<const Transform> pose, std::span<float> controllers) noexcept {
+bool drive_controllers(const Header& header, std::span<const Transform> pose, std::span<float> controllers) noexcept {
+    bool changed = false;
     for (const BoneFlexDriver& driver : header.flex_drivers()) {
         const int parent = header.bones()[driver.bone].parent;
         const glm::vec3 posed = pose[driver.bone].position, local = parent < 0 ? posed : inverse(pose[parent]) * posed;
         for (const FlexDriverControl& control : driver.controls()) {
             const FlexController& range = header.flex_controllers()[control.controller];
             const float share = ramp_up(local[control.component], control.min, control.max);
-            controllers[control.controller] = within_range(range, range.min + share * (range.max - range.min));
+            const float value = within_range(range, range.min + share * (range.max - range.min));
+            changed = changed || controllers[control.controller] != value;
+            controllers[control.controller] = value;
         }
     }
+    return changed;
 }
 
 std::optional<RuleFault> run_rules(const Header& header, std::span<const float> controllers,

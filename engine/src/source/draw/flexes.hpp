@@ -18,8 +18,8 @@ struct RuleFault {
 /// `value`, or the nearest that the controller can take.
 [[nodiscard]] float within_range(const FlexController& controller, float value) noexcept;
 
-/// Sets the controllers that bones drive. `pose` is in model space.
-void drive_controllers(const Header& header, std::span<const Transform> pose, std::span<float> controllers) noexcept;
+/// Sets the controllers that bones drive. `pose` is in model space. Returns whether any has changed.
+bool drive_controllers(const Header& header, std::span<const Transform> pose, std::span<float> controllers) noexcept;
 
 /// Writes every flex weight, and returns the first fault. An operation that cannot run is skipped.
 std::optional<RuleFault> run_rules(const Header& header, std::span<const float> controllers,

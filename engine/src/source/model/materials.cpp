@@ -1,5 +1,6 @@
 #include "source/model/materials.hpp"
 
+#include "base/bytes.hpp"
 #include "library/file_cache.hpp"
 #include "source/model/shading.hpp"
 
@@ -128,6 +129,13 @@ Materials::Materials(detail::FileCache& cache, const Image& image, const std::st
             if (last[number] != nullptr) by_lod[lod][number] = loader.material(last[number]->name());
         }
     }
+}
+
+std::size_t Materials::bytes() const noexcept {
+    std::size_t bytes = detail::bytes_of(all, by_lod, textures, dependencies);
+    for (const std::vector<std::size_t>& numbers : by_lod)
+        bytes += detail::bytes_of(numbers);
+    return bytes;
 }
 
 }  // namespace mdlrt::source::runtime

@@ -27,11 +27,15 @@ struct Materials {
     [[nodiscard]] const MeshMaterial& of(std::size_t material, int lod) const noexcept {
         return all[by_lod[lod][material]];
     }
+    /// Without the textures.
+    [[nodiscard]] std::size_t bytes() const noexcept;
 
     std::vector<MeshMaterial> all;
-    std::vector<std::vector<std::size_t>> by_lod;  ///< For each LOD, the look of each material.
+    std::vector<std::vector<std::size_t>> by_lod;  ///< For each LOD, the number in `all` of each material.
     std::vector<TextureRef> textures;
     std::vector<Dependency> dependencies;
+    /// The model's batch ids count up from here. The lower half of the bits leaves room for all that it can have.
+    std::uint64_t first_batch_id = unique_id() << 32;
 };
 
 }  // namespace mdlrt::source::runtime

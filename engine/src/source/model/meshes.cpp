@@ -1,5 +1,8 @@
 #include "source/model/meshes.hpp"
 
+#include "base/bytes.hpp"
+#include "draw/extent.hpp"
+
 namespace mdlrt::source::runtime {
 namespace {
 
@@ -7,36 +10,97 @@ Matrix34 inverse_bind(const Bone& bone) noexcept {
     return std::bit_cast<Matrix34>(bone.pose_to_bone);
 }
 
-std::vector<Bounds> measure_bones(const Image& image) {
-    const auto bones = image.header().bones();
-    std::vector<Bounds> boxes(bones.size());
+simd::Float4 position_of(const Vertex& vertex) noexcept {
+    // The fourth float is the normal's first, and is cleared.
+    static_assert(offsetof(Vertex, normal) == offsetof(Vertex, position) + sizeof vertex.position);
+    const auto* const bytes = reinterpret_cast<const std::byte*>(&vertex);
+    return simd::load_bytes<float>(bytes + offsetof(Vertex, position)) &
+           std::bit_cast<simd::Float4>(simd::Int4{-1, -1, -1, 0});
+}
+
+detail::BoneBoxes measure_bones(const Image& image) {
+    struct Measured {
+        detail::Columns to_bone;
+        detail::Extent moved;
+    };
+    std::vector<Measured> bones;
+    bones.reserve(image.header().bones.size());
+    for (const Bone& bone : image.header().bones())
+        bones.push_back({detail::Columns{inverse_bind(bone)}, {}});
+
     for (const Vertex& vertex : image.vertices()) {
+        const simd::Float4 point = position_of(vertex);
+        if (!detail::is_finite(point)) continue;
         for (const U8 bone : std::span{vertex.bones, vertex.bone_count})
-            boxes[bone].add(inverse_bind(bones[bone]) * vertex.position.get());
+            bones[bone].moved.add(bones[bone].to_bone * point);
     }
+
+    detail::BoneBoxes boxes;
+    boxes.reserve(bones.size());
+    for (std::uint32_t bone = 0; bone < bones.size(); ++bone)
+        boxes.add(bone, bones[bone].moved.bounds());
     return boxes;
 }
 
 /// Source's front faces are clockwise, and a draw list's are not. Returns how many vertices the triangles reach.
 std::size_t append_reversed(std::span<const std::uint32_t> corners, std::vector<std::uint16_t>& indices) {
-    const std::size_t first = indices.size();
-    indices.insert(indices.end(), corners.begin(), corners.end());
-    for (std::size_t triangle = first; triangle < indices.size(); triangle += 3)
-        std::swap(indices[triangle + 1], indices[triangle + 2]);
-    return std::size_t{*std::max_element(corners.begin(), corners.end())} + 1;
+    assert(corners.size() % 3 == 0);
+    indices.resize(indices.size() + corners.size());
+    std::uint16_t* const out = std::span{indices}.last(corners.size()).data();
+    std::uint32_t highest = 0;
+    for (std::size_t at = 0; at < corners.size(); at += 3) {
+        const std::uint32_t a = corners[at], b = corners[at + 1], c = corners[at + 2];
+        // A .vtx numbers a mesh's vertices in 16 bits.
+        out[at] = static_cast<std::uint16_t>(a);
+        out[at + 1] = static_cast<std::uint16_t>(c);
+        out[at + 2] = static_cast<std::uint16_t>(b);
+        highest = std::max(highest, std::max(a, std::max(b, c)));
+    }
+    return std::size_t{highest} + 1;
+}
+
+/// Calls `visit(model, meshes)` for each of the first `lods` levels of each model.
+template <class Visit>
+void for_each_level(const Image& image, int lods, Visit visit) {
+    const auto parts = image.header().body_parts();
+    for (std::size_t part = 0; part < parts.size(); ++part) {
+        for (std::size_t model = 0; model < parts[part].models().size(); ++model) {
+            for (int lod = 0; lod < lods; ++lod)
+                visit(parts[part].models()[model], image.lod_meshes(part, model, lod));
+        }
+    }
+}
+
+/// As many as its triangles have corners, unless it has strips or quads, which are rare.
+std::size_t stored_indices(const Image& image, const vtx::Mesh& mesh) noexcept {
+    std::size_t count = 0;
+    for (const vtx::StripGroup& group : image.strip_groups(mesh))
+        count += group.indices.size();
+    return count;
 }
 
 }  // namespace
 
 Meshes::Meshes(const std::shared_ptr<const Image>& image, int lods)
-    : lod_count(lods), bone_boxes(measure_bones(*image)) {
+    : lod_count(lods), palette(palette_of(image->header().bones())), bone_boxes(measure_bones(*image)) {
     // The tangents lie straight after the vertices.
     geometry->vertices = {reinterpret_cast<const std::byte*>(image->vertices().data()),
                           image->vertices().size_bytes() + image->tangents().size_bytes()};
     geometry->owner = image;
 
+    std::size_t total = 0, largest = 0;
+    for_each_level(*image, lods, [&](const Submodel&, std::span<const vtx::Mesh> meshes) {
+        for (const vtx::Mesh& mesh : meshes) {
+            const std::size_t count = stored_indices(*image, mesh);
+            total += count;
+            largest = std::max(largest, count);
+        }
+    });
+    geometry->indices.reserve(total);
     std::vector<std::uint32_t> corners;
-    const auto add_level = [&](const Submodel& model, std::span<const vtx::Mesh> meshes) {
+    corners.reserve(largest);
+
+    for_each_level(*image, lods, [&](const Submodel& model, std::span<const vtx::Mesh> meshes) {
         const std::size_t first = all.size();
         for (std::size_t number = 0; number < meshes.size(); ++number) {
             corners.clear();
@@ -50,16 +114,12 @@ Meshes::Meshes(const std::shared_ptr<const Image>& image, int lods)
             all.push_back({&mesh, vertices, layout_from(*image, vertices.data()), indices});
         }
         ranges.push_back({static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(all.size() - first)});
-    };
-
-    const auto parts = image->header().body_parts();
-    for (std::size_t part = 0; part < parts.size(); ++part) {
-        for (std::size_t model = 0; model < parts[part].models().size(); ++model) {
-            for (int lod = 0; lod < lods; ++lod)
-                add_level(parts[part].models()[model], image->lod_meshes(part, model, lod));
-        }
-    }
+    });
     geometry->indices.shrink_to_fit();
+}
+
+std::size_t Meshes::bytes() const noexcept {
+    return detail::bytes_of(all, ranges) + palette.bytes() + bone_boxes.bytes();
 }
 
 VertexLayout layout_from(const Image& image, const Vertex* first) noexcept {
@@ -80,9 +140,20 @@ VertexLayout layout_from(const Image& image, const Vertex* first) noexcept {
     return layout;
 }
 
-void fill_palette(std::span<const Bone> bones, std::span<const Transform> pose, Matrix34* palette) noexcept {
-    for (std::size_t bone = 0; bone < bones.size(); ++bone)
-        palette[bone] = to_matrix(pose[bone]) * inverse_bind(bones[bone]);
+detail::Palette palette_of(std::span<const Bone> bones) {
+    detail::Palette palette;
+    palette.reserve(bones.size());
+    for (std::uint32_t bone = 0; bone < bones.size(); ++bone)
+        palette.add(bone, inverse_bind(bones[bone]));
+    return palette;
+}
+
+Bounds bounds_of(std::span<const Vertex> vertices) noexcept {
+    detail::Extent extent;
+    for (const Vertex& vertex : vertices) {
+        if (const simd::Float4 point = position_of(vertex); detail::is_finite(point)) extent.add(point);
+    }
+    return extent.bounds();
 }
 
 }  // namespace mdlrt::source::runtime

@@ -36,6 +36,13 @@ struct ActivityInfo {
     std::vector<std::size_t> clips;
 };
 
+/// How a sequence runs at some pose parameters.
+struct ClipMotion {
+    float duration = 0.0F;      ///< Seconds for one cycle; 0 for a still.
+    Transform travel;           ///< As `Controls::root_motion`: in the model's space at the start.
+    float ground_speed = 0.0F;  ///< Units a second, over a whole cycle.
+};
+
 class Model : public mdlrt::Model {
 public:
     static constexpr Format own_format = Format::source;
@@ -60,6 +67,17 @@ public:
     /// flex applies. Fails, writing nothing, for an unknown controller or mesh, or a span that is too short.
     [[nodiscard]] virtual Result<void> skin(std::size_t mesh, std::span<const Transform> pose,
                                             std::span<const Setting> flexes, std::span<glm::vec3> positions) const = 0;
+
+    /// One of `clips()` at the values of `parameters()`, by index, each wrapped and clamped to its range; one that is
+    /// left out or NaN has its initial value. `travel` is from one cycle to another, which may be earlier or laps away.
+    /// A clip out of range gives zeros. Binds nothing, reads no file and never allocates.
+    [[nodiscard]] virtual ClipMotion clip_motion(std::size_t clip, std::span<const float> parameters = {},
+                                                 float from = 0.0F, float to = 1.0F) const noexcept = 0;
+    /// One of an activity's `clips()`, from those that match the most `modifiers`: drawn by their weights with a
+    /// `seed`, and the first of the heaviest without. Empty if there is no such activity.
+    [[nodiscard]] virtual std::optional<std::size_t>
+    choose_clip(std::string_view activity, std::span<const std::string_view> modifiers = {},
+                std::optional<std::uint64_t> seed = {}) const noexcept = 0;
 };
 
 }  // namespace mdlrt::source

@@ -1,0 +1,59 @@
+// What each frame asks of a posed skin: its palette and its bounds. Both tables keep four bones to a group, one in each
+// lane of a vector, and never change once they are filled. Every `pose` has all the nodes that were added.
+#pragma once
+
+#include <mdlrt/engine/transform.hpp>
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace mdlrt::detail {
+
+inline constexpr std::size_t bones_in_group = 4;
+
+class Palette {
+public:
+    void reserve(std::size_t slots) { groups_.reserve((slots + bones_in_group - 1) / bones_in_group); }
+    /// Adds a slot that follows `node`. `bind` takes a vertex into that node's space.
+    void add(std::uint32_t node, const Matrix34& bind);
+
+    std::size_t size() const noexcept { return size_; }
+    bool empty() const noexcept { return size_ == 0; }
+    std::size_t bytes() const noexcept { return groups_.capacity() * sizeof(Group); }
+
+    /// Writes `outer * pose[node] * bind` for each slot.
+    void write(const Transform& outer, std::span<const Transform> pose, std::span<Matrix34> matrices) const noexcept;
+
+private:
+    struct alignas(16) Group {
+        std::uint32_t nodes[bones_in_group];
+        float bind[3][4][bones_in_group];  ///< By row and column.
+    };
+
+    std::vector<Group> groups_;
+    std::size_t size_ = 0;
+};
+
+class BoneBoxes {
+public:
+    void reserve(std::size_t boxes) { groups_.reserve((boxes + bones_in_group - 1) / bones_in_group); }
+    /// `box` is in the node's space. An empty one is left out.
+    void add(std::uint32_t node, const Bounds& box);
+
+    std::size_t bytes() const noexcept { return groups_.capacity() * sizeof(Group); }
+
+    /// Around every `outer * pose[node] * box` that is finite.
+    Bounds around(const Transform& outer, std::span<const Transform> pose) const noexcept;
+
+private:
+    struct alignas(16) Group {
+        std::uint32_t nodes[bones_in_group];
+        float centre[3][bones_in_group], half[3][bones_in_group];  ///< By axis.
+    };
+
+    std::vector<Group> groups_;
+    std::size_t size_ = 0;
+};
+
+}  // namespace mdlrt::detail
