@@ -43,8 +43,16 @@ class Arrows(unittest.TestCase):
                   if not {"odyssey", "source"} & set(path.relative_to(ROOT).parts) and path.name != "formats.cpp"]
         self.forbid(shared, r"(^|/)(odyssey|source)/")
 
+    def test_each_stage_of_a_format_knows_only_those_before_it(self):
+        stages = ["model", "animation", "pose", "draw"]
+        for name in ("odyssey", "source"):
+            for index, stage in enumerate(stages):
+                later = [f"{each}/" for each in stages[index + 1:]] + ["linked_model.hpp", "actor.hpp"]
+                with self.subTest(f"{name}/{stage}"):
+                    self.forbid(sources(f"engine/src/{name}/{stage}"), rf"^({name}|\.\.)/({'|'.join(later)})")
+
     def test_public_headers_show_no_private_dependency(self):
-        self.forbid(sources("loader/include", "engine/include", "render/include"), rf"fmt/|xsimd|stb_|{GL}|{SDL}")
+        self.forbid(sources("loader/include", "engine/include", "render/include"), rf"mdlrt/internal/|fmt/|xsimd|stb_|fast_float|utf8|xxhash|{GL}|{SDL}")
 
     def test_one_file_knows_the_processor(self):
         files = [path for path in sources("loader", "engine", "render", "samples", "tests") if path.name != "simd.hpp"]
