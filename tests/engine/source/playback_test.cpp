@@ -243,7 +243,7 @@ TEST_CASE("Autoplay, parameters, bone controllers and overrides shape an instanc
     CHECK(scene.log.has("bad-pose"));
 }
 
-TEST_CASE("A warm frame allocates nothing and opens no file") {
+TEST_CASE("A warm frame of a Source model allocates nothing and opens no file") {
     const Scene scene{every_source_record()};
     Instance instance = scene.instance();
     std::ignore = must(instance.attach("merge", scene.instance()));
