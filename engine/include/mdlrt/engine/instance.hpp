@@ -49,7 +49,7 @@ struct Event {
 };
 
 /// The base of `odyssey::Controls` and `source::Controls`, which hold what only one format has.
-class Controls {
+class MDLRT_API Controls {
 public:
     virtual ~Controls() = default;
 };

@@ -64,7 +64,7 @@ struct MemoryUse {
 
 /// One clip, bound to one model, which it keeps alive. Holds only scratch and cursors: the pose depends on the time
 /// alone. One thread at a time.
-class Sampler {
+class MDLRT_API Sampler {
 public:
     virtual ~Sampler() = default;
 
@@ -73,7 +73,7 @@ public:
     virtual bool sample(float seconds, std::span<Transform> pose) noexcept = 0;
 };
 
-class Model : public std::enable_shared_from_this<Model> {
+class MDLRT_API Model : public std::enable_shared_from_this<Model> {
 public:
     Model(const Model&) = delete;
     Model& operator=(const Model&) = delete;

@@ -17,7 +17,7 @@ namespace mdlrt {
 enum class Place { key, archive, rim, folder };
 
 /// An open file. It stays readable after its provider is unmounted or destroyed.
-class Resource {
+class MDLRT_API Resource {
 public:
     virtual ~Resource() = default;
 
@@ -34,7 +34,7 @@ public:
 
 using ResourcePtr = std::unique_ptr<const Resource>;
 
-class ResourceProvider {
+class MDLRT_API ResourceProvider {
 public:
     virtual ~ResourceProvider() = default;
 
@@ -47,7 +47,7 @@ public:
 };
 
 /// Bytes already in memory. Borrows both arguments.
-class MemoryResource final : public Resource {
+class MDLRT_API MemoryResource final : public Resource {
 public:
     MemoryResource(std::string_view origin, std::span<const std::byte> bytes) noexcept
         : origin_(origin), bytes_(bytes) {}

@@ -36,7 +36,7 @@ struct ListedResource {
     std::vector<ResourceCopy> copies;  ///< In search order, so the first without a fault wins. Never empty.
 };
 
-class Resources final : public ResourceProvider {
+class MDLRT_API Resources final : public ResourceProvider {
 public:
     Resources();
     Resources(Resources&&) noexcept;  ///< Leaves its source fit only to be assigned to or destroyed.

@@ -3,6 +3,7 @@
 /// a `Result` throws nothing, and any other can throw only `std::bad_alloc`.
 #pragma once
 
+#include <mdlrt/loader/export.hpp>
 #include <mdlrt/loader/version.hpp>
 
 #include <tl/expected.hpp>

@@ -24,7 +24,7 @@ struct LodDistances {
     float lowest = 0.0F;  ///< `NAME_z` is drawn beyond this.
 };
 
-class Controls : public mdlrt::Controls {
+class MDLRT_API Controls : public mdlrt::Controls {
 public:
     static constexpr Format own_format = Format::odyssey;
 

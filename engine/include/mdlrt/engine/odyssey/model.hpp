@@ -7,7 +7,7 @@
 
 namespace mdlrt::odyssey {
 
-class Model : public mdlrt::Model {
+class MDLRT_API Model : public mdlrt::Model {
 public:
     static constexpr Format own_format = Format::odyssey;
 

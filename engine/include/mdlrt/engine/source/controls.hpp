@@ -25,7 +25,7 @@ struct PosedHitbox {
     Segment axis;         ///< In the hitbox's space.
 };
 
-class Controls : public mdlrt::Controls {
+class MDLRT_API Controls : public mdlrt::Controls {
 public:
     static constexpr Format own_format = Format::source;
 

@@ -43,7 +43,7 @@ struct ClipMotion {
     float ground_speed = 0.0F;  ///< Units a second, over a whole cycle.
 };
 
-class Model : public mdlrt::Model {
+class MDLRT_API Model : public mdlrt::Model {
 public:
     static constexpr Format own_format = Format::source;
 
