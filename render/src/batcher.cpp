@@ -7,7 +7,8 @@
 // - Where depths are equal the later item wins, and authors lay one mesh over another on purpose. So within a run,
 // which
 //   is the meshes of one copy of a model, an item never passes an earlier one.
-// - A run in which no item has a `batch_id` was made by hand and may lie on anything, so it does not move at all.
+// - A run with no `batch_id` and no skin may be a host's own tile or decal, which can lie flat on anything, so it does
+//   not move at all. A character whose texture the host has changed has no id either, but it has a skin.
 //
 // What is left to differ is a pixel at which two separately placed models have exactly the same depth.
 #include "batcher.hpp"
@@ -118,8 +119,10 @@ void Batcher::add_pass(std::span<const ListedItem> items) {
 
 void Batcher::add_run(std::span<const ListedItem> run) {
     if (page_.nearly_full()) flush();
-    const auto has_id = [](const ListedItem& listed) { return listed.item->batch_id != 0; };
-    cursor_ = std::any_of(run.begin(), run.end(), has_id) ? barrier_ : last_batch();
+    const auto of_a_model = [](const ListedItem& listed) {
+        return listed.item->batch_id != 0 || listed.item->palette.count != 0;
+    };
+    cursor_ = std::any_of(run.begin(), run.end(), of_a_model) ? barrier_ : last_batch();
     for (const ListedItem& listed : run)
         if (drawable(*listed.item, *listed.list)) add_item(*listed.item, *listed.list);
 }

@@ -93,13 +93,18 @@ TEST_CASE_METHOD(Player, "A layout places its rooms") {
     CHECK_THAT(output, Contains("absent"));
 }
 
-TEST_CASE_METHOD(Player, "A crowd is timed") {
-    const auto triangles = [&](int crowd) {
-        REQUIRE(run(fmt::format("--size 64x64 --lod 0 --crowd {} --frames 3", crowd)) == 0);
-        const std::string_view before = " draw calls and ";
-        return std::stoi(output.substr(output.find(before) + before.size()));
+TEST_CASE_METHOD(Player, "A crowd is timed, and its draw calls do not follow its size") {
+    const char* const model = GENERATE("warden --anim walk", "cloth", "models/owl --anim idle");
+    const auto calls_and_triangles = [&](int crowd) {
+        REQUIRE(run(fmt::format("{} --size 64x64 --lod 0 --crowd {} --frames 3", model, crowd)) == 0);
+        const std::string_view between = " draw calls and ";
+        return std::pair{std::stoi(output.substr(output.find('\n') + 1)),
+                         std::stoi(output.substr(output.find(between) + between.size()))};
     };
-    CHECK(triangles(5) == 5 * triangles(1));
+    const auto [calls, triangles] = calls_and_triangles(1);
+    const auto [crowd_calls, crowd_triangles] = calls_and_triangles(20);
+    CHECK(crowd_calls <= 2 * calls);  // A mesh may be flexed in some copies and at rest in others.
+    CHECK(crowd_triangles == 20 * triangles);
     CHECK_THAT(output, Contains("3 frames") && Contains("update") && Contains("submit") && Contains("total"));
 }
 

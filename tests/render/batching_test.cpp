@@ -94,6 +94,10 @@ private:
 }  // namespace
 
 TEST_CASE_METHOD(Crowd, "Draw calls follow meshes, and not their copies") {
+    if (GENERATE(false, true)) {
+        for (DrawItem& mesh : meshes)
+            mesh.batch_id = 0;  // As for a character with another texture.
+    }
     add_row(10);
     const GlCounts few = count_calls();
     list.clear();
