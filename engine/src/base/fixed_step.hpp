@@ -15,12 +15,17 @@ public:
 
     /// Returns how many ticks end within this frame.
     int advance(float seconds) noexcept {
-        frame_ = std::min(static_cast<double>(seconds) * 60.0, double{most_ticks});
+        frame_ = std::min(static_cast<double>(seconds) * ticks_a_second, double{most_ticks});
         before_ = owed_;
-        // The slack keeps a tick that ends with the frame from slipping into the next by rounding.
-        const int ticks = static_cast<int>(owed_ + frame_ + 1e-3);
+        const int ticks = static_cast<int>(owed_ + frame_ + slack);
         owed_ += frame_ - ticks;
         return ticks;
+    }
+
+    /// Which tick of the coming frame is under way that long after its start. It may end in a later frame.
+    int tick_at(float seconds) const noexcept {
+        const double place = owed_ + static_cast<double>(seconds) * ticks_a_second - slack;
+        return static_cast<int>(std::clamp(place, 0.0, double{most_ticks - 1}));
     }
 
     /// How far through the last frame, from 0 to 1, its tick `index` ends.
@@ -34,6 +39,10 @@ public:
     void transfer(StateStream& stream) { stream.within(owed_, -1.0, 1.0); }
 
 private:
+    static constexpr double ticks_a_second = 60.0;
+    /// In ticks. Keeps a tick that ends with the frame from slipping into the next by rounding.
+    static constexpr double slack = 1e-3;
+
     double owed_ = 0.0;
     double before_ = 0.0;
     double frame_ = 0.0;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 namespace mdlrt::detail {
 
 std::size_t StateStream::length(std::size_t length, std::size_t most) {
@@ -19,9 +21,11 @@ void StateStream::index(std::size_t& value, std::size_t count) {
     value = stored;
 }
 
-void StateStream::transfer(std::string& text) {
-    text.resize(length(text.size(), SIZE_MAX));
-    raw(text.data(), text.size());
+std::string_view StateStream::text(std::string_view text) {
+    const std::size_t size = length(text.size(), SIZE_MAX);
+    if (restoring()) return {reinterpret_cast<const char*>(restored_) + std::exchange(at_, at_ + size), size};
+    if (size != 0) raw(const_cast<char*>(text.data()), size);
+    return text;
 }
 
 void StateStream::make_room(std::size_t bytes) {

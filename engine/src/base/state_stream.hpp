@@ -58,6 +58,8 @@ public:
     void count(std::size_t expected) { require(length(expected, expected) == expected, "a count is not the model's"); }
     /// Saves `length`, or returns the saved one, which is at most `most`. Each of its values must take a byte or more.
     std::size_t length(std::size_t length, std::size_t most);
+    /// Saves `text`, or returns the saved one, which lies in the restored bytes.
+    std::string_view text(std::string_view text);
     /// Below `count`, or 0.
     void index(std::size_t& value, std::size_t count);
 
@@ -112,7 +114,9 @@ private:
     void transfer(bool& value) { choice(value, true); }
     void transfer(glm::quat& value) { (*this)(value.x, value.y, value.z, value.w); }
     void transfer(Transform& value) { (*this)(value.position, value.scale, value.orientation); }
-    void transfer(std::string& text);
+    void transfer(std::string& value) {
+        if (const std::string_view stored = text(value); restoring()) value = stored;
+    }
 
     template <class Value>
     void transfer(std::optional<Value>& value) {

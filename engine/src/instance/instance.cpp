@@ -1,51 +1,15 @@
-#include "instance/actor.hpp"
+// The public face of an instance, over its state. attachments.cpp and saving.cpp have the rest of it.
+#include "base/numbers.hpp"
+#include "instance/state.hpp"
 
 #include <mdlrt/internal/guarded.hpp>
 
-#include <fmt/format.h>
-
-#include <algorithm>
 #include <cmath>
 
 namespace mdlrt {
-namespace {
-
-using detail::Attachment;
-using detail::InstanceState;
-
-template <class Call>
-void for_mirrors(InstanceState& state, Call call) {
-    for (const Attachment& attachment : state.attachments) {
-        if (attachment.hook.mirrors_clips) call(*attachment.instance);
-    }
-}
-
-/// Makes a head that was just attached join in with what the body plays.
-void join_in(Instance& head, const Playback& body) {
-    // A head that lacks the clip just keeps still.
-    if (head.play(body.clip, {.loop = body.loops, .speed = body.speed, .transition = false})) head.seek(body.time);
-}
-
-bool carries(Instance& outer, const Instance* inner) {
-    const std::vector<Attachment>& held = InstanceState::of(outer).attachments;
-    return &outer == inner || std::any_of(held.begin(), held.end(),
-                                          [&](const Attachment& each) { return carries(*each.instance, inner); });
-}
-
-}  // namespace
-
-void InstanceState::collect(const Camera& camera, DrawList& list, float carrier_alpha) {
-    alpha = own_alpha * carrier_alpha;
-    if (texture) list.sources.push_back(texture);
-    if (environment_map) list.sources.push_back(environment_map);
-    actor->collect(camera, list);
-    for (const Attachment& attachment : attachments)
-        of(*attachment.instance).collect(camera, list, alpha);
-}
 
 Instance::Instance(ModelRef model, const InstanceOptions& options)
-    : state_(new InstanceState{std::move(model), options}) {
-    state_->hidden.resize(state_->model->nodes().size());
+    : state_(std::make_unique<detail::InstanceState>(std::move(model), options)) {
     state_->actor = state_->model->make_actor(*state_);
 }
 
@@ -62,53 +26,93 @@ Controls& Instance::controls() noexcept {
 }
 
 Result<void> Instance::play(std::string_view clip, const PlayOptions& options) {
-    return detail::guarded(model()->name(), [&]() -> Result<void> {
-        if (!std::isfinite(options.speed) || !std::isfinite(options.start))
-            throw Error{ErrorCode::invalid_argument, {}, "a clip's speed and start must be finite"};
-        Result<void> playing = state_->actor->play(clip, options);
-        if (playing) for_mirrors(*state_, [&](Instance& head) { std::ignore = head.play(clip, options); });
-        return playing;
-    });
+    return detail::guarded(model()->name(), [&] { return state_->play(clip, options); });
 }
 
 void Instance::stop(std::string_view clip, bool fade) noexcept {
-    state_->actor->stop(clip, fade);
-    for_mirrors(*state_, [&](Instance& head) { head.stop(clip, fade); });
+    state_->stop(clip, fade);
 }
 
 void Instance::seek(float seconds) noexcept {
-    state_->actor->seek(std::isfinite(seconds) ? seconds : 0.0F);
-    for_mirrors(*state_, [&](Instance& head) { head.seek(seconds); });
+    state_->seek(detail::finite_or(seconds, 0.0F));
+}
+
+void Instance::set_speed(float speed) noexcept {
+    if (std::isfinite(speed)) state_->set_speed(speed);
 }
 
 std::optional<Playback> Instance::playback() const noexcept {
-    return state_->actor->playback();
+    return state_->playback();
+}
+
+std::span<const Layer> Instance::layers() const {
+    return state_->list_layers();
+}
+
+std::optional<Layer> Instance::layer(LayerId id) const noexcept {
+    const detail::LayerState* const found = state_->layers.find(id);
+    return found != nullptr ? std::optional{state_->layers.describe(*found)} : std::nullopt;
+}
+
+Result<LayerId> Instance::set_layer(const Layer& layer) {
+    return detail::guarded(model()->name(), [&]() -> Result<LayerId> { return state_->write_layer(layer); });
+}
+
+Result<void> Instance::set_layers(std::span<const Layer> table) {
+    return detail::guarded(model()->name(), [&]() -> Result<void> {
+        state_->write_layers(table, detail::Move::jump);
+        return {};
+    });
+}
+
+bool Instance::remove_layer(LayerId id, bool fade) noexcept {
+    return state_->remove_layer(id, fade);
+}
+
+bool Instance::seek_layer(LayerId id, float seconds) noexcept {
+    return state_->seek_layer(id, detail::finite_or(seconds, 0.0F));
+}
+
+double Instance::clock() const noexcept {
+    return state_->layers.clock();
+}
+
+void Instance::set_clock(double seconds) noexcept {
+    if (!std::isfinite(seconds)) return;
+    state_->layers.set_clock(seconds);
+    for (const detail::Attachment& attachment : state_->attachments)
+        attachment.instance->set_clock(seconds);
+}
+
+void Instance::set_paused(bool paused) noexcept {
+    if (paused != state_->layers.paused()) state_->changed_layers().set_paused(paused);
+    for (const detail::Attachment& attachment : state_->attachments)
+        attachment.instance->set_paused(paused);
+}
+
+bool Instance::paused() const noexcept {
+    return state_->layers.paused();
 }
 
 void Instance::update(float seconds, const Environment& environment) {
-    InstanceState& state = *state_;
-    if (!std::isfinite(seconds) || seconds < 0.0F) seconds = 0.0F;
-    state.events.clear();
-    state.lights.clear();
-    state.actor->update(seconds, environment);
-    if (state.attachments.empty()) return;
+    advance(seconds);
+    evaluate(environment);
+}
 
-    // What lights the body must light its head. The callback is wrapped by reference, which does not allocate.
-    std::vector<Light>& lights = state.lights_for_attachments;
-    lights.assign(environment.lights.begin(), environment.lights.end());
-    for (const Light& own : state.lights) {
-        const auto same = [&](const Light& other) { return other.id == own.id; };
-        if (std::none_of(environment.lights.begin(), environment.lights.end(), same)) lights.push_back(own);
-    }
-    Environment shared{lights, environment.wind};
-    if (environment.trace) shared.trace = std::cref(environment.trace);
+void Instance::advance(float seconds) {
+    state_->advance(seconds);
+}
 
-    for (const Attachment& attachment : state.attachments) {
-        Instance& child = *attachment.instance;
-        child.set_transform(state.actor->hook_transform(attachment.hook));
-        child.update(seconds, shared);
-        state.lights.insert(state.lights.end(), child.lights().begin(), child.lights().end());
-    }
+Result<void> Instance::advance(float seconds, std::span<const Layer> table) {
+    return detail::guarded(model()->name(), [&]() -> Result<void> {
+        state_->write_layers(table, detail::Move::drive);
+        state_->advance(seconds);
+        return {};
+    });
+}
+
+void Instance::evaluate(const Environment& environment) {
+    state_->evaluate(environment);
 }
 
 void Instance::collect(const Camera& camera, DrawList& list) {
@@ -128,10 +132,7 @@ std::span<const Light> Instance::lights() const noexcept {
 }
 
 Bounds Instance::bounds() const noexcept {
-    Bounds bounds = state_->actor->bounds();
-    for (const Attachment& attachment : state_->attachments)
-        bounds.add(attachment.instance->bounds());
-    return bounds;
+    return state_->bounds();
 }
 
 std::optional<Hit> Instance::intersect(const Segment& segment, std::uint32_t surfaces) const noexcept {
@@ -143,11 +144,17 @@ const Transform& Instance::transform() const noexcept {
 }
 
 void Instance::set_transform(const Transform& model_to_world) noexcept {
-    state_->world = model_to_world;
+    state_->place(model_to_world);
+    state_->follow();
+}
+
+void Instance::teleport(const Transform& model_to_world) noexcept {
+    state_->teleport(model_to_world);
+    state_->follow();
 }
 
 void Instance::set_alpha(float alpha) noexcept {
-    state_->own_alpha = alpha > 0.0F ? std::min(alpha, 1.0F) : 0.0F;
+    state_->own_alpha = detail::bounded(alpha, 0.0F, 1.0F);
 }
 
 void Instance::set_texture(TextureRef texture) noexcept {
@@ -163,9 +170,13 @@ void Instance::set_node_visible(std::size_t node, bool visible) noexcept {
 }
 
 void Instance::override_node(std::size_t node, const std::optional<Transform>& local) {
+    local ? override_node(node, *local, {}) : state_->overrides.remove(node);
+}
+
+void Instance::override_node(std::size_t node, const Transform& transform, const OverrideOptions& options) {
     if (node >= state_->hidden.size()) return;
-    state_->overrides.resize(state_->hidden.size());
-    state_->overrides[node] = local;
+    const auto space = std::min(options.space, OverrideOptions::Space::world);
+    state_->overrides.set({node, transform, {space, detail::bounded(options.weight, 0.0F, 1.0F), options.additive}});
 }
 
 void Instance::force_lod(std::optional<int> level) noexcept {
@@ -174,42 +185,6 @@ void Instance::force_lod(std::optional<int> level) noexcept {
 
 int Instance::lod() const noexcept {
     return state_->lod;
-}
-
-std::optional<Transform> Instance::hook(std::string_view name) const noexcept {
-    const std::optional<detail::Hook> found = state_->actor->find_hook(name);
-    return found ? std::optional{state_->actor->hook_transform(*found)} : std::nullopt;
-}
-
-Result<Instance*> Instance::attach(std::string_view hook, Instance&& child) {
-    return detail::guarded(model()->name(), [&]() -> Result<Instance*> {
-        if (carries(child, this))
-            throw Error{
-                ErrorCode::invalid_argument, {}, "an instance cannot be attached to itself or to what it carries"};
-        const std::optional<detail::Hook> found = state_->actor->find_hook(hook);
-        if (!found) throw Error{ErrorCode::not_found, {}, fmt::format("no node or attachment is called '{}'", hook)};
-        if (found->merges_bones && !child.state_->actor->merge_onto(state_.get()))
-            throw Error{
-                ErrorCode::invalid_argument, {}, fmt::format("{} has no bones to merge", child.model()->name())};
-
-        state_->attachments.push_back({*found, std::make_unique<Instance>(std::move(child))});
-        Instance& attached = *state_->attachments.back().instance;
-        attached.set_transform(state_->actor->hook_transform(*found));
-        if (const std::optional<Playback> playing = playback(); playing && found->mirrors_clips)
-            join_in(attached, *playing);
-        return &attached;
-    });
-}
-
-std::optional<Instance> Instance::detach(const Instance* child) {
-    std::vector<Attachment>& attachments = state_->attachments;
-    const auto found = std::find_if(attachments.begin(), attachments.end(),
-                                    [&](const Attachment& attachment) { return attachment.instance.get() == child; });
-    if (found == attachments.end()) return std::nullopt;
-    Instance detached = std::move(*found->instance);
-    attachments.erase(found);
-    detached.state_->actor->merge_onto(nullptr);
-    return detached;
 }
 
 }  // namespace mdlrt

@@ -1,6 +1,5 @@
 #include "odyssey/actor.hpp"
 
-#include "base/numbers.hpp"
 #include "library/file_cache.hpp"
 
 #include <mdlrt/internal/guarded.hpp>
@@ -26,32 +25,31 @@ void Actor::for_heads(Call call) {
 
 Result<void> Actor::speak(const LipTrack& track) {
     return detail::guarded(model_.origin(), [&]() -> Result<void> {
-        const std::optional<ClipSource> talk = find_source("talk");
+        const std::optional<std::size_t> talk = find_clip("talk");
         if (talk) {
+            const ReadyAnimation& shapes = as_animation(instance_.ready(*talk));
             catch_up();
-            layers_.speak(make_layer(*talk), track);
+            const Speech* const earlier = speaks() ? speech_.get() : nullptr;
+            speech_ = track.keys.empty() ? nullptr : std::make_unique<Speech>(shapes, track, earlier);
         }
-        bool speaks = talk.has_value();
-        for_heads([&](Controls& head) { speaks = head.speak(track).has_value() || speaks; });
-        if (!speaks) throw Error{ErrorCode::not_found, {}, "no clip is called 'talk', which holds the mouth's shapes"};
+        bool spoken = talk.has_value();
+        for_heads([&](Controls& head) { spoken = head.speak(track).has_value() || spoken; });
+        if (!spoken)
+            return fail(ErrorCode::not_found, model_.origin(),
+                        "no clip is called 'talk', which holds the mouth's shapes");
         return {};
     });
 }
 
 void Actor::stop_speaking() noexcept {
     catch_up();
-    layers_.stop_speaking();
+    stop_own({}, true);
     for_heads([](Controls& head) { head.stop_speaking(); });
 }
 
 bool Actor::look_at(const LookAt& look) noexcept {
     const std::optional<detail::Hook> hook = find_hook(look.node);
-    if (hook) {
-        looking_ = is_sound({look.target});
-        look_node_ = hook->index;
-        look_ = {looking_ ? look.target : look_.target,       {},           detail::bounded(look.max_yaw, 0.0F, 4.0F),
-                 detail::bounded(look.max_pitch, 0.0F, 4.0F), look.seconds, look.range};
-    }
+    if (hook) look_.aim(hook->index, look);
     bool looks = hook.has_value();
     for (const detail::Attachment& attachment : instance_.attachments) {
         Controls* const head = head_of(attachment);
@@ -66,7 +64,7 @@ bool Actor::look_at(const LookAt& look) noexcept {
 }
 
 void Actor::look_away() noexcept {
-    looking_ = false;
+    look_.let_go();
     for_heads([](Controls& head) { head.look_away(); });
 }
 
@@ -75,6 +73,7 @@ Result<void> Actor::set_add_in(const std::optional<ModelRef>& model) {
         if (model && linked(&**model) == nullptr)
             throw Error{ErrorCode::invalid_argument, {}, fmt::format("{} is not an Odyssey model", (*model)->name())};
         add_in_ = model;
+        instance_.trim_clips(0);  // Spare clips would keep the old add-in alive.
         return {};
     });
 }
@@ -82,15 +81,21 @@ Result<void> Actor::set_add_in(const std::optional<ModelRef>& model) {
 Result<void> Actor::replace_texture(std::string_view name) {
     return detail::guarded(name, [&]() -> Result<void> {
         // Held, so that the finder need not read it again.
-        const SharedTexture base = names_texture(name) ? detail::take(shared_texture(model_.files(), name)) : nullptr;
-        textures_ = base ? std::make_shared<const TextureSet>(model_.texture_finder().find_set(name, {})) : nullptr;
+        const Result<SharedTexture> base = names_texture(name) ? shared_texture(model_.files(), name) : nullptr;
+        if (!base) return tl::unexpected<Error>{base.error()};
+        replaced_.textures =
+            *base ? std::make_shared<const TextureSet>(model_.texture_finder().find_set(name, {})) : nullptr;
+        replaced_.texture_name = name;
         return {};
     });
 }
 
 Result<void> Actor::replace_environment_map(std::string_view name) {
     return detail::guarded(name, [&]() -> Result<void> {
-        environment_map_ = names_texture(name) ? detail::take(shared_texture(model_.files(), name)) : nullptr;
+        const Result<SharedTexture> map = names_texture(name) ? shared_texture(model_.files(), name) : nullptr;
+        if (!map) return tl::unexpected<Error>{map.error()};
+        replaced_.environment_map = *map;
+        replaced_.environment_map_name = name;
         return {};
     });
 }

@@ -2,7 +2,6 @@
 
 #include "library/registry.hpp"
 #include "odyssey/actor.hpp"
-#include "odyssey/draw/lights.hpp"
 
 #include <mdlrt/internal/guarded.hpp>
 #include <mdlrt/loader/names.hpp>
@@ -77,8 +76,7 @@ std::unique_ptr<detail::InstanceState> make_nested(const ModelRef& model, const 
     if (const int limit = inner->files().options().limits.chain_depth; depth > limit)
         return refuse(detail::Rule::reference_limit, fmt::format("past the chain_depth limit of {}", limit));
 
-    std::unique_ptr<detail::InstanceState> state{new detail::InstanceState{model, {seed}}};
-    state->hidden.resize(inner->nodes().size());
+    auto state = std::make_unique<detail::InstanceState>(model, InstanceOptions{seed});
     state->actor = std::make_unique<Actor>(*state, Nesting{*inner, &nesting, nesting.allowance});
     return state;
 }
@@ -96,36 +94,37 @@ References::References(const Nesting& nesting, detail::Random& random) {
         const PlayOptions options{
             .speed = random.uniform(0.95F, 1.05F), .start = random.uniform(0.0F, 1.0F), .transition = false};
         if (instance->model->find_clip("default")) {
-            const Result<void> playing = detail::guarded({}, [&] { return instance->actor->play("default", options); });
+            const Result<void> playing = detail::guarded({}, [&] { return instance->play("default", options); });
             if (!playing) holder.warn(detail::Rule::bad_reference, to_string(playing.error()), node_name);
         }
         children_.push_back({node, std::move(instance)});
     }
 }
 
-void References::place(const Poser& poser, const Transform& world) const noexcept {
+void References::teleport(std::span<const Transform> pose, const Transform& world) noexcept {
     for (const Child& child : children_)
-        child.instance->world = without_scale(world * poser.pose()[child.node]);
+        child.instance->teleport(without_scale(world * pose[child.node]));
 }
 
-void References::update(float seconds, const Environment& environment, const Poser& poser, const Transform& world,
-                        std::vector<Light>& lights) {
+void References::update(float seconds, std::span<const Transform> pose, const Environment& environment,
+                        detail::InstanceState& holder) {
     if (children_.empty()) return;
-    candidates_ = lights;
-    for (const Light& light : environment.lights) {
-        if (!is_among(lights, light)) candidates_.push_back(light);
-    }
-    // The callback is wrapped by reference, which does not allocate.
-    const Environment lit{candidates_, environment.wind,
-                          environment.trace ? decltype(environment.trace){std::cref(environment.trace)} : nullptr};
-
-    place(poser, world);
+    const Environment surroundings = holder.surroundings_of_children(environment);
     for (const Child& child : children_) {
-        detail::InstanceState& inner = *child.instance;
-        inner.events.clear();
-        inner.lights.clear();
-        inner.actor->update(seconds, lit);
-        lights.insert(lights.end(), inner.lights.begin(), inner.lights.end());
+        child.instance->place(without_scale(holder.world * pose[child.node]));
+        child.instance->advance(seconds);
+        child.instance->evaluate(surroundings);
+        holder.lights.insert(holder.lights.end(), child.instance->lights.begin(), child.instance->lights.end());
+    }
+}
+
+void References::follow(std::span<const Transform> pose, detail::InstanceState& holder) noexcept {
+    const std::size_t lamps = holder.lights.size();
+    for (const Child& child : children_) {
+        child.instance->place(without_scale(holder.world * pose[child.node]));
+        child.instance->follow();
+        child.instance->follow_lights(std::span{holder.lights}.first(lamps));
+        holder.lights.insert(holder.lights.end(), child.instance->lights.begin(), child.instance->lights.end());
     }
 }
 
@@ -138,8 +137,14 @@ void References::collect(const Camera& camera, const detail::InstanceState& hold
 Bounds References::bounds() const noexcept {
     Bounds bounds;
     for (const Child& child : children_)
-        bounds.add(child.instance->actor->bounds());
+        bounds.add(child.instance->bounds());
     return bounds;
+}
+
+void References::transfer(detail::StateStream& stream) {
+    stream.count(children_.size());
+    for (const Child& child : children_)
+        stream(*child.instance);
 }
 
 }  // namespace mdlrt::odyssey::runtime

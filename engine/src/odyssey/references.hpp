@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/random.hpp"
-#include "instance/actor.hpp"
+#include "instance/state.hpp"
 #include "odyssey/linked_model.hpp"
 #include "odyssey/pose/poser.hpp"
 
@@ -35,16 +35,21 @@ std::unique_ptr<detail::InstanceState> make_nested(const ModelRef& model, const 
 
 class References {
 public:
+    References() = default;
     References(const Nesting& nesting, detail::Random& random);
 
-    /// Appends their lights to `lights`, which holds the holder's own.
-    void update(float seconds, const Environment& environment, const Poser& poser, const Transform& world,
-                std::vector<Light>& lights);
+    // `pose` is the holder's, in model space. The first two append their lights to the holder's.
+    /// A whole frame: no host sees their events, so they need not be advanced until they are evaluated.
+    void update(float seconds, std::span<const Transform> pose, const Environment& environment,
+                detail::InstanceState& holder);
+    /// Moves them onto their nodes.
+    void follow(std::span<const Transform> pose, detail::InstanceState& holder) noexcept;
+    void teleport(std::span<const Transform> pose, const Transform& world) noexcept;
+
     void collect(const Camera& camera, const detail::InstanceState& holder, DrawList& list);
     /// In world space.
     Bounds bounds() const noexcept;
-    /// Moves them onto their nodes.
-    void place(const Poser& poser, const Transform& world) const noexcept;
+    void transfer(detail::StateStream& stream);
 
 private:
     struct Child {
@@ -53,7 +58,6 @@ private:
     };
 
     std::vector<Child> children_;
-    std::vector<Light> candidates_;  ///< The holder's lights and the host's.
 };
 
 }  // namespace mdlrt::odyssey::runtime

@@ -1,4 +1,4 @@
-// The layer stack, events, attachments and levels of detail.
+// What only Odyssey does while it plays: the lasting pose, heads, speech, looks and levels of detail.
 #include "support/catch.hpp"
 #include "support/scene.hpp"
 
@@ -25,33 +25,6 @@ struct Walking : Scene {
 
 }  // namespace
 
-TEST_CASE_METHOD(Walking, "A clip loops, and fires its events in order") {
-    const int rate = GENERATE(2, 30, 60, 144);
-    must(instance.play("WALK", at_once));
-    CHECK(run(instance, 1.5F, rate) ==
-          "walk:started walk:first walk:middle walk:last walk:looped walk:first walk:middle");
-    CHECK(hip() == Near{{0.5F, 0, 0}});
-    CHECK(instance.playback()->time == Approx(0.5));
-}
-
-TEST_CASE_METHOD(Walking, "A negative speed plays backwards from the end") {
-    must(instance.play("walk", {.speed = -2, .transition = false}));
-    CHECK(run(instance, 0.6F) == "walk:started walk:last walk:middle walk:first walk:looped walk:last");
-    CHECK(hip() == Near{{0.8F, 0, 0}});
-}
-
-TEST_CASE_METHOD(Walking, "A clip that plays once leaves its last pose, and can be sought again") {
-    must(instance.play("walk", {.loop = false, .transition = GENERATE(false, true)}));
-    CHECK(run(instance, 2) == "walk:started walk:first walk:middle walk:last walk:finished");
-    CHECK(hip() == Near{{1, 0, 0}});
-    CHECK(instance.playback()->finished);
-
-    instance.seek(0.5F);
-    instance.update(0);
-    CHECK(instance.events().empty());
-    CHECK(hip() == Near{{0.5F, 0, 0}});
-}
-
 TEST_CASE_METHOD(Walking, "A transition compounds as it does at 60 Hz") {
     const int rate = GENERATE(20, 60, 240);
     must(instance.play("crouch"));
@@ -70,16 +43,6 @@ TEST_CASE_METHOD(Walking, "Starting a clip") {
     instance.update(0);
     REQUIRE(hip() == Near{{0.25F, 0, 0}});
 
-    SECTION("that is playing keeps its time") {
-        must(instance.play("walk", {.speed = 2}));
-        run(instance, 0.25F);
-        CHECK(hip() == Near{{0.75F, 0, 0}});
-    }
-    SECTION("afresh does not") {
-        must(instance.play("walk", {.transition = false, .restart = true}));
-        run(instance, 0.1F);
-        CHECK(hip() == Near{{0.1F, 0, 0}});
-    }
     SECTION("drops the one before, whose nodes stay where they were") {
         must(instance.play("wave"));
         run(instance, 0.5F);
@@ -100,18 +63,6 @@ TEST_CASE_METHOD(Walking, "Starting a clip") {
         instance.stop("crouch");
         run(instance, 0.1F);
         CHECK(hip() == Near{{0.6F * 0.4F, 0, 0.6F}});
-        CHECK(instance.playback()->clip == "walk");
-    }
-    SECTION("in the queue waits for the end") {
-        must(instance.play("crouch", {.queue = true}));
-        run(instance, 0.7F);
-        CHECK(instance.playback()->clip == "walk");
-        run(instance, 0.3F, 10);
-        CHECK(instance.playback()->clip == "crouch");
-        CHECK(instance.playback()->time == Approx(0.25));
-    }
-    SECTION("that is unknown leaves it playing") {
-        CHECK(refusal(instance.play("fly")).code == ErrorCode::not_found);
         CHECK(instance.playback()->clip == "walk");
     }
     SECTION("called NULL stops everything") {
@@ -164,6 +115,57 @@ TEST_CASE_METHOD(Scene, "A head plays its body's clips, and a weapon its own") {
     CHECK(position_of(*head, "hip") == Near{{0, 0.5F, 2}});
     CHECK_FALSE(weapon->playback());
     CHECK(drawn(instance).items.size() == 3);
+}
+
+TEST_CASE_METHOD(Scene, "A head follows its body's layers, beside its own") {
+    ModelDesc body = walker("body"), face = walker("face");
+    body.nodes.push_back({.name = "headhook"});
+    std::swap(face.animations[0], face.animations[2]);  // Clips are matched by name, and not by number.
+    Instance instance{make(body)};
+    must(instance.play("walk", at_once));
+    run(instance, 0.25F);
+    Instance* const head = must(instance.attach("headhook", Instance{make(face)}));
+    must(head->play("wave", {.transition = false, .overlay = true}));
+    const auto head_after = [&](float seconds) {
+        run(instance, seconds);
+        CHECK(position_of(*head, "hand") == Near{{0, 1, 0}});
+        return position_of(*head, "hip");
+    };
+    instance.set_speed(2);
+    CHECK(head_after(0.1F) == Near{{0.45F, 0, 0}});
+
+    std::array table{instance.layers()[0], Layer{.id = 1, .clip = 1, .weight = 0.5F}};
+    table[0].cycle = 0.6F, table[0].speed = 0;
+    must(instance.set_layers(table));
+    CHECK(head_after(tick) == Near{{0.3F, 0, 0.5F}});
+    CHECK(instance.remove_layer(1, false));
+    CHECK(head_after(tick) == Near{{0.6F, 0, 0}});
+}
+
+TEST_CASE_METHOD(Walking, "An overlay with no time to fade leaves its last frame") {
+    ModelDesc model = walker();
+    model.animations[0].transition = 0;
+    Instance cut{make(model)};
+    must(cut.play("walk", {.loop = false, .speed = 1.013F, .overlay = true}));
+    run(cut, 2, GENERATE(7, 60, 144));
+    CHECK(position_of(cut, "hip") == Near{{1, 0, 0}});
+    CHECK(cut.layers().empty());
+}
+
+TEST_CASE_METHOD(Walking, "A saved state names the add-in that a clip came from") {
+    ModelDesc scene = walker("scene");
+    scene.animations = {slide_clip("walk", "hip", {0, 4, 0}), hold_clip("bow", "hip", {0, 0, 3})};
+    must(instance.as<odyssey::Controls>()->set_add_in(make(scene)));
+    must(instance.play("walk", at_once));
+    run(instance, 0.25F);
+    Bytes saved;
+    instance.save(saved);
+
+    Instance fresh{instance.model()};
+    must(fresh.restore(saved));
+    run(fresh, 0.25F);
+    CHECK(position_of(fresh, "hip") == Near{{0, 2, 0}});
+    CHECK(fresh.play("bow"));
 }
 
 TEST_CASE_METHOD(Scene, "Lip sync mixes the poses of two shapes") {

@@ -44,7 +44,7 @@ TEST_CASE("A sequence loops or holds its end, at any speed") {
     looping.seek(0.9F);
     CHECK(root_after(looping, 0) == roughly(9, 0, 0));
 
-    Instance once = scene.instance("once", {.speed = -1, .start = 0.2F});
+    Instance once = scene.instance("once", {.speed = -1, .start = 0.8F});
     CHECK(root_after(once, 0.1F) == roughly(7, 0, 0));
     CHECK_FALSE(once.playback()->finished);
     CHECK(root_after(once, 5) == roughly(0, 0, 0));
@@ -117,19 +117,11 @@ TEST_CASE("Events fire once each, in order, across a loop") {
     REQUIRE(events_in(instance, 0.1F) == Names{"started bang", "", "finished bang"});
     CHECK(instance.events()[1].number == 5004);
     CHECK(instance.events()[1].options == "shot.wav");
+    CHECK(instance.events()[1].type == 0);
+    must(instance.play("walk"));
+    REQUIRE(events_in(instance, 0) == Names{"started walk", "a"});
+    CHECK(instance.events()[1].type == source::Event::named);
     CHECK(scene.model()->clip_events(0)[2].time == Approx(0.75));
-}
-
-TEST_CASE("A queued sequence starts at the end of the lap, with the time left over") {
-    SourceModel model = arm();
-    add_clip(model, slide("first", {10, 0, 0}), clip_flag::looping);
-    add_clip(model, slide("second", {0, 10, 0}));
-    const Scene scene{model};
-    Instance instance = scene.instance("first");
-    must(instance.play("second", {.queue = true}));
-    CHECK(events_in(instance, 0.9F) == Names{"started first"});
-    CHECK(events_in(instance, 0.4F) == Names{"started second"});
-    CHECK(instance.pose()[0].position == roughly(0, 3, 0));
 }
 
 TEST_CASE("An activity's sequences are drawn by weight and by modifier") {
@@ -243,7 +235,27 @@ TEST_CASE("Autoplay, parameters, bone controllers and overrides shape an instanc
     CHECK(scene.log.has("bad-pose"));
 }
 
-TEST_CASE("A warm frame of a Source model allocates nothing and opens no file") {
+TEST_CASE("Controls can be read back, and parameters can start as a game starts them") {
+    SourceModel model = every_source_record();
+    model.parameters.push_back({"claws", 0, 1});
+    model.flex_drivers.clear();
+    const Scene scene{model};
+    CHECK(scene.instance().as<source::Controls>()->parameters()[1] == 0.5F);
+    Instance instance{scene.model(), {.parameters_at_zero = true}};
+    source::Controls& controls = controls_of(instance);
+    CHECK(controls.parameters()[1] == 0);
+
+    controls.set_skin(1);
+    must(controls.set_flex("smile", 0.25F));
+    CHECK(controls.set_bone_controller(0, 45));
+    CHECK(controls.skin() == 1);
+    CHECK(controls.flexes()[0] == 0.25F);
+    CHECK(controls.flex_weights()[0] == 0.25F);
+    CHECK(controls.bone_controller(0).value() == Approx(30));
+    CHECK_FALSE(controls.bone_controller(1));
+}
+
+TEST_CASE("A warm frame of blends, blocks and merged bones allocates nothing and opens no file") {
     const Scene scene{every_source_record()};
     Instance instance = scene.instance();
     std::ignore = must(instance.attach("merge", scene.instance()));

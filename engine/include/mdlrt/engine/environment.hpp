@@ -33,8 +33,8 @@ struct Light {
     float radius = 5.0F;
     int priority = 3;  ///< From 1, chosen first, to 5.
     bool ambient_only = false;
-    bool dynamic = true;  ///< False if it is baked into the lightmaps.
-    bool affects_dynamic = true;
+    bool dynamic = true;          ///< False if it is baked into the lightmaps.
+    bool affects_dynamic = true;  ///< Whether a baked light shines on instances too. A dynamic one always does.
     bool fading = false;
     // For a host that draws shadows.
     bool shadow = false;
@@ -43,7 +43,9 @@ struct Light {
 };
 
 struct Environment {
-    /// Candidates for the three that light an instance, beside its own.
+    /// Candidates for the three that light an instance, beside its own. They are chosen by priority, then dynamic
+    /// before baked, and then as the game does: in Odyssey the nearest within their radius, and in Source the
+    /// brightest.
     std::span<const Light> lights;
     /// Units a second. Moves dangly meshes, and particles that ask for it.
     glm::vec3 wind{0.0F};

@@ -9,25 +9,16 @@ namespace {
 
 constexpr std::size_t chunks_an_emitter = 32;
 
-/// Starting a clip afresh would allocate. So it loops for ever, and is rewound at a birth and stopped at its end.
-void cue_impact(detail::InstanceState& chunk, float time, float speed) {
+/// Plays the clip `impact` once, if the chunk has it.
+void start_impact(detail::InstanceState& chunk) {
     if (!chunk.model->find_clip("impact")) return;
-    const PlayOptions options{.loop = true, .speed = speed, .transition = false};
     // A chunk whose clip is damaged just keeps still.
-    if (detail::guarded({}, [&] { return chunk.actor->play("impact", options); })) chunk.actor->seek(time);
+    std::ignore = detail::guarded(
+        {}, [&] { return chunk.play("impact", {.loop = false, .transition = false, .restart = true}); });
 }
 
-void hold_if_ending(detail::InstanceState& chunk, float seconds) {
-    const std::optional<Playback> impact = chunk.actor->playback();
-    if (impact && impact->speed > 0 && impact->time + seconds >= impact->duration)
-        cue_impact(chunk, impact->duration, 0);
-}
-
-void advance(detail::InstanceState& chunk, float seconds, const Environment& environment) {
-    hold_if_ending(chunk, seconds);
-    chunk.events.clear();
-    chunk.lights.clear();
-    chunk.actor->update(seconds, environment);
+Transform place_of(const Particle& particle) {
+    return {particle.position, 1, particle.launch * about(z_axis, particle.angle)};
 }
 
 }  // namespace
@@ -40,9 +31,11 @@ Chunks::Chunks(const runtime::Nesting& nesting, std::size_t node, detail::Random
     while (model && pool_.size() < chunks_an_emitter) {
         auto instance = runtime::make_nested(*model, nesting, seeds.next(), node_name);
         if (!instance) return;
-        // Once now, so that the clip is bound and the instance warm before the first birth.
-        cue_impact(*instance, 0, 1);
-        advance(*instance, 0, {});
+        // Started and then started again, as at a birth, so that the clip is bound and the instance warm by the first.
+        start_impact(*instance);
+        start_impact(*instance);
+        instance->advance(0);
+        instance->evaluate({});
         pool_.push_back({std::move(instance)});
     }
 }
@@ -58,14 +51,30 @@ void Chunks::update(const Emitter& emitter, float seconds_since_tick, float seco
         const bool newborn = own == pool_.end();
         if (newborn) {
             place->particle = stored.seed;
-            cue_impact(*place->instance, 0, 1);
+            start_impact(*place->instance);
         } else if (own != place) {
             std::iter_swap(own, place);
         }
         const Particle particle = between_ticks(stored, carry, seconds_since_tick);
-        place->instance->world = {particle.position, 1, particle.launch * about(z_axis, particle.angle)};
-        advance(*place->instance, newborn ? particle.age + seconds_since_tick : seconds, environment);
+        place->instance->place(place_of(particle));
+        place->instance->advance(newborn ? particle.age + seconds_since_tick : seconds);
+        place->instance->evaluate(environment);
     }
+}
+
+void Chunks::follow(const Emitter& emitter, float seconds_since_tick) noexcept {
+    const Carry carry = emitter.carry_since_tick();
+    for (std::size_t index = 0; index < std::min(in_use_, emitter.particles().size()); ++index) {
+        pool_[index].instance->place(place_of(between_ticks(emitter.particles()[index], carry, seconds_since_tick)));
+        pool_[index].instance->follow();
+    }
+}
+
+void Chunks::transfer(detail::StateStream& stream) {
+    stream.count(pool_.size());
+    stream.index(in_use_, pool_.size() + 1);
+    for (Chunk& chunk : pool_)
+        stream(chunk.particle, *chunk.instance);
 }
 
 void Chunks::collect(const Camera& camera, DrawList& list, float alpha) {

@@ -17,7 +17,10 @@ public:
 
     /// Gives each of the emitter's particles an instance, and moves it there.
     void update(const Emitter& emitter, float seconds_since_tick, float seconds, const Environment& environment);
+    /// Moves them to where their particles now are.
+    void follow(const Emitter& emitter, float seconds_since_tick) noexcept;
     void collect(const Camera& camera, DrawList& list, float alpha);
+    void transfer(detail::StateStream& stream);
 
 private:
     struct Chunk {

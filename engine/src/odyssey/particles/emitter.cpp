@@ -67,6 +67,22 @@ void Emitter::end_frame(const Moment& now, std::size_t room) {
     trim();
 }
 
+void Emitter::teleport(const Transform& old_world_to_new) noexcept {
+    Moment moved = last_tick_;
+    moved.node = rigid(old_world_to_new * moved.node);
+    moved.instance_position = rigid(old_world_to_new * Transform{moved.instance_position}).position;
+    const Carry carry{style_, last_tick_, moved};
+    for (Particle& particle : particles_)
+        carry.apply(particle);
+    last_tick_ = moved;
+}
+
+void Emitter::transfer(detail::StateStream& stream, std::size_t room) {
+    stream(random_, lightning_, frame_end_, last_tick_, started_, ticks_waited_, births_owed_, detonated_,
+           burst_last_tick_);
+    stream.list(particles_, room);
+}
+
 bool Emitter::detonate() noexcept {
     if (style_.update != Update::explosion || burst_last_tick_) return false;
     detonated_ = true;

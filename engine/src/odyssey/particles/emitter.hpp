@@ -17,7 +17,12 @@ public:
     void tick(const Moment& now, const Surroundings& surroundings, std::size_t room);
     /// Gives the moment to draw, which is at or after the last tick.
     void end_frame(const Moment& now, std::size_t room);
+    /// Moves the last tick to where a teleport has put the emitter, with the particles that follow it.
+    void teleport(const Transform& old_world_to_new) noexcept;
+    /// It may have at most `room` particles.
+    void transfer(detail::StateStream& stream, std::size_t room);
 
+    bool started() const noexcept { return started_; }
     const Style& style() const noexcept { return style_; }
     const Moment& now() const noexcept { return frame_end_; }
     bool active() const noexcept { return frame_end_.target || !style_.needs_target(); }

@@ -19,6 +19,10 @@ public:
     /// Appends the bolt and its branches, in at most `room` links. `moment` has a target.
     void lay_out(const Style& style, const Moment& moment, std::size_t room, std::vector<Particle>& links) const;
 
+    void transfer(detail::StateStream& stream) {
+        stream(old_knots_, knots_, jitter_, knot_ticks_, jitter_ticks_, frames_shown_);
+    }
+
 private:
     std::uint64_t old_knots_, knots_, jitter_;
     float knot_ticks_ = 0;

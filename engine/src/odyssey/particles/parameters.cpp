@@ -43,6 +43,12 @@ void Parameters::assign(std::span<const float> live) noexcept {
         values_[at] = tamed(live[at]);
 }
 
+void Parameters::transfer(detail::StateStream& stream) {
+    const std::span<float> used = std::span{values_}.subspan(slot(Param::alpha_end));
+    stream.array(used);
+    if (stream.restoring()) assign(values_);
+}
+
 Style::Style(const EmitterNode& node, Game game)
     : update(update_mode(node.update.get())), render(render_mode(node.render.get())),
       blend(blend_mode(node.blend.get())), flags(node.flags), columns(std::clamp(node.grid_x.get(), 1, largest_grid)),

@@ -1,6 +1,8 @@
 // An emitter's settings: the fixed ones in its node, and the animated ones in its controllers.
 #pragma once
 
+#include "base/state_stream.hpp"
+
 #include <mdlrt/engine/material.hpp>
 #include <mdlrt/engine/transform.hpp>
 #include <mdlrt/loader/odyssey/layout.hpp>
@@ -77,6 +79,7 @@ public:
     glm::vec3 colour(Param param) const noexcept {
         return {values_[slot(param)], values_[slot(param) + 1], values_[slot(param) + 2]};
     }
+    void transfer(detail::StateStream& stream);
 
 private:
     std::array<float, slot(Param::colour_start) + 3> values_{};
@@ -88,6 +91,8 @@ struct Moment {
     Transform node;
     glm::vec3 instance_position{0.0F};
     std::optional<Transform> target;
+
+    void transfer(detail::StateStream& stream) { stream(values, node, instance_position, target); }
 };
 
 enum class Update { fountain, single, explosion, lightning };

@@ -1,7 +1,11 @@
+// One particle, and the few rotations and curves that particles are placed with.
 #pragma once
 
-#include <mdlrt/engine/transform.hpp>
+#include "base/blending.hpp"
+#include "base/state_stream.hpp"
 
+#include <glm/common.hpp>
+#include <glm/ext/quaternion_geometric.hpp>
 #include <glm/geometric.hpp>
 
 #include <cmath>
@@ -23,10 +27,22 @@ struct Particle {
     std::uint64_t seed = 0;  ///< Tells it from the others, and gives the random draws that last its life.
     bool landed = false;
     bool starts_ribbon = false;
+
+    void transfer(detail::StateStream& stream) {
+        stream(position, velocity, inherited, tail, launch, age, angle, frames_shown, scale, seed, landed,
+               starts_ribbon);
+    }
 };
 
 constexpr float full_turn = 6.2831853F;
 constexpr glm::vec3 x_axis{1, 0, 0}, y_axis{0, 1, 0}, z_axis{0, 0, 1};
+
+/// Particles ignore scale, and need a place and an orientation whatever the host or the file gave.
+inline Transform rigid(const Transform& transform) noexcept {
+    constexpr float farthest = 1e9F;
+    if (!detail::is_sound(transform)) return {};
+    return {glm::clamp(transform.position, -farthest, farthest), 1, glm::normalize(transform.orientation)};
+}
 
 inline glm::vec3 unit_or(const glm::vec3& vector, const glm::vec3& fallback) noexcept {
     const float squared = glm::dot(vector, vector);

@@ -5,10 +5,7 @@
 #include "odyssey/particles/quads.hpp"
 #include "odyssey/particles/sprites.hpp"
 
-#include <mdlrt/loader/names.hpp>
 #include <mdlrt/loader/odyssey/controllers.hpp>
-
-#include <glm/ext/quaternion_geometric.hpp>
 
 #include <utility>
 
@@ -17,13 +14,6 @@ namespace {
 
 /// The most particles that an emitter makes room for before they are born.
 constexpr std::size_t largest_reserve = 4096;
-
-/// Particles ignore scale, and need a place and an orientation whatever the host or the file gave.
-Transform rigid(const Transform& transform) {
-    constexpr float farthest = 1e9F;
-    if (!runtime::is_sound(transform)) return {};
-    return {glm::clamp(transform.position, -farthest, farthest), 1, glm::normalize(transform.orientation)};
-}
 
 }  // namespace
 
@@ -84,11 +74,6 @@ void ParticleSystem::set_target(const std::optional<Transform>& target) noexcept
     target_changed_ = true;
 }
 
-void ParticleSystem::hear(std::span<const mdlrt::Event> events) noexcept {
-    for (const mdlrt::Event& event : events)
-        detonating_ = detonating_ || same_name(event.name, "detonate");
-}
-
 Moment ParticleSystem::moment_of(const Source& source, const Transform& world) const noexcept {
     const std::span<const Transform> pose = poser_.pose();
     Moment moment{{}, rigid(world * pose[source.node]), rigid(world).position, target_};
@@ -117,11 +102,15 @@ void ParticleSystem::burst(Source& source, const glm::vec3& position) noexcept {
              style.blast_seconds};
 }
 
+std::size_t ParticleSystem::room_of(const Source& source) const noexcept {
+    return source.chunks.capacity() > 0 ? source.chunks.capacity() : limit_;
+}
+
 /// Gives `work` the number of particles that the source may have, and counts those that it has afterwards.
 template <class Work>
 void ParticleSystem::within_limit(Source& source, Work work) {
     const std::size_t others = *alive_ - source.emitter.particles().size();
-    work(source.chunks.capacity() > 0 ? std::min(limit_ - others, source.chunks.capacity()) : limit_ - others);
+    work(std::min(limit_ - std::min(others, limit_), room_of(source)));
     *alive_ = others + source.emitter.particles().size();
 }
 
@@ -148,6 +137,41 @@ void ParticleSystem::end_frame(const Transform& world, float seconds, float seco
         within_limit(source, [&](std::size_t room) { source.emitter.end_frame(moment_of(source, world), room); });
         if (source.chunks.capacity() > 0)
             source.chunks.update(source.emitter, seconds_since_tick, seconds, environment);
+    }
+}
+
+void ParticleSystem::follow(const Transform& world) noexcept {
+    for (Source& source : sources_) {
+        // An emitter that has not yet run takes its first place for its last tick's, and that must be a frame's.
+        if (!source.emitter.started()) continue;
+        within_limit(source, [&](std::size_t room) { source.emitter.end_frame(moment_of(source, world), room); });
+        source.chunks.follow(source.emitter, seconds_since_tick_);
+    }
+}
+
+void ParticleSystem::teleport(const Transform& old_world_to_new) noexcept {
+    for (Source& source : sources_)
+        source.emitter.teleport(old_world_to_new);
+}
+
+void ParticleSystem::transfer(detail::StateStream& stream) {
+    stream(seconds_, target_, target_changed_, detonating_, gust_.centre, gust_.radius, gust_.speed,
+           gust_.seconds_left);
+    stream.within(seconds_since_tick_, 0.0F, 1.0F);
+    stream.count(sources_.size());
+    for (Source& source : sources_) {
+        stream(source.given_birthrate, source.triggered);
+        // The count must stay true if the bytes are refused half way, for the old state is then put back.
+        const std::size_t others = *alive_ - source.emitter.particles().size();
+        const auto recount = [&] { *alive_ = others + source.emitter.particles().size(); };
+        try {
+            source.emitter.transfer(stream, room_of(source));
+        } catch (...) {
+            recount();
+            throw;
+        }
+        recount();
+        stream(source.chunks);
     }
 }
 

@@ -11,17 +11,20 @@ public:
     ParticleSystem(const runtime::Nesting& nesting, runtime::Poser& poser, std::uint64_t seed);
 
     void set_target(const std::optional<Transform>& target) noexcept;
-    /// These two take effect in the next tick.
+    /// Takes effect in the next tick.
     void detonate() noexcept { detonating_ = true; }
-    void hear(std::span<const mdlrt::Event> events) noexcept;
 
     /// The poser is posed as of the tick's end.
     void tick(const Transform& world, const Environment& environment);
     /// Follows the frame's ticks, with the poser posed as of the frame's end.
     void end_frame(const Transform& world, float seconds, float seconds_since_tick, const Environment& environment);
+    /// The instance has moved since the frame's end.
+    void follow(const Transform& world) noexcept;
+    void teleport(const Transform& old_world_to_new) noexcept;
     void collect(const detail::InstanceState& instance, const Camera& camera, DrawList& list);
     /// In world space.
     Bounds bounds() const noexcept;
+    void transfer(detail::StateStream& stream);
 
 private:
     struct Source {
@@ -41,6 +44,7 @@ private:
     Moment moment_of(const Source& source, const Transform& world) const noexcept;
     void subdivide(const Transform& world) noexcept;
     void burst(Source& source, const glm::vec3& position) noexcept;
+    std::size_t room_of(const Source& source) const noexcept;
     template <class Work>
     void within_limit(Source& source, Work work);
 

@@ -3,57 +3,65 @@
 #include <utility>
 
 namespace mdlrt::source::runtime {
-namespace {
-
-bool is_overridden(const PoseContext& context, std::size_t bone) noexcept {
-    return !context.overrides.empty() && context.overrides[bone];
-}
-
-}  // namespace
 
 Poser::Poser(const Skeleton& skeleton, std::span<const JiggleSpec> jiggle_bones)
     : skeleton_(skeleton), jiggle_bones_(jiggle_bones), bones_(skeleton.size()), jiggle_(jiggle_bones) {
-    choose_specials();
+    specials_.reserve(bones_.size());
     skeleton.build(skeleton.rest(), bones_);
 }
 
 void Poser::merge_onto(std::vector<int> carrier_bones) {
     carrier_bones_ = std::move(carrier_bones);
-    choose_specials();
+    specials_are_stale_ = true;
     jiggle_.reset();
 }
 
-void Poser::choose_specials() {
+void Poser::choose_specials(const detail::NodeOverrides& overrides) {
+    // Overrides can come and go in any frame, so the list is made anew while there are any, and once more.
+    if (!std::exchange(specials_are_stale_, !overrides.empty()) && overrides.empty()) return;
     const auto procedural = skeleton_.procedural_bones();
-    specials_.clear();
-    for (std::size_t bone = 0; bone < bones_.size(); ++bone) {
-        if (carrier_bone(bone) != none || std::binary_search(procedural.begin(), procedural.end(), bone))
-            specials_.push_back(static_cast<std::uint16_t>(bone));
+    specials_.assign(procedural.begin(), procedural.end());
+    const auto add = [&](std::size_t bone) {
+        const auto place = std::lower_bound(specials_.begin(), specials_.end(), bone);
+        if (place == specials_.end() || *place != bone) specials_.insert(place, static_cast<std::uint16_t>(bone));
+    };
+    for (std::size_t bone = 0; bone < carrier_bones_.size(); ++bone) {
+        if (carrier_bones_[bone] != none) add(bone);
     }
+    for (const detail::NodeOverride& held : overrides.all())
+        add(held.node);
+}
+
+/// In model space, in the middle of a build. The host's override has the last word, over whatever else places the bone.
+std::optional<Transform> Poser::place_special(std::size_t bone, const PoseContext& context) const noexcept {
+    const int merged = carrier_bone(bone);
+    const std::optional<Transform> placed =
+        merged != none ? context.carrier[merged] : skeleton_.procedural(bone, bones_);
+    const detail::NodeOverride* const held = context.overrides.find(bone);
+    if (held == nullptr) return placed;
+    const int above = skeleton_.parents()[bone];
+    const Transform parent = above != none ? bones_[above] : Transform{};
+    return parent * held->apply(placed ? inverse(parent) * *placed : bones_[bone], parent, context.world);
 }
 
 void Poser::build(const LocalPose& pose, const PoseContext& context, bool deflected) noexcept {
     unpack(pose, bones_);
-    for (std::size_t bone = 0; bone < context.overrides.size(); ++bone) {
-        if (const std::optional<Transform>& local = context.overrides[bone]) bones_[bone] = *local;
+    for (std::size_t index = 0; deflected && index < jiggle_bones_.size(); ++index) {
+        Transform& local = bones_[jiggle_bones_[index].bone];
+        local = local * jiggle_.deflection(index);
     }
-    const auto specs = jiggle_bones_;
-    for (std::size_t index = 0; deflected && index < specs.size(); ++index)
-        bones_[specs[index].bone] = bones_[specs[index].bone] * jiggle_.deflection(index);
-
-    skeleton_.build(bones_, specials_, [&](std::size_t bone) -> std::optional<Transform> {
-        if (is_overridden(context, bone)) return std::nullopt;
-        if (const int source = carrier_bone(bone); source != none) return context.carrier[source];
-        return skeleton_.procedural(bone, bones_);
-    });
+    skeleton_.build(bones_, specials_, [&](std::size_t bone) { return place_special(bone, context); });
 }
 
+// The springs chase the bones as they would be without them, so a model that has any is built twice.
 bool Poser::update(const LocalPose& pose, const PoseContext& context, float seconds, bool jiggle) {
+    choose_specials(context.overrides);
     build(pose, context, false);
     if (const auto specs = jiggle_bones_; jiggle && !specs.empty()) {
-        for (std::size_t index = 0; index < specs.size(); ++index)
-            jiggle_.set_held(index,
-                             is_overridden(context, specs[index].bone) || carrier_bone(specs[index].bone) != none);
+        for (std::size_t index = 0; index < specs.size(); ++index) {
+            const detail::NodeOverride* const held = context.overrides.find(specs[index].bone);
+            jiggle_.set_held(index, (held != nullptr && held->replaces()) || carrier_bone(specs[index].bone) != none);
+        }
         jiggle_.advance(seconds, context.world, bones_);
         build(pose, context, true);
     } else {
@@ -63,6 +71,12 @@ bool Poser::update(const LocalPose& pose, const PoseContext& context, float seco
     skeleton_.build_rest(bones_);
     jiggle_.reset();
     return false;
+}
+
+void Poser::transfer(detail::StateStream& stream) {
+    stream.array(bones_);
+    stream.require(!stream.restoring() || all_finite(bones_), "its pose is not finite");
+    stream(jiggle_);
 }
 
 }  // namespace mdlrt::source::runtime

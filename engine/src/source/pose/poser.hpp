@@ -2,6 +2,7 @@
 // overridden ones, and lets jiggle bones swing.
 #pragma once
 
+#include "instance/node_overrides.hpp"
 #include "source/model/skeleton.hpp"
 #include "source/pose/jiggle.hpp"
 
@@ -10,8 +11,8 @@ namespace mdlrt::source::runtime {
 /// What comes from outside the model in one frame.
 struct PoseContext {
     Transform world;
-    std::span<const std::optional<Transform>> overrides;  ///< By bone, or empty.
-    std::span<const Transform> carrier;                   ///< Its pose, if bones are merged.
+    const detail::NodeOverrides& overrides;
+    std::span<const Transform> carrier;  ///< Its pose, if bones are merged.
 };
 
 class Poser {
@@ -24,9 +25,13 @@ public:
     void merge_onto(std::vector<int> carrier_bones);
     /// Returns false if the pose was not finite, and has given way to the rest pose.
     bool update(const LocalPose& pose, const PoseContext& context, float seconds, bool jiggle);
+    void teleport(const Transform& old_world_to_new) noexcept { jiggle_.teleport(old_world_to_new); }
+    /// The bones and the springs.
+    void transfer(detail::StateStream& stream);
 
 private:
-    void choose_specials();
+    void choose_specials(const detail::NodeOverrides& overrides);
+    [[nodiscard]] std::optional<Transform> place_special(std::size_t bone, const PoseContext& context) const noexcept;
     void build(const LocalPose& pose, const PoseContext& context, bool deflected) noexcept;
     [[nodiscard]] int carrier_bone(std::size_t bone) const noexcept {
         return carrier_bones_.empty() ? none : carrier_bones_[bone];
@@ -35,7 +40,8 @@ private:
     const Skeleton& skeleton_;
     std::span<const JiggleSpec> jiggle_bones_;
     std::vector<int> carrier_bones_;
-    std::vector<std::uint16_t> specials_;  ///< Merged or procedural.
+    std::vector<std::uint16_t> specials_;  ///< Merged, procedural or overridden.
+    bool specials_are_stale_ = true;
     std::vector<Transform> bones_;
     Jiggle jiggle_;
 };

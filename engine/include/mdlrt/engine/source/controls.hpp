@@ -47,7 +47,7 @@ public:
     /// Sets the weight, from 0 to 1, of a clip that plays as an overlay. False if none of that name does.
     virtual bool set_overlay_weight(std::string_view clip, float weight) noexcept = 0;
 
-    /// How far the main clip carried the model in the last `update`, in the model's space before it. To follow it:
+    /// How far the main clip carried the model in the last step, in the model's space before it. To follow it:
     /// `instance.set_transform(instance.transform() * controls.root_motion())`.
     [[nodiscard]] virtual Transform root_motion() const noexcept = 0;
     /// Units a second, over a whole cycle of the main clip at its normal speed.
@@ -77,6 +77,15 @@ public:
     virtual void set_flex(std::size_t index, float value) noexcept = 0;
     /// What the eyes look at, in world space; empty looks straight ahead.
     virtual void set_eye_target(const std::optional<glm::vec3>& world) noexcept = 0;
+
+    /// The value of a bone controller input, in units or degrees. Empty if no controller has that input.
+    [[nodiscard]] virtual std::optional<float> bone_controller(int input) const noexcept = 0;
+    [[nodiscard]] virtual int skin() const noexcept = 0;
+    /// The value of each of `Header::flex_controllers`.
+    [[nodiscard]] virtual std::span<const float> flexes() const noexcept = 0;
+    /// What the flex rules make of those and of the present pose, for each of `Header::flex_weights`, before the
+    /// eyelids follow the gaze. Valid until the next call that is not const.
+    [[nodiscard]] virtual std::span<const float> flex_weights() = 0;
 };
 
 }  // namespace mdlrt::source
