@@ -24,6 +24,7 @@ target_precompile_headers(test_support PRIVATE support/precompiled.hpp)
 set_source_files_properties(support/main.cpp support/allocations.cpp PROPERTIES
     SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
 target_include_directories(test_support PUBLIC .)
+target_include_directories(test_support SYSTEM PRIVATE ${MDLRT_XXHASH_INCLUDE_DIR})
 if(MDLRT_SANITIZE)
     target_compile_definitions(test_support PUBLIC MDLRT_SANITIZED)
     set_source_files_properties(support/main.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)  # It is all Catch2's.
