@@ -67,9 +67,8 @@ std::vector<Finding> Library::check(const ModelFiles& files, const CheckOptions&
         const detail::Loaded<std::shared_ptr<Model>> loaded = registry_->load(files, listening);
         if (!loaded) return tl::unexpected{loaded.error().error};
         const Model* const model = loaded->get();
-        model->check(options, findings);
         const std::string places = searched(registry_->files().provider());
-        for (const Dependency& needed : model->dependencies()) {
+        for (const Dependency& needed : model->check(options, findings)) {
             if (!needed.origin.empty()) continue;
             findings.push_back(detail::make_finding(
                 rule_for_missing(needed), fmt::format("{} '{}' is missing{}", needed.kind, needed.name, places),

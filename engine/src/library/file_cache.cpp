@@ -2,6 +2,8 @@
 
 #include <mdlrt/loader/names.hpp>
 
+#include <utility>
+
 namespace mdlrt::detail {
 
 std::string registry_name(std::string_view name) {
@@ -41,33 +43,64 @@ TextureRef FileCache::supplied_texture(std::string_view name) const {
     return options_.supply_texture ? options_.supply_texture(name) : nullptr;
 }
 
+TextureRef FileCache::count_pixels(TextureRef texture) {
+    const Texture* const address = texture.get();
+    const std::size_t bytes = texture->pixels.capacity();
+    auto release = [held = std::move(texture), total = pixel_bytes_, bytes](const Texture*) mutable {
+        *total -= bytes;
+        held.reset();
+    };
+    *pixel_bytes_ += bytes;
+    return {address, std::move(release)};
+}
+
 Result<std::shared_ptr<const void>> FileCache::shared_erased(std::string_view name, std::type_index type,
-                                                             const ErasedLoad& load) {
-    const Key key{registry_name(name), type};
-    {
-        const std::lock_guard lock{mutex_};
-        if (const auto miss = misses_.find(key); miss != misses_.end()) return tl::unexpected<Error>{miss->second};
-        if (const auto found = loaded_.find(key); found != loaded_.end()) {
-            if (std::shared_ptr<const void> alive = found->second.lock()) return alive;
+                                                             const WarningHandler& listener, const ErasedLoad& load) {
+    Key key{registry_name(name), type};
+    // These outlive the lock, so that nothing is destroyed under it, and no handler runs under it.
+    Result<std::shared_ptr<const void>> loaded;
+    std::shared_ptr<const void> value;
+    std::vector<Warning> warnings;
+
+    std::unique_lock lock{mutex_};
+    if (const auto miss = misses_.find(key); miss != misses_.end()) return tl::unexpected<Error>{miss->second};
+    auto entry = loaded_.find(key);
+    if (entry != loaded_.end()) value = entry->second.value.lock();
+    if (!value) {
+        lock.unlock();
+        const LoadOptions noting{options().limits, [&](const Warning& warning) { warnings.push_back(warning); },
+                                 options().root_lod};
+        loaded = guarded(name, [&] { return load(noting); });
+        if (!loaded && loaded.error().file.empty()) loaded.error().file = name;
+        lock.lock();
+        if (loaded) {
+            sweep();
+            entry = loaded_.try_emplace(std::move(key)).first;
+            // Another thread may have been quicker.
+            value = entry->second.value.lock();
+            if (!value) entry->second = {value = *loaded, std::move(warnings)};
+        } else if (is_miss(loaded)) {
+            misses_.emplace(std::move(key), loaded.error());
         }
     }
-    Result<std::shared_ptr<const void>> loaded = guarded(name, load);
-    if (!loaded && loaded.error().file.empty()) loaded.error().file = name;
+    if (value) warnings = owed_to(listener, entry->second);
+    lock.unlock();
 
-    const std::lock_guard lock{mutex_};
-    if (!loaded) {
-        if (loaded.error().code == ErrorCode::not_found) misses_.emplace(key, loaded.error());
-        return loaded;
-    }
-    if (loaded_.size() >= sweep_at_) {
-        constexpr std::size_t least_between_sweeps = 64;
-        std::erase_if(loaded_, [](const auto& entry) { return entry.second.expired(); });
-        sweep_at_ = 2 * loaded_.size() + least_between_sweeps;
-    }
-    std::weak_ptr<const void>& slot = loaded_[key];
-    if (std::shared_ptr<const void> rival = slot.lock()) return rival;
-    slot = *loaded;
-    return loaded;
+    if (listener) std::for_each(warnings.begin(), warnings.end(), std::cref(listener));
+    if (!value) return pass_on(loaded);
+    return value;
+}
+
+std::vector<Warning> FileCache::owed_to(const WarningHandler& listener, Entry& entry) {
+    const bool is_host = &listener == &options().on_warning;
+    return is_host && std::exchange(entry.host_has_heard, true) ? std::vector<Warning>{} : entry.warnings;
+}
+
+void FileCache::sweep() {
+    if (loaded_.size() < sweep_at_) return;
+    constexpr std::size_t least_between_sweeps = 64;
+    std::erase_if(loaded_, [](const auto& entry) { return entry.second.value.expired(); });
+    sweep_at_ = 2 * loaded_.size() + least_between_sweeps;
 }
 
 void FileCache::forget(std::string_view name) {

@@ -5,6 +5,7 @@
 #include <mdlrt/engine/library.hpp>
 #include <mdlrt/internal/guarded.hpp>
 
+#include <atomic>
 #include <map>
 #include <mutex>
 #include <shared_mutex>
@@ -43,14 +44,29 @@ public:
     /// The host's own texture of that name, or null.
     TextureRef supplied_texture(std::string_view name) const;
 
-    /// A texture or included file, loaded once while anyone holds it. `load` returns a
+    /// The same texture, counted in `pixel_bytes` for as long as it lives.
+    TextureRef count_pixels(TextureRef texture);
+    std::size_t pixel_bytes() const noexcept { return *pixel_bytes_; }
+
+    /// A texture or included file, loaded once while anyone holds it. `load(options)` returns a
     /// `Result<std::shared_ptr<const T>>` and runs outside any lock. What it did not find is remembered.
+    ///
+    /// Its warnings are kept with it and told to every `listener`, so that what a check finds does not depend on what
+    /// else is loaded. The library's own handler, `options().on_warning`, hears them only once.
     template <class T, class Load>
-    Result<std::shared_ptr<const T>> shared(std::string_view name, Load&& load) {
-        const auto erased = [&]() -> Result<std::shared_ptr<const void>> { return load(); };
-        auto found = guarded(name, [&] { return shared_erased(name, typeid(T), erased); });
-        if (!found) return tl::unexpected<Error>{std::move(found.error())};
+    Result<std::shared_ptr<const T>> shared(std::string_view name, const WarningHandler& listener, Load load) {
+        const auto erased = [&](const LoadOptions& options) -> Result<std::shared_ptr<const void>> {
+            return load(options);
+        };
+        auto found = guarded(name, [&] { return shared_erased(name, typeid(T), listener, std::cref(erased)); });
+        if (!found) return pass_on(found);
         return std::static_pointer_cast<const T>(std::move(*found));
+    }
+
+    /// The same, for a `load()` that raises no warning.
+    template <class T, class Load>
+    Result<std::shared_ptr<const T>> shared(std::string_view name, Load load) {
+        return shared<T>(name, {}, [&](const LoadOptions&) { return load(); });
     }
 
     // These answer the calls of `Library` that have the same names.
@@ -62,17 +78,29 @@ public:
 
 private:
     using Key = std::pair<std::string, std::type_index>;
-    using ErasedLoad = std::function<Result<std::shared_ptr<const void>>()>;
+    using ErasedLoad = std::function<Result<std::shared_ptr<const void>>(const LoadOptions&)>;
+
+    struct Entry {
+        std::weak_ptr<const void> value;
+        std::vector<Warning> warnings;
+        bool host_has_heard = false;
+    };
 
     Result<std::shared_ptr<const void>> shared_erased(std::string_view name, std::type_index type,
-                                                      const ErasedLoad& load);
+                                                      const WarningHandler& listener, const ErasedLoad& load);
+    /// Those of an entry's warnings that `listener` is still to hear. The lock is held.
+    std::vector<Warning> owed_to(const WarningHandler& listener, Entry& entry);
+    /// Now and then, drops the entries that nobody holds. The lock is held.
+    void sweep();
 
     LibraryOptions options_;
     Result<Arena> arena_;
     BorrowedProvider provider_;
+    /// Shared, since a draw list may keep a texture for longer than the cache lives.
+    std::shared_ptr<std::atomic<std::size_t>> pixel_bytes_ = std::make_shared<std::atomic<std::size_t>>(0);
 
     std::mutex mutex_;
-    std::map<Key, std::weak_ptr<const void>> loaded_;
+    std::map<Key, Entry> loaded_;
     std::map<Key, Error> misses_;
     std::size_t sweep_at_ = 0;  ///< The size at which entries that nobody holds are next dropped.
 };

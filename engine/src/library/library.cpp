@@ -41,6 +41,11 @@ std::size_t Library::model_count() const {
     return registry_->model_count();
 }
 
+LibraryMemory Library::memory_use() const {
+    return {arena() != nullptr ? arena()->bytes_in_use() : 0, registry_->heap_bytes(),
+            registry_->files().pixel_bytes()};
+}
+
 const Arena* Library::arena() const noexcept {
     const Result<Arena>& arena = registry_->files().reserved_arena();
     return arena ? &*arena : nullptr;

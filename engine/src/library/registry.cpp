@@ -41,8 +41,9 @@ Loaded<void> check_chain_depth(int depth, int limit) {
 /// One count on a model. It is made under the registry's lock.
 class Registry::Lease {
 public:
-    Lease(std::shared_ptr<Registry> registry, std::shared_ptr<Entry> entry) noexcept
+    Lease(std::shared_ptr<Registry> registry, std::shared_ptr<Entry> entry)
         : registry_(std::move(registry)), entry_(std::move(entry)) {
+        if (entry_->count == 0) registry_->counted_.insert(entry_.get());
         entry_->model->set_reference_count(++entry_->count);
     }
     Lease(const Lease&) = delete;
@@ -53,6 +54,7 @@ public:
         const std::lock_guard lock{registry_->mutex_};
         entry_->model->set_reference_count(--entry_->count);
         if (entry_->count != 0) return;
+        registry_->counted_.erase(entry_.get());
         const auto found = registry_->models_.find(entry_->name);
         if (found != registry_->models_.end() && found->second == entry_) registry_->models_.erase(found);
     }
@@ -178,6 +180,21 @@ void Registry::forget_all() {
 std::size_t Registry::model_count() const {
     const std::lock_guard lock{mutex_};
     return models_.size();
+}
+
+std::size_t Registry::heap_bytes() const {
+    // A model takes locks of its own, so it is asked after ours is let go.
+    std::vector<std::shared_ptr<const Model>> models;
+    {
+        const std::lock_guard lock{mutex_};
+        models.reserve(counted_.size());
+        for (const Entry* const entry : counted_)
+            models.push_back(entry->model);
+    }
+    std::size_t bytes = 0;
+    for (const std::shared_ptr<const Model>& model : models)
+        bytes += model->heap_bytes();
+    return bytes;
 }
 
 }  // namespace mdlrt::detail

@@ -5,6 +5,8 @@
 #include "library/file_cache.hpp"
 #include "library/formats.hpp"
 
+#include <set>
+
 namespace mdlrt::detail {
 
 class Registry : public std::enable_shared_from_this<Registry> {
@@ -27,6 +29,8 @@ public:
     void forget(std::string_view name);
     void forget_all();
     std::size_t model_count() const;
+    /// Of every model that is counted, registered or not.
+    std::size_t heap_bytes() const;
 
 private:
     struct Entry {
@@ -49,6 +53,7 @@ private:
     FileCache files_;
     mutable std::mutex mutex_;
     std::map<std::string, std::shared_ptr<Entry>, std::less<>> models_;
+    std::set<const Entry*> counted_;
 };
 
 /// Refuses a chain of supermodels that is too long.

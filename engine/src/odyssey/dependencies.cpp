@@ -1,5 +1,5 @@
-// The files that a model needs.
-#include "library/file_cache.hpp"
+// The files that a model needs: listing them, and reading them ahead of its first instance.
+#include "library/registry.hpp"
 #include "odyssey/linked_model.hpp"
 
 #include <mdlrt/loader/names.hpp>
@@ -11,7 +11,7 @@ namespace {
 
 class DependencyList {
 public:
-    explicit DependencyList(detail::FileCache& files) : files_(files) {}
+    DependencyList(detail::FileCache& files, detail::Warner warn) : files_(files), warn_(warn) {}
 
     void add_file(const char* kind, std::string_view name, std::string_view extension, std::string_view node) {
         const std::string file = std::string{name}.append(extension);
@@ -23,10 +23,13 @@ public:
     /// Returns the texture, if it is new to the list and was found.
     SharedTexture add_texture(const char* kind, std::string_view name, std::string_view node) {
         if (!names_texture(name) || !seen_.insert(fold_case(name)).second) return nullptr;
-        const Result<SharedTexture> found = shared_texture(files_, name);
+        const Result<SharedTexture> found = shared_texture(files_, name, warn_.listener);
         // A texture that is there but damaged is not missing.
         std::string origin = found ? (*found)->texture->origin : "";
-        if (!found && found.error().code != ErrorCode::not_found) origin = found.error().file;
+        if (!found && !detail::is_miss(found)) {
+            origin = found.error().file;
+            warn_of_texture(warn_, name, found.error(), node);
+        }
         if (found && origin.empty()) origin = "the host";
         add({kind, std::string{name}, std::move(origin), std::string{node}});
         return found.value_or(nullptr);
@@ -55,14 +58,15 @@ public:
 
 private:
     detail::FileCache& files_;
+    detail::Warner warn_;
     std::set<std::string> seen_;
     std::vector<Dependency> list_;
 };
 
 }  // namespace
 
-std::vector<Dependency> LinkedModel::dependencies() const {
-    DependencyList list{files()};
+std::vector<Dependency> LinkedModel::find_dependencies(const WarningHandler& listener) const {
+    DependencyList list{files(), {listener, origin_}};
     for (const LinkedModel* model = this; model != nullptr; model = model->supermodel()) {
         list.add({model == this ? "model" : "supermodel", model->name_, model->origin_});
         if (!model->companion_origin_.empty()) list.add({"companion", model->name_ + ".mdx", model->companion_origin_});
@@ -71,6 +75,27 @@ std::vector<Dependency> LinkedModel::dependencies() const {
     for (std::size_t index = 0; index < nodes_.size(); ++index)
         list.add_node(node(index), nodes()[index].name);
     return list.take();
+}
+
+void LinkedModel::preload(detail::Preloaded& preloaded) const {
+    std::ignore = draw_data();
+    // What cannot be had is left for an instance to warn of.
+    const auto hold_model = [&](std::string_view name) {
+        if (unless_null(name).empty() || !preloaded.model_names.insert(fold_case(name)).second) return;
+        if (detail::Loaded<ModelRef> found = registry_->find(name)) preloaded.models.push_back(std::move(*found));
+    };
+    std::set<std::string> textures;
+    const auto hold_texture = [&](std::string_view name) {
+        if (!files().loads_materials() || !names_texture(name) || !textures.insert(fold_case(name)).second) return;
+        if (const Result<SharedTexture> found = shared_texture(files(), name)) preloaded.textures.push_back(*found);
+    };
+    for (std::size_t index = 0; index < nodes_.size(); ++index) {
+        if (const ReferenceNode* const reference = as_reference(node(index))) hold_model(reference->model.get());
+        if (const EmitterNode* const emitter = as_emitter(node(index))) {
+            hold_texture(emitter->texture.get());
+            hold_model(emitter->chunk_model.get());
+        }
+    }
 }
 
 }  // namespace mdlrt::odyssey::runtime

@@ -2,6 +2,7 @@
 
 #include "base/bytes.hpp"
 #include "base/numbers.hpp"
+#include "library/findings.hpp"
 #include "library/registry.hpp"
 #include "odyssey/animation/sampler.hpp"
 #include "odyssey/check/check.hpp"
@@ -10,6 +11,8 @@
 #include <mdlrt/loader/names.hpp>
 
 #include <fmt/format.h>
+
+#include <cassert>
 
 namespace mdlrt::odyssey::runtime {
 
@@ -34,7 +37,7 @@ Bounds LinkedModel::bounds() const noexcept {
 
 MemoryUse LinkedModel::memory_use() const noexcept {
     MemoryUse use{image_->resident_bytes()};
-    use.tables = nodes_.bytes() + detail::bytes_of(clips_);
+    use.tables = nodes_.bytes() + detail::bytes_of(clips_) + name_indexes_.bytes();
     if (const Meshes* const built = mesh_set_.peek()) {
         use.indices = detail::bytes_of(built->geometry->indices);
         use.drawing += built->bytes();
@@ -52,11 +55,16 @@ MemoryUse LinkedModel::memory_use() const noexcept {
     return use;
 }
 
+std::size_t LinkedModel::heap_bytes() const noexcept {
+    const MemoryUse use = memory_use();
+    return sizeof *this + use.tables + use.clips + use.indices + use.drawing;
+}
+
 Result<std::unique_ptr<Sampler>> LinkedModel::bind(std::string_view clip) const {
     return detail::guarded(origin_, [&]() -> Result<std::unique_ptr<Sampler>> {
         if (clip.empty()) return make_sampler(shared_from_this(), skeleton(), nullptr);
         const std::optional<ClipSource> source = find_source(clip);
-        if (!source) throw Error{ErrorCode::not_found, {}, fmt::format("no clip is called '{}'", clip)};
+        if (!source) return fail(ErrorCode::not_found, origin_, fmt::format("no clip is called '{}'", clip));
         return make_sampler(shared_from_this(), skeleton(), &bound(*source));
     });
 }
@@ -80,6 +88,7 @@ detail::Warner LinkedModel::warner() const noexcept {
 }
 
 ClipSource LinkedModel::source_of(std::size_t clip) const noexcept {
+    assert(clip < clips_.size());
     ClipSource source{this, this, nullptr, clip};
     while (clip >= source.owner->image().header().animations.size()) {
         const ModelHeader& passed = source.owner->image().header();
@@ -127,8 +136,9 @@ const BoundClip& LinkedModel::bound(const ClipSource& source) const {
     return borrowed_.emplace(key, std::move(borrowed)).first->second.clip;
 }
 
-void LinkedModel::check(const CheckOptions& options, std::vector<Finding>& findings) const {
+std::vector<Dependency> LinkedModel::check(const CheckOptions& options, std::vector<Finding>& findings) const {
     check_model(*this, nodes_, options, findings);
+    return find_dependencies([&](const Warning& warning) { detail::add_finding(warning, findings); });
 }
 
 }  // namespace mdlrt::odyssey::runtime

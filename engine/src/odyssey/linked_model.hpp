@@ -3,6 +3,7 @@
 
 #include "base/lazy.hpp"
 #include "library/formats.hpp"
+#include "library/model_parts.hpp"
 #include "odyssey/animation/bound_clip.hpp"
 #include "odyssey/draw/draw_data.hpp"
 
@@ -38,7 +39,7 @@ public:
     std::span<const MeshInfo> meshes() const noexcept override { return nodes_.mesh_infos(); }
     std::vector<ClipEvent> clip_events(std::size_t clip) const override;
     std::vector<std::string_view> chain() const override;
-    std::vector<Dependency> dependencies() const override;
+    std::vector<Dependency> dependencies() const override { return find_dependencies({}); }
     int lod_count() const noexcept override { return 1; }
     Bounds bounds() const noexcept override;
     glm::vec3 forward() const noexcept override { return {0.0F, 1.0F, 0.0F}; }
@@ -93,8 +94,14 @@ private:
     };
 
     std::unique_ptr<detail::Actor> make_actor(detail::InstanceState& instance) const override;
-    void check(const CheckOptions& options, std::vector<Finding>& findings) const override;
+    std::vector<Dependency> check(const CheckOptions& options, std::vector<Finding>& findings) const override;
     void set_reference_count(int count) noexcept override { image_->set_reference_count(count); }
+    const detail::NameIndexes& name_indexes() const noexcept override { return name_indexes_; }
+    void preload(detail::Preloaded& preloaded) const override;
+    std::size_t heap_bytes() const noexcept override;
+
+    /// Reads the textures, and tells `listener` what is wrong with those that are there.
+    std::vector<Dependency> find_dependencies(const WarningHandler& listener) const;
 
     detail::Loaded<void> link_supermodel(const detail::LoadRequest& request);
     void list_clips();
@@ -109,6 +116,7 @@ private:
     NodeTable nodes_;
     std::vector<ClipInfo> clips_;
 
+    detail::NameIndexes name_indexes_;
     detail::Lazy<Skeleton> skeleton_;
     detail::Lazy<Meshes> mesh_set_;
     detail::Lazy<Materials> materials_;

@@ -5,12 +5,14 @@
 #include "source/animation/choices.hpp"
 #include "source/animation/sequence_player.hpp"
 #include "source/check/check.hpp"
+#include "source/draw/mesh_drawer.hpp"
 #include "source/support.hpp"
 
 #include <mdlrt/internal/guarded.hpp>
 
 #include <fmt/format.h>
 
+#include <cassert>
 #include <set>
 
 namespace mdlrt::source::runtime {
@@ -120,7 +122,7 @@ std::vector<std::string_view> LinkedModel::chain() const {
     return names;
 }
 
-std::vector<Dependency> LinkedModel::dependencies() const {
+std::vector<Dependency> LinkedModel::find_dependencies(const WarningHandler& listener) const {
     std::vector<Dependency> needed{{"model", std::string{name()}, merged_.file().origin()}};
     needed.insert(needed.end(), merged_.file().companions().begin(), merged_.file().companions().end());
     std::set<std::string> block_files;
@@ -133,14 +135,24 @@ std::vector<Dependency> LinkedModel::dependencies() const {
     }
     for (const std::string& missing : merged_.missing_includes)
         needed.push_back({"include", missing});
-    const Materials materials = read_materials({});
+    const Materials materials{
+        registry_->files(), image(), merged_.file().origin(), {registry_->files().options().limits, listener}};
     needed.insert(needed.end(), materials.dependencies.begin(), materials.dependencies.end());
     return needed;
 }
 
-Materials LinkedModel::read_materials(WarningHandler listener) const {
-    detail::FileCache& files = registry_->files();
-    return {files, image(), merged_.file().origin(), {files.options().limits, std::move(listener)}};
+void LinkedModel::preload(detail::Preloaded& /*preloaded*/) const {
+    std::ignore = MeshDrawer{draw_data_};
+    // One that cannot be bound is left for an instance to warn of.
+    for (const std::size_t clip : autoplay_clips_)
+        std::ignore = try_binding(clip);
+}
+
+Result<void> LinkedModel::try_binding(std::size_t clip) const {
+    return detail::guarded(name(), [&]() -> Result<void> {
+        binder_.bind(clip);
+        return {};
+    });
 }
 
 Bounds LinkedModel::bounds() const noexcept {
@@ -152,13 +164,24 @@ Bounds LinkedModel::bounds() const noexcept {
 }
 
 MemoryUse LinkedModel::memory_use() const noexcept {
-    MemoryUse use{image().resident_bytes(), merged_.table_bytes() + bytes_of(nodes_, clips_, jiggle_bones_),
+    MemoryUse use{image().resident_bytes(),
+                  merged_.table_bytes() + bytes_of(nodes_, clips_, jiggle_bones_) + name_indexes_.bytes(),
                   binder_.bytes()};
     draw_data_.add_memory_use(use);
     return use;
 }
 
+std::size_t LinkedModel::heap_bytes() const noexcept {
+    // Blocks of animation count among the clips, but lie in the arena. They only ever grow, so they are read first.
+    std::size_t blocks = 0;
+    for (const auto& group : merged_.groups)
+        blocks += group->file->block_bytes();
+    const MemoryUse use = memory_use();
+    return sizeof *this + use.tables + (use.clips - blocks) + use.indices + use.drawing;
+}
+
 const BoundClip& LinkedModel::bound(std::size_t clip) const {
+    assert(clip < clips_.size());
     const BoundClip& sequence = binder_.bind(clip);
     if (sequence.grid.empty() && sequence.layers.empty())
         warn(detail::Rule::empty_sequence, "the sequence is only declared: no included model fills it in",
@@ -174,26 +197,26 @@ Result<std::unique_ptr<Sampler>> LinkedModel::bind(std::string_view clip, std::s
     return detail::guarded(merged_.file().origin(), [&]() -> Result<std::unique_ptr<Sampler>> {
         if (clip.empty()) return std::make_unique<SequenceSampler>(*this, nullptr, parameters);
         const std::optional<std::size_t> found = find_clip(clip);
-        if (!found) throw Error{ErrorCode::not_found, {}, fmt::format("no sequence is called '{}'", clip)};
+        if (!found)
+            return fail(ErrorCode::not_found, merged_.file().origin(), fmt::format("no sequence is called '{}'", clip));
         return std::make_unique<SequenceSampler>(*this, &bound(*found), parameters);
     });
 }
 
-void LinkedModel::check(const CheckOptions& /*options*/, std::vector<Finding>& findings) const {
+std::vector<Dependency> LinkedModel::check(const CheckOptions& /*options*/, std::vector<Finding>& findings) const {
     check_model(image(), findings);
-    read_materials([&](const Warning& warning) { detail::add_finding(warning, findings); });
+    std::vector<Dependency> needed =
+        find_dependencies([&](const Warning& warning) { detail::add_finding(warning, findings); });
     for (std::size_t clip = 0; clip < clips_.size(); ++clip) {
-        const Result<void> checked = detail::guarded(name(), [&]() -> Result<void> {
-            binder_.bind(clip);
-            return {};
-        });
+        const Result<void> checked = try_binding(clip);
         // A missing .ani is reported once, among the dependencies.
-        if (checked || checked.error().code == ErrorCode::not_found) continue;
+        if (checked || detail::is_miss(checked)) continue;
         Error error = checked.error();
         std::string file = std::exchange(error.file, {});
         findings.push_back(detail::make_finding(detail::Rule::bad_sequence, to_string(error), clips_[clip].name));
         findings.back().file = std::move(file);
     }
+    return needed;
 }
 
 }  // namespace mdlrt::source::runtime

@@ -1,6 +1,7 @@
 // The one implementation of `source::Model`: the merged tables, the skeleton, the bound sequences and what is drawn.
 #pragma once
 
+#include "library/model_parts.hpp"
 #include "library/warner.hpp"
 #include "source/animation/binder.hpp"
 #include "source/draw/draw_data.hpp"
@@ -21,7 +22,7 @@ public:
     std::span<const MeshInfo> meshes() const noexcept override { return draw_data_.meshes(); }
     std::vector<ClipEvent> clip_events(std::size_t clip) const override;
     std::vector<std::string_view> chain() const override;
-    std::vector<Dependency> dependencies() const override;
+    std::vector<Dependency> dependencies() const override { return find_dependencies({}); }
     int lod_count() const noexcept override { return draw_data_.lod_count(); }
     Bounds bounds() const noexcept override;
     glm::vec3 forward() const noexcept override { return x_axis; }
@@ -61,9 +62,14 @@ public:
 
 private:
     std::unique_ptr<detail::Actor> make_actor(detail::InstanceState& instance) const override;
-    void check(const CheckOptions& options, std::vector<Finding>& findings) const override;
-    /// Afresh, to learn what is missing or damaged, and even if the library loads none for drawing.
-    Materials read_materials(WarningHandler listener) const;
+    std::vector<Dependency> check(const CheckOptions& options, std::vector<Finding>& findings) const override;
+    const detail::NameIndexes& name_indexes() const noexcept override { return name_indexes_; }
+    void preload(detail::Preloaded& preloaded) const override;
+    std::size_t heap_bytes() const noexcept override;
+
+    Result<void> try_binding(std::size_t clip) const;
+    /// Reads the materials afresh, even if the library loads none for drawing, and tells `listener` what is wrong.
+    std::vector<Dependency> find_dependencies(const WarningHandler& listener) const;
 
     std::shared_ptr<detail::Registry> registry_;
     VirtualModel merged_;
@@ -73,6 +79,7 @@ private:
     std::vector<NodeInfo> nodes_;
     std::vector<ClipInfo> clips_;
     std::vector<std::size_t> autoplay_clips_;
+    detail::NameIndexes name_indexes_;
     mutable Binder binder_;
 };
 

@@ -25,6 +25,13 @@ struct FindOptions {
     std::string supermodel;
 };
 
+/// In bytes. Each thing is counted once, however many models share it, for as long as a handle or an instance holds it.
+struct LibraryMemory {
+    std::size_t arena = 0;     ///< The models' files, and blocks of animation.
+    std::size_t tables = 0;    ///< What has been built from them: tables, bound clips, index buffers and shading.
+    std::size_t textures = 0;  ///< Pixels, but for those of textures that the host supplied.
+};
+
 class Library {
 public:
     /// `files` must outlive the library. If the arena cannot be reserved, each load says so.
@@ -53,6 +60,8 @@ public:
     [[nodiscard]] std::size_t model_count() const;
     /// Null if it could not be reserved.
     [[nodiscard]] const Arena* arena() const noexcept;
+    /// Includes private copies, and what has been forgotten but is still in use. Instances' own memory is the host's.
+    [[nodiscard]] LibraryMemory memory_use() const;
 
 private:
     std::shared_ptr<detail::Registry> registry_;

@@ -18,6 +18,8 @@ namespace detail {
 class Actor;
 class Registry;
 struct InstanceState;
+struct NameIndexes;
+struct Preloaded;
 }  // namespace detail
 
 /// An Odyssey node, in depth-first order, or a Source bone.
@@ -55,7 +57,7 @@ struct Dependency {
 
 struct MemoryUse {
     std::size_t blob = 0;     ///< The model's block in the arena.
-    std::size_t tables = 0;   ///< The node and clip tables made by linking.
+    std::size_t tables = 0;   ///< The node and clip tables made by linking, and their indexes.
     std::size_t clips = 0;    ///< Clips bound so far.
     std::size_t indices = 0;  ///< The index buffer, once it is built.
     /// What else its instances share, once one has been made. Textures are shared between models: see `Library`.
@@ -127,12 +129,18 @@ private:
     friend class detail::Registry;
     friend class Instance;
     friend class Library;
+    friend class ModelRef;
 
     virtual std::unique_ptr<detail::Actor> make_actor(detail::InstanceState& instance) const = 0;
-    /// Appends the findings of the format's own rules.
-    virtual void check(const CheckOptions& options, std::vector<Finding>& findings) const = 0;
+    /// Appends the findings of the format's own rules and of the files that it needs, and returns its `dependencies`.
+    virtual std::vector<Dependency> check(const CheckOptions& options, std::vector<Finding>& findings) const = 0;
     /// Called under the registry's lock.
     virtual void set_reference_count(int /*count*/) noexcept {}
+    virtual const detail::NameIndexes& name_indexes() const noexcept = 0;
+    /// Reads and builds all that its first instance would. Adds to `preloaded` what only instances hold.
+    virtual void preload(detail::Preloaded& preloaded) const = 0;
+    /// What `memory_use` counts that is not in the arena.
+    virtual std::size_t heap_bytes() const noexcept = 0;
 };
 
 /// A counted handle on a model, with its LOD variants. Copies share one count, and the model leaves the registry with
@@ -148,10 +156,16 @@ public:
     /// One more than the coarsest level, whether it is a variant or within the model.
     [[nodiscard]] int lod_count() const noexcept;
 
+    /// For a worker thread: reads the materials, textures and other models that an instance needs, builds what
+    /// instances share, and binds `clips`. While this handle or a later copy of it lives, making an instance, playing
+    /// those clips and drawing open no file, except to try a damaged or missing one again. Fails as `Model::bind` does.
+    [[nodiscard]] Result<void> preload(std::span<const std::string_view> clips = {});
+
 private:
     friend class detail::Registry;
     ModelRef() = default;
     std::vector<std::shared_ptr<const Model>> levels_;
+    std::shared_ptr<const detail::Preloaded> preloaded_;
 };
 
 }  // namespace mdlrt

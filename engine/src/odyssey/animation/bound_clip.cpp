@@ -6,6 +6,8 @@
 namespace mdlrt::odyssey::runtime {
 namespace {
 
+/// Sorts each controller into a constant, which is applied once, or a track, which is sampled, and notes the nodes that
+/// tracks move, so that a frame need compose no others.
 class Binder {
 public:
     Binder(const NodeTable& nodes, const Skeleton& skeleton, float position_scale, detail::Budget& budget)

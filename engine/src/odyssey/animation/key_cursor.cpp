@@ -21,6 +21,8 @@ void put(const glm::quat& orientation, float weight, Transform& node) noexcept {
     node.orientation = weight >= 1.0F ? orientation : mix(node.orientation, orientation, weight);
 }
 
+/// The interval that holds `time`. In play it is nearly always the last one or the next, and only otherwise is it
+/// sought.
 inline std::uint32_t move_on(const Track& track, std::uint32_t interval, float time) noexcept {
     const auto holds = [&] {
         return (interval == 0 || track.times[interval] < time) &&
@@ -31,7 +33,9 @@ inline std::uint32_t move_on(const Track& track, std::uint32_t interval, float t
     return holds() ? interval : find_interval(track, time);
 }
 
+/// Frames are evenly spaced, and each vertex's lie together. Binding has not checked their values.
 void apply_morph(const Morph& morph, float time, float weight, LocalPose& pose) noexcept {
+    constexpr float largest = 1e12F;
     const float place = detail::bounded(time / morph.period, 0.0F, static_cast<float>(morph.frames - 1));
     const std::size_t frame = detail::index_from(place, morph.frames);
     const std::size_t next = std::min<std::size_t>(frame + 1, morph.frames - 1);
@@ -41,7 +45,8 @@ void apply_morph(const Morph& morph, float time, float weight, LocalPose& pose) 
         const F32* const frames = morph.values + vertex * morph.frames * width;
         for (std::size_t axis = 0; axis < width; ++axis) {
             const float value = frames[frame * width + axis] * (1.0F - done) + frames[next * width + axis] * done;
-            if (std::abs(value) < 1e12F) blend(pose.values[morph.target.index + vertex * width + axis], value, weight);
+            if (std::abs(value) < largest)
+                blend(pose.values[morph.target.index + vertex * width + axis], value, weight);
         }
     }
 }

@@ -3,10 +3,13 @@
 namespace mdlrt::odyssey::runtime {
 namespace {
 
+/// A node with this number is never paired.
+constexpr std::int16_t unnumbered = -1;
+
 /// Starting at the live child's own place settles which of two equal numbers it gets.
 const Node* find_partner(const Node& parent, std::size_t place, std::int16_t number, detail::Budget& budget) {
     const std::size_t count = parent.children.size();
-    for (std::size_t step = 0; step < count && number != -1; ++step) {
+    for (std::size_t step = 0; step < count && number != unnumbered; ++step) {
         budget.spend(1);
         const Node* const child = parent.children[(place + step) % count].get();
         if (child != nullptr && child->number == number) return child;
@@ -17,10 +20,14 @@ const Node* find_partner(const Node& parent, std::size_t place, std::int16_t num
 }  // namespace
 
 detail::Budget binding_budget(const Image& model, const Image& owner) noexcept {
-    return {(std::uint64_t{1} << 22) + model.content().size() + owner.content().size(),
+    // Beyond a step for each byte of the two files: enough for any small one.
+    constexpr std::uint64_t spare_steps = 1 << 22;
+    return {spare_steps + model.content().size() + owner.content().size(),
             "past the limit on shared data: an animation has far more keys and nodes to bind than its file holds"};
 }
 
+/// The roots are partners. A node's partner is the child of its parent's partner that has its number, so a node with
+/// none cuts off all below it. Nodes are in depth-first order, so one pass does it.
 std::vector<Partner> pair_trees(const NodeTable& nodes, const Animation& animation, detail::Budget& budget) {
     const Node* const animation_root = nodes.image().header().animation_root.get();
     std::vector<Partner> partners(nodes.size());

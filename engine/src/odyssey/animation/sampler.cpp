@@ -5,6 +5,9 @@
 namespace mdlrt::odyssey::runtime {
 namespace {
 
+/// Makes any time finite.
+constexpr float latest = 1e30F;
+
 /// Only transforms are wanted, so tracks of anything else are left out.
 BoundClip transforms_of(const BoundClip& whole) {
     BoundClip clip = whole;
@@ -13,6 +16,7 @@ BoundClip transforms_of(const BoundClip& whole) {
     return clip;
 }
 
+/// Poses the whole clip once. Each sample then copies the nodes that never move, and composes only the others.
 class ClipSampler final : public Sampler {
 public:
     ClipSampler(std::shared_ptr<const mdlrt::Model> model, const Skeleton& skeleton, const BoundClip* clip)
@@ -35,7 +39,7 @@ public:
         if (pose.size() < first_pose_.size()) return false;
         for (const Run run : still_)
             std::copy(first_pose_.data() + run.begin, first_pose_.data() + run.end, pose.data() + run.begin);
-        cursor_.reapply(detail::bounded(seconds, -1e30F, 1e30F), locals_);
+        cursor_.reapply(detail::bounded(seconds, -latest, latest), locals_);
         compose(clip_.moving, locals_.nodes, pose);
         return true;
     }

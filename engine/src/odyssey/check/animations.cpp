@@ -21,10 +21,11 @@ void check_row_size(Report& report, const Node& keyed, std::size_t index, std::s
     const std::size_t end = last ? keyed.controller_data.size() : keyed.controller_keys[index + 1].first_time.get();
     if (key.rows == 0 || end <= key.first_value || (end - key.first_value) % key.rows != 0) return;
     const std::size_t written = (end - key.first_value) / key.rows, read = key.words_per_row();
+    // A bezier row has a value and two handles, and a quaternion never has handles.
     const bool bezier_bit_wrong = width_of(key) != 4 && (written == 3 * read || read == 3 * written);
     // Spare words after a single row do no harm.
     if (written == read || (key.rows == 1 && written > read)) return;
-    report.add(Severity::warning, "key-rows", node,
+    report.add(Rule::key_rows, node,
                fmt::format("{} is read as {} words a row but written as {}, so it plays wrong values{}", what, read,
                            written,
                            !bezier_bit_wrong ? ""
@@ -37,6 +38,8 @@ bool all_numbered_zero(const std::vector<const Node*>& tracks) {
            std::all_of(tracks.begin(), tracks.end(), [](const Node* track) { return track->number == 0; });
 }
 
+/// Pairs each animation with the model as the game would, and then looks for tracks whose names say that their author
+/// meant them for some other node.
 class BindingCheck {
 public:
     explicit BindingCheck(Inspection& inspection) : inspection_(inspection), model_(inspection.model) {
@@ -59,7 +62,7 @@ public:
         if (all_numbered_zero(tracks)) {
             // The cause is told once, for the model that holds the animation, and not for each track that it breaks.
             if (own)
-                inspection_.report.add(Severity::warning, "numbers-all-zero", clip,
+                inspection_.report.add(Rule::numbers_all_zero, clip,
                                        "every node of this animation is numbered 0, so none binds and the model stays "
                                        "in its rest pose (a T-pose)");
             return;
@@ -97,13 +100,13 @@ private:
                 number == track.number && number != -1
                     ? "the nodes above them differ"
                     : fmt::format("it is numbered {} and the node {}", track.number.get(), number);
-            inspection_.report.add(Severity::warning, "binds-by-name-only", name,
+            inspection_.report.add(Rule::binds_by_name_only, name,
                                    fmt::format("'{}' of {} has a track of this name, but the game binds by number down "
                                                "both trees, and {}",
                                                clip, owner.name(), cause));
         } else if (namesake == by_name_.end() && driven == nullptr && &owner == &model_) {
             // A supermodel's tracks for nodes that this model lacks are usual.
-            inspection_.report.add(Severity::warning, "unbound-track", name,
+            inspection_.report.add(Rule::unbound_track, name,
                                    fmt::format("'{}' has keys for it, but no node binds to them", clip));
         }
     }
@@ -117,7 +120,8 @@ private:
 }  // namespace
 
 void check_keys(Inspection& inspection, const Node& keyed, const Node& driven, std::string_view clip) {
-    inspection.budget.spend(4 * keyed.controller_keys.size());
+    constexpr std::size_t steps_per_controller = 4;  // Each may make a message.
+    inspection.budget.spend(steps_per_controller * keyed.controller_keys.size());
     const std::string_view node = short_name(inspection.model.image(), driven.name_index);
     const std::string where = clip.empty() ? "" : fmt::format(" in '{}'", clip);
     for (std::size_t index = 0; index < keyed.controller_keys.size(); ++index) {
@@ -125,10 +129,10 @@ void check_keys(Inspection& inspection, const Node& keyed, const Node& driven, s
         const ControllerInfo* const info = find_controller(driven.type, key.id);
         if (info == nullptr) {
             inspection.report.add(
-                Severity::note, "foreign-controller", node,
+                Rule::foreign_controller, node,
                 fmt::format("controller {}{} means nothing to a {} node", key.id.get(), where, to_string(driven.type)));
         } else if (width_of(key) != info->width) {
-            inspection.report.add(Severity::warning, "key-width", node,
+            inspection.report.add(Rule::key_width, node,
                                   fmt::format("{}{} has values of {} floats (column byte {:#04x}), and needs {}",
                                               info->keyword, where, width_of(key), key.columns, info->width));
         } else {
@@ -136,7 +140,7 @@ void check_keys(Inspection& inspection, const Node& keyed, const Node& driven, s
         }
         const EmitterNode* const emitter = as_emitter(driven);
         if (emitter != nullptr && key.id == controller::detonate && emitter->update.get() != "Explosion") {
-            inspection.report.add(Severity::note, "detonate-ignored", node,
+            inspection.report.add(Rule::detonate_ignored, node,
                                   fmt::format("detonate{} is ignored: the emitter is a '{}', not an Explosion", where,
                                               emitter->update.get()));
         }

@@ -1,4 +1,4 @@
-// The rules about a model's header and names, and the report that all rules write to.
+// The rules about a model's header and names, and the order in which all the rules run.
 #include "odyssey/check/report.hpp"
 
 #include <mdlrt/internal/guarded.hpp>
@@ -18,7 +18,7 @@ void check_name(Inspection& inspection) {
     // Exporters add their own name to a text file's, as in "door-ascii.mdl".
     if (image.from_text()) outside = outside.substr(0, inside.size());
     if (same_name(inside, outside)) return;
-    inspection.report.add(Severity::warning, "name-mismatch", {},
+    inspection.report.add(Rule::name_mismatch, {},
                           fmt::format("the header calls it '{0}': the game loads it anew for each use, and may show it "
                                       "in place of the real '{0}'",
                                       inside));
@@ -34,20 +34,20 @@ void check_node_count(Inspection& inspection) {
     const std::int32_t stated = image.header().geometry.node_count;
     if (stated == expected) return;
     inspection.report.add(
-        Severity::note, "node-count", {},
+        Rule::node_count, {},
         fmt::format("the header counts {} nodes where its chain gives {}; only compilers read it", stated, expected));
 }
 
 void check_game(Inspection& inspection, int install) {
     const Image& image = inspection.model.image();
     if (image.from_text()) {
-        return inspection.report.add(Severity::note, "text-model", {},
+        return inspection.report.add(Rule::text_model, {},
                                      "the retail games are not known to load text; use mdlrt compile");
     }
     const int version = image.game() == Game::k1 ? 1 : 2;
     if (install == 0 || install == version || inspection.model.meshes().empty()) return;
     inspection.report.add(
-        Severity::error, "wrong-game", {},
+        Rule::wrong_game, {},
         fmt::format("it is compiled for KotOR {}, and KotOR {} would misread every mesh", version, install));
 }
 
@@ -63,58 +63,23 @@ void check_name_table(Inspection& inspection) {
         for_each_track(*animation->geometry.root, inspection.budget, mark);
     for (std::size_t name = 0; name < used.size(); ++name) {
         inspection.budget.spend(1);
-        if (!used[name])
-            inspection.report.add(Severity::note, "unused-name", short_name(image, name), "no node has this name");
+        if (!used[name]) inspection.report.add(Rule::unused_name, short_name(image, name), "no node has this name");
     }
 }
 
 }  // namespace
-
-void Report::add(Severity severity, std::string_view rule, std::string_view node, std::string message) {
-    const auto group =
-        std::find_if(groups_.begin(), groups_.end(), [&](const Group& each) { return each.first.rule == rule; });
-    if (group == groups_.end())
-        groups_.push_back({{severity, std::string{rule}, {}, std::move(message), std::string{node}}, {}});
-    else if (node != group->first.node)
-        group->other_nodes.emplace(node);
-}
-
-void Report::append_to(std::vector<Finding>& findings) const {
-    constexpr std::size_t most_named = 3;
-    for (const Group& group : groups_) {
-        std::string& message = findings.emplace_back(group.first).message;
-        std::size_t named = 0;
-        for (auto node = group.other_nodes.begin(); node != group.other_nodes.end() && named < most_named; ++node)
-            message += (named++ == 0 ? "; likewise " : ", ") + *node;
-        if (group.other_nodes.size() > named) message += fmt::format(" and {} more", group.other_nodes.size() - named);
-    }
-}
-
-std::string_view short_name(const Image& image, std::size_t index) {
-    const char* const text = index < image.header().names.size() ? image.header().names[index].get() : "";
-    std::size_t length = 0;
-    while (length < 64 && text[length] != '\0')
-        ++length;
-    return {text, length};
-}
-
-void for_each_track(const Node& root, detail::Budget& budget, const std::function<void(const Node&)>& visit) {
-    budget.spend(1 + root.children.size());
-    visit(root);
-    for (const Ptr32<Node>& child : root.children) {
-        if (child) for_each_track(*child, budget, visit);
-    }
-}
 
 }  // namespace runtime
 
 void check_model(const Model& model, const runtime::NodeTable& nodes, const CheckOptions& options,
                  std::vector<Finding>& findings) {
     using namespace runtime;
+    // Beyond a step for each byte of the file: far more than any real chain's clips take.
+    constexpr std::uint64_t spare_steps = 1 << 24;
     Inspection inspection{model,
                           nodes,
                           {},
-                          {(std::uint64_t{1} << 24) + model.image().content().size(),
+                          {spare_steps + model.image().content().size(),
                            "it has too many nodes, keys and clips together for all to be checked"}};
     const Result<void> finished = detail::guarded({}, [&]() -> Result<void> {
         check_game(inspection, options.kotor_version);
@@ -125,7 +90,7 @@ void check_model(const Model& model, const runtime::NodeTable& nodes, const Chec
         check_name_table(inspection);
         return {};
     });
-    if (!finished) inspection.report.add(Severity::warning, "check-incomplete", {}, finished.error().message);
+    if (!finished) inspection.report.add(Rule::check_incomplete, {}, finished.error().message);
     inspection.report.append_to(findings);
 }
 

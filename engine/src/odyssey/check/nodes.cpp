@@ -9,6 +9,10 @@
 namespace mdlrt::odyssey::runtime {
 namespace {
 
+/// The game reads this many of every saber, whatever its count says.
+constexpr std::size_t saber_vertices = 176;
+
+/// Finds the faces that a ray could miss: those in no leaf, and those that reach outside a box above theirs.
 class BoxTreeCheck {
 public:
     BoxTreeCheck(const MeshNode& mesh, const Rows& rows, detail::Budget& budget)
@@ -57,36 +61,36 @@ private:
 void check_mesh(Inspection& inspection, const MeshNode& mesh, std::string_view name) {
     const Image& image = inspection.model.image();
     const std::size_t vertices = mesh.vertex_count;
-    const auto crash = [&](std::string_view rule, std::string_view cause) {
-        inspection.report.add(Severity::error, rule, name, fmt::format("the game would read out of bounds: {}", cause));
+    const auto crash = [&](Rule rule, std::string_view cause) {
+        inspection.report.add(rule, name, fmt::format("the game would read out of bounds: {}", cause));
     };
     if (const auto* skin = image.fields<SkinFields>(mesh);
         skin && vertices > 0 && skin->bone_map.size() < image.node_total())
-        crash("short-bone-map",
+        crash(Rule::short_bone_map,
               fmt::format("the bone map covers {} of {} nodes", skin->bone_map.size(), image.node_total()));
     if (const auto* dangly = image.fields<DanglyFields>(mesh); dangly && dangly->constraints.size() < vertices)
-        crash("short-constraints",
+        crash(Rule::short_constraints,
               fmt::format("there are {} constraints for {} vertices", dangly->constraints.size(), vertices));
-    if (mesh.node.type == NodeType::saber && vertices < 176)
-        crash("short-saber", fmt::format("a blade needs 176 vertices, and has {}", vertices));
-    if (vertices > 0x7FFF) {
+    if (mesh.node.type == NodeType::saber && vertices < saber_vertices)
+        crash(Rule::short_saber, fmt::format("a blade needs {} vertices, and has {}", saber_vertices, vertices));
+    if (vertices > INT16_MAX) {
         inspection.report.add(
-            Severity::warning, "too-many-vertices", name,
+            Rule::too_many_vertices, name,
             fmt::format("the game reads its count of {} vertices as negative; split the mesh", vertices));
     }
     if (mesh.node.type != NodeType::aabb) return;
     const AabbBox* const root = image.aabb_tree(mesh);
-    if (root == nullptr) return crash("no-aabb-tree", "the walkmesh has no box tree");
+    if (root == nullptr) return crash(Rule::no_aabb_tree, "the walkmesh has no box tree");
     const Rows rows = image.rows(mesh);
     const std::string fault = BoxTreeCheck{mesh, rows, inspection.budget}.fault(*root);
-    if (!fault.empty()) inspection.report.add(Severity::warning, "aabb-tree", name, fault + ", so rays can miss them");
+    if (!fault.empty()) inspection.report.add(Rule::aabb_tree, name, fault + ", so rays can miss them");
 }
 
 void check_flare(Report& report, const LightNode& light, std::string_view name) {
     const std::size_t complete =
         std::min({light.flare_sizes.size(), light.flare_positions.size(), light.flare_colour_shifts.size()});
     if (complete >= light.flare_textures.size()) return;
-    report.add(Severity::warning, "short-flare", name,
+    report.add(Rule::short_flare, name,
                fmt::format("only {} of its {} flare textures have a size, a position and a colour shift", complete,
                            light.flare_textures.size()));
 }

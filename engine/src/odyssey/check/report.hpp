@@ -4,19 +4,23 @@
 #include "odyssey/check/check.hpp"
 
 #include <mdlrt/internal/budget.hpp>
+#include <mdlrt/internal/rules.hpp>
 
 #include <set>
 
 namespace mdlrt::odyssey::runtime {
 
+using detail::Rule;
+
 class Report {
 public:
     /// A rule's first finding is told in full; of the later ones, only the nodes are named.
-    void add(Severity severity, std::string_view rule, std::string_view node, std::string message);
+    void add(Rule rule, std::string_view node, std::string message);
     void append_to(std::vector<Finding>& findings) const;
 
 private:
     struct Group {
+        Rule rule;
         Finding first;
         std::set<std::string, std::less<>> other_nodes;
     };

@@ -1,3 +1,5 @@
+// The segment is taken into each mesh's own space. A walkmesh's box tree, or another mesh's bounds, rules out most
+// faces. A face is hit if the segment crosses its stored plane from the front, at a point inside its three edges.
 #include "odyssey/collision/mesh_trace.hpp"
 
 #include "base/numbers.hpp"
@@ -11,6 +13,8 @@ namespace {
 constexpr float box_slack = 1e-3F;
 /// As a share of a face's area: leaves no crack between two faces.
 constexpr float edge_slack = 1e-5F;
+
+constexpr int surface_bits = 32;
 
 /// A segment in one mesh's space. Every hit shortens it.
 class Probe {
@@ -54,7 +58,7 @@ private:
     void test_face(std::size_t index) {
         const Face& face = mesh_.record->faces[index];
         const bool walkmesh = mesh_.record->node.type == NodeType::aabb;
-        if (walkmesh && (surfaces_ >> (face.material & 31) & 1) == 0) return;
+        if (walkmesh && (surfaces_ >> (face.material & (surface_bits - 1)) & 1) == 0) return;
         const float before = glm::dot(face.normal.get(), segment_.start) + face.distance;
         const float after = glm::dot(face.normal.get(), segment_.end) + face.distance;
         if (!(before >= 0.0F && after <= 0.0F && before > after)) return;

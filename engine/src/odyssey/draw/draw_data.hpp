@@ -2,7 +2,7 @@
 #pragma once
 
 #include "odyssey/draw/dangle.hpp"
-#include "odyssey/model/materials.hpp"
+#include "odyssey/model/shading.hpp"
 
 #include <array>
 

@@ -1,4 +1,4 @@
-// A model's textures, and the shading that their TXI text asks for.
+// A model's textures: which each mesh and flare wears, and how they are found.
 #pragma once
 
 #include "library/formats.hpp"
@@ -14,7 +14,12 @@ namespace mdlrt::odyssey::runtime {
 using SharedTexture = std::shared_ptr<const FoundTexture>;
 
 /// The host's texture of that name or else the files', read once while anyone holds it.
+Result<SharedTexture> shared_texture(detail::FileCache& files, std::string_view name, const WarningHandler& listener);
+/// The same, warning the library's own handler.
 Result<SharedTexture> shared_texture(detail::FileCache& files, std::string_view name);
+
+/// Says why a texture cannot be had.
+void warn_of_texture(const detail::Warner& warn, std::string_view name, const Error& error, std::string_view node);
 
 /// The frame that a flipbook shows at that time.
 int frame_at(const FoundTexture& found, double seconds);
@@ -48,23 +53,9 @@ struct MeshMaterial {
 struct Materials {
     Materials(const NodeTable& nodes, TextureFinder finder);
 
-    std::vector<MeshMaterial> meshes;
+    std::vector<MeshMaterial> meshes;                          ///< As `Meshes::meshes`.
     std::map<std::size_t, std::vector<SharedTexture>> flares;  ///< By node.
     bool lightmapped = false;
 };
-
-/// What an instance brings to the shading of its meshes.
-struct ShadingOverrides {
-    const TextureSet* textures = nullptr;  ///< Each of these three replaces the model's own, unless null.
-    const Texture* base = nullptr;
-    const Texture* environment = nullptr;
-    double seconds = 0.0;  ///< For flipbooks.
-    float alpha = 1.0F;
-    bool fog = true;
-};
-
-/// `values` are the mesh node's.
-Material shade(const Mesh& mesh, const MeshMaterial& textures, std::span<const float> values,
-               const ShadingOverrides& overrides) noexcept;
 
 }  // namespace mdlrt::odyssey::runtime

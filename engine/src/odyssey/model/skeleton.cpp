@@ -5,9 +5,11 @@
 namespace mdlrt::odyssey::runtime {
 namespace {
 
+/// An emitter's controller, and the value by which the game knows that the file has left it out.
 constexpr std::int32_t percent_start = 220;
 constexpr float no_middle_stage = 255.0F;
 
+/// An animated mesh's vertices are driven like any other values.
 void append_vertices(const Image& image, const MeshNode& mesh, std::vector<float>& values) {
     const Rows rows = image.rows(mesh);
     const auto append = [&](const auto& attribute) {
@@ -21,6 +23,7 @@ void append_vertices(const Image& image, const MeshNode& mesh, std::vector<float
     append(rows.uvs);
 }
 
+/// Makes room for all that a node's controllers can drive. Each value starts at 0, but for one of each kind of node.
 void append_defaults(const Image& image, const Node& node, std::vector<float>& values) {
     const std::size_t first = values.size();
     const auto append = [&](std::int32_t last_id, std::int32_t id, float value) {

@@ -6,16 +6,21 @@
 #include "odyssey/model/local_pose.hpp"
 #include "odyssey/model/node_table.hpp"
 
+#include <mdlrt/loader/odyssey/controllers.hpp>
+
 namespace mdlrt::odyssey::runtime {
 
-/// Where a controller lies among the values of its node. An emitter's lies at its id divided by 4.
+/// Where a controller lies among the values of its node. An id is a byte offset in the game's own node, and the
+/// values are that node's floats from its first controller on.
 constexpr std::size_t value_slot(NodeType type, std::int32_t id) noexcept {
-    const std::int32_t first_id = is_mesh(type) ? 100 : type == NodeType::light ? 76 : 0;
-    return static_cast<std::size_t>(id - first_id) / 4;
+    const std::int32_t first_id = is_mesh(type)             ? controller::self_illumination
+                                  : type == NodeType::light ? controller::light_colour
+                                                            : 0;
+    return static_cast<std::size_t>(id - first_id) / sizeof(float);
 }
 
 /// An animated mesh's values go on from here with a position for each vertex, and then a uv for each.
-inline constexpr std::size_t mesh_value_count = 9;
+inline constexpr std::size_t mesh_value_count = value_slot(NodeType::trimesh, controller::alpha) + 1;
 
 struct Skeleton {
     Skeleton(const NodeTable& nodes, const detail::Warner& warn);
@@ -27,7 +32,7 @@ struct Skeleton {
         return detail::bytes_of(joints, depths, first_value, rest.nodes, rest.values, rest_pose);
     }
 
-    std::vector<Joint> joints;
+    std::vector<Joint> joints;               ///< Each after its parent.
     std::vector<std::uint32_t> depths;       ///< The root's is 1.
     std::vector<std::uint32_t> first_value;  ///< For each node, and then the total.
     LocalPose rest;

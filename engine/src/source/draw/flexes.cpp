@@ -12,7 +12,13 @@ namespace {
 using detail::bounded;
 using detail::finite_or;
 
+// The engine's own numbers.
 constexpr std::size_t stack_size = 32;
+constexpr float least_divisor = 0.0001F;
+constexpr float usual_delta_step = 1.0F / 4096.0F;
+
+/// Keeps every sum of deltas finite.
+constexpr float largest_delta_step = 1e4F;
 
 float ramp_up(float value, float from, float to) noexcept {
     return bounded((value - from) / (to - from), 0.0F, 1.0F);
@@ -24,6 +30,8 @@ float ramp(float value, float start, float peak, float tail, float end) noexcept
     return value < peak ? ramp_up(value, start, peak) : (value > tail ? ramp_up(value, end, tail) : 1.0F);
 }
 
+/// A flex rule is a program for a stack machine, in which each operation pushes a value or replaces the top few by one.
+/// What is left at the bottom is the rule's weight.
 class RuleMachine {
 public:
     RuleMachine(const Header& header, std::span<const float> controllers, std::span<const float> weights) noexcept
@@ -109,7 +117,7 @@ private:
     }
 
     float divide(float top, float bottom) noexcept {
-        if (bottom > 0.0001F) return top / bottom;
+        if (bottom > least_divisor) return top / bottom;
         // Valve's own rules divide by a sum of controllers, which is 0 on a neutral face. Only a constant is a mistake.
         if (bottom == 0.0F && constant_[depth_ - 1]) report(RuleFault::Kind::division_by_zero);
         return 0.0F;
@@ -125,12 +133,15 @@ private:
         return ramp_up(controllers_[controller], ranges_[controller].min, ranges_[controller].max);
     }
 
+    /// `in` is the four corners of a ramp, and the number of the controller that moves along it.
     [[nodiscard]] std::optional<float> n_way(float value, std::span<const float> in) const noexcept {
         const auto selector = controller_from(in[4]);
         if (!selector) return std::nullopt;
         return value * ramp(controllers_[*selector], in[0], in[1], in[2], in[3]);
     }
 
+    /// How far one lid closes. `balance` shares the closure between the two lids, and a lid closes less as the gaze
+    /// turns away from it. A negative `gaze_number` means that no controller has the gaze.
     [[nodiscard]] std::optional<float> lid(bool upper, std::size_t balance, float gaze_number,
                                            float closure_number) const noexcept {
         const auto gaze = controller_from(gaze_number), closure = controller_from(closure_number);
@@ -157,7 +168,8 @@ glm::vec2 strengths(const Flex& flex, std::span<const float> weights) noexcept {
     return {strength(flex.weight), strength(flex.paired_weight != 0 ? flex.paired_weight : flex.weight)};
 }
 
-/// Infinities and NaNs come out as large numbers.
+/// The exponent and fraction are moved to a float's places, and the product makes up the difference between the two
+/// exponent biases, 127 and 15. Infinities and NaNs come out as large numbers.
 float from_half(std::uint16_t half) noexcept {
     const std::uint32_t bits = (half & 0x8000U) << 16 | (half & 0x7FFFU) << 13;
     return std::bit_cast<float>(bits) * 0x1p112F;
@@ -167,7 +179,7 @@ template <class Decode>
 void add_deltas(const Flex& flex, glm::vec2 sides, std::span<StreamVertex> vertices, Decode decode) noexcept {
     for (const VertexDelta& delta : flex.deltas()) {
         if (delta.vertex >= vertices.size()) continue;
-        const float weight = sides.x + (sides.y - sides.x) * (static_cast<float>(delta.side) / 255.0F);
+        const float weight = sides.x + (sides.y - sides.x) * (static_cast<float>(delta.side) / UINT8_MAX);
         const auto vector = [&](const U16(&v)[3]) { return glm::vec3{decode(v[0]), decode(v[1]), decode(v[2])}; };
         vertices[delta.vertex].position += weight * vector(delta.position);
         vertices[delta.vertex].normal += weight * vector(delta.normal);
@@ -207,6 +219,7 @@ bool drive_controllers(const Header& header, std::span<const Transform> pose, st
 
 std::optional<RuleFault> run_rules(const Header& header, std::span<const float> controllers,
                                    std::span<float> weights) noexcept {
+    assert(controllers.size() == header.flex_controllers.size() && weights.size() == header.flex_weights.size());
     std::fill(weights.begin(), weights.end(), 0.0F);
     RuleMachine machine{header, controllers, weights};
     for (const FlexRule& rule : header.flex_rules())
@@ -223,7 +236,7 @@ void apply_flexes(const Header& header, const Mesh& mesh, std::span<const float>
                   std::span<StreamVertex> vertices) noexcept {
     const bool fixed_point = (header.flags & header_flag::flexes_converted) != 0;
     const bool own_scale = (header.flags & header_flag::has_flex_scale) != 0;
-    const float step = own_scale ? bounded(header.flex_scale, 0.0F, 1e4F) : 1.0F / 4096.0F;
+    const float step = own_scale ? bounded(header.flex_scale, 0.0F, largest_delta_step) : usual_delta_step;
     const auto from_fixed = [step](std::uint16_t bits) { return step * static_cast<std::int16_t>(bits); };
     for (const Flex& flex : mesh.flexes()) {
         const glm::vec2 sides = strengths(flex, weights);

@@ -5,6 +5,7 @@
 #include "source/model/shading.hpp"
 
 #include <mdlrt/internal/guarded.hpp>
+#include <mdlrt/internal/rules.hpp>
 #include <mdlrt/loader/names.hpp>
 
 #include <fmt/format.h>
@@ -12,8 +13,18 @@
 namespace mdlrt::source::runtime {
 namespace {
 
+using detail::Rule;
+
+/// A kind of file that a model's materials need, and the rules for one that cannot be had.
+struct FileKind {
+    const char* name;
+    Rule missing, damaged;
+};
+constexpr FileKind material_file{"material", Rule::missing_material, Rule::bad_material};
+constexpr FileKind texture_file{"texture", Rule::missing_texture, Rule::bad_texture};
+
 /// Twice what the compiler allows. Every material is tried in every folder, so there has to be some limit.
-constexpr std::size_t max_folders = 64;
+constexpr std::size_t most_folders = 64;
 
 class MaterialLoader {
 public:
@@ -21,21 +32,21 @@ public:
                    const LoadOptions& options)
         : materials_(materials), cache_(cache), file_(file), options_(options) {
         const std::size_t listed = header.material_folders.size();
-        for (std::size_t folder = 0; folder < std::min(listed, max_folders); ++folder)
+        for (std::size_t folder = 0; folder < std::min(listed, most_folders); ++folder)
             folders_.push_back(header.material_folder(folder));
-        if (listed > max_folders) {
-            options.warn({"too-many-material-folders", file,
-                          fmt::format("only the first {} of its {} are searched", max_folders, listed)});
+        if (listed > most_folders) {
+            detail::warn(options.on_warning, Rule::too_many_material_folders, file,
+                         fmt::format("only the first {} of its {} are searched", most_folders, listed));
         }
     }
 
-    /// The number of the material's look.
+    /// The material's number in `Materials::all`. It is read the first time that it is asked for.
     std::size_t material(std::string_view name) {
         const std::string key = normalise_name(name).value_or(fold_case(name));
         const auto [known, fresh] = numbers_.try_emplace(key, materials_.all.size());
         if (!fresh) return known->second;
         const Result<Vmt> vmt = find_vmt(cache_.provider(), folders_, name, options_);
-        record("material", name, {}, vmt.map([](const Vmt& found) { return found.origin; }));
+        record(material_file, name, {}, vmt.map([](const Vmt& found) { return found.origin; }));
         const auto open = [&](std::string_view parameter) { return texture(*vmt, parameter, name); };
         materials_.all.push_back(vmt ? material_of(*vmt, open) : neutral_material());
         return known->second;
@@ -50,9 +61,13 @@ private:
 
         Result<TextureRef> found = cache_.supplied_texture(name);
         if (*found == nullptr) {
-            found = cache_.shared<Texture>(name, [&] { return load_texture(cache_.provider(), name, options_); });
+            found = cache_.shared<Texture>(name, options_.on_warning, [&](const LoadOptions& options) {
+                return load_texture(cache_.provider(), name, options).map([&](TextureRef loaded) {
+                    return cache_.count_pixels(std::move(loaded));
+                });
+            });
         }
-        record("texture", name, material, found.map([](const TextureRef& loaded) {
+        record(texture_file, name, material, found.map([](const TextureRef& loaded) {
             return loaded->origin.empty() ? std::string{"the host"} : loaded->origin;
         }));
         return known->second = found ? keep(*found) : nullptr;
@@ -61,15 +76,13 @@ private:
     const Texture* keep(TextureRef texture) { return materials_.textures.emplace_back(std::move(texture)).get(); }
 
     /// A damaged file was found, so it has an origin.
-    void record(const std::string& kind, std::string_view name, std::string_view user,
-                const Result<std::string>& origin) {
-        const bool missing = !origin && origin.error().code == ErrorCode::not_found;
+    void record(const FileKind& kind, std::string_view name, std::string_view user, const Result<std::string>& origin) {
+        const bool missing = detail::is_miss(origin);
         const std::string where = origin ? *origin : (missing ? "" : origin.error().file);
-        materials_.dependencies.push_back({kind, std::string{name}, where, std::string{user}});
+        materials_.dependencies.push_back({kind.name, std::string{name}, where, std::string{user}});
         if (origin) return;
-        options_.warn({(missing ? "missing-" : "bad-") + kind, file_,
-                       missing ? fmt::format("{} '{}' is missing", kind, name) : to_string(origin.error()),
-                       std::string{user}});
+        detail::warn(options_.on_warning, missing ? kind.missing : kind.damaged, file_,
+                     missing ? fmt::format("{} '{}' is missing", kind.name, name) : to_string(origin.error()), user);
     }
 
     Materials& materials_;
@@ -111,6 +124,8 @@ Materials::Materials(detail::FileCache& cache, const Image& image, const std::st
 
     const std::vector<bool> used = materials_in_use(header);
     std::vector<std::size_t> own(used.size());
+    all.reserve(std::ranges::count(used, true));
+    dependencies.reserve(2 * all.capacity());  // Most have one texture.
     for (std::size_t number = 0; number < used.size(); ++number) {
         if (used[number]) own[number] = loader.material(header.materials()[number].name());
     }

@@ -11,7 +11,8 @@ using detail::bounded;
 constexpr float neutral_grey = 0.5F;
 
 int frame_number(const Vmt& vmt, std::string_view parameter) {
-    return static_cast<int>(bounded(vmt.number(parameter), 0.0F, 65535.0F));
+    // A VTF counts its frames in 16 bits.
+    return static_cast<int>(bounded(vmt.number(parameter), 0.0F, float{UINT16_MAX}));
 }
 
 void set_albedo(const Vmt& vmt, const TextureSource& texture, Material& material) {
@@ -39,9 +40,10 @@ void set_opacity(const Vmt& vmt, bool alpha_is_a_mask, Material& material) {
     const bool tested = vmt.flag("$alphatest"), translucent = vmt.flag("$translucent");
     material.base_is_opacity = (tested || translucent) && !alpha_is_a_mask;
     if (tested && material.base_is_opacity) {
+        constexpr float usual_reference = 0.5F, half_a_step = 0.5F / UINT8_MAX;
         const float reference = vmt.number("$alphatestreference");
         // The game keeps alpha that equals the reference, and the cutoff drops it: go half a step lower.
-        material.alpha_cutoff = (reference > 0.0F ? std::min(reference, 1.0F) : 0.5F) - 0.5F / 255.0F;
+        material.alpha_cutoff = (reference > 0.0F ? std::min(reference, 1.0F) : usual_reference) - half_a_step;
     }
     if (vmt.flag("$additive"))
         material.blend = Blend::additive;
@@ -57,12 +59,16 @@ void set_highlights(const Vmt& vmt, Material& material) {
     const bool by_base = vmt.flag("$basemapalphaphongmask");
     if (!vmt.flag("$phong") || (by_base ? material.base : material.normal_map) == nullptr) return;
     // The Fresnel term varies with the view; most of a model is seen near the first of its three values.
+    constexpr float share_head_on = 0.75F;
+    // Past these the highlight only burns out, or shrinks to nothing.
+    constexpr float strongest = 4.0F, sharpest = 256.0F;
     const glm::vec3 fresnel = vmt.vector("$phongfresnelranges", {0.0F, 0.5F, 1.0F});
-    const float strength = vmt.number("$phongboost", 1.0F) * (0.75F * fresnel.x + 0.25F * fresnel.y);
-    material.specular = vmt.vector("$phongtint") * bounded(strength, 0.0F, 4.0F);
+    const float strength =
+        vmt.number("$phongboost", 1.0F) * (share_head_on * fresnel.x + (1.0F - share_head_on) * fresnel.y);
+    material.specular = vmt.vector("$phongtint") * bounded(strength, 0.0F, strongest);
     material.specular_mask = by_base ? Mask::base_alpha : Mask::normal_alpha;
     if (const float exponent = vmt.number("$phongexponent"); exponent > 0.0F)
-        material.specular_exponent = bounded(exponent, 1.0F, 256.0F);
+        material.specular_exponent = bounded(exponent, 1.0F, sharpest);
 }
 
 void set_lighting(const Vmt& vmt, const TextureSource& texture, Material& material) {
@@ -102,23 +108,23 @@ MeshMaterial neutral_material() noexcept {
 }
 
 MeshMaterial material_of(const Vmt& vmt, const TextureSource& texture) {
-    MeshMaterial look{{.linear_light = true}, !vmt.flag("$no_draw"), vmt.shader == "teeth"};
-    Material& material = look.material;
+    MeshMaterial result{{.linear_light = true}, !vmt.flag("$no_draw"), vmt.shader == "teeth"};
+    Material& material = result.material;
     set_albedo(vmt, texture, material);
     if (vmt.shader.starts_with("unlit"))
         material.shading = Shading::unlit;
     else
         set_lighting(vmt, texture, material);
     if (reflects(vmt)) {
-        look.reflection = reflection_mask(vmt, texture, material);
+        result.reflection = reflection_mask(vmt, texture, material);
         material.environment = texture("$envmap");
         material.environment_tint = vmt.vector("$envmaptint");
-        if (material.environment != nullptr) material.reflection = look.reflection;
+        if (material.environment != nullptr) material.reflection = result.reflection;
     }
     const bool alpha_is_a_mask =
         material.glow == Mask::base_alpha || material.tint == Mask::base_alpha || vmt.flag("$basealphaenvmapmask");
     set_opacity(vmt, alpha_is_a_mask, material);
-    return look;
+    return result;
 }
 
 }  // namespace mdlrt::source::runtime

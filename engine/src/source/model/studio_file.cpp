@@ -59,6 +59,7 @@ StudioFile::LoadedBlock StudioFile::load_block(const detail::FileCache& cache, i
         throw Error{std::move(ani.error())};
     }
     const std::string origin{(*ani)->origin()};
+    // The blocks of a sound file never share bytes, and the arena rounds each up by far less than its size.
     if (block_bytes_ > 2 * (*ani)->size())
         throw Error{ErrorCode::overlap, origin, "its blocks overlap: together they are over twice the file"};
     return {detail::take(image_.load_block(cache.arena(), **ani, block, cache.options().limits)), origin};

@@ -1,33 +1,60 @@
 #include "source/model/virtual_model.hpp"
 
+#include "base/name_index.hpp"
 #include "library/registry.hpp"
 #include "source/model/maths.hpp"
 
 #include <mdlrt/internal/guarded.hpp>
-#include <mdlrt/loader/names.hpp>
+#include <mdlrt/internal/rules.hpp>
 
 #include <fmt/format.h>
 
+#include <bitset>
+#include <numeric>
 #include <set>
+#include <utility>
 
 namespace mdlrt::source::runtime {
 namespace {
 
+using detail::Rule;
+
 constexpr std::size_t most_includes = 64;  // Of one file, as in the engine.
 
-/// Numbers the entries of one merged table by name. A name matches only those of earlier files.
+/// The name of a file's record, or of an entry of a merged table.
+template <class Named>
+std::string_view name_in(const Named& named) noexcept {
+    if constexpr (requires { named.name(); })
+        return named.name();
+    else if constexpr (requires { named->name(); })
+        return named->name();
+    else if constexpr (requires { named.name; })
+        return named.name;
+    else
+        return named;
+}
+
+/// Merges one table by name. A name matches only those of earlier files, so a file's entries are indexed when the next
+/// file begins, and a model with no includes builds no index at all.
 class Numbering {
 public:
-    /// The number that an earlier file gave this name or else, for a new entry, `next`.
-    int number(std::string_view name, std::size_t next) {
-        const auto [entry, added] = names_.try_emplace(fold_case(name), static_cast<int>(next));
-        return entry->second < earlier_ ? entry->second : static_cast<int>(next);
+    /// `name_of(number)` is the name of each of the table's `entries` so far.
+    template <class NameOf>
+    void begin_file(std::size_t entries, NameOf name_of) {
+        names_.reserve(entries);
+        for (; indexed_ < entries; ++indexed_)
+            names_.add(name_of(indexed_), indexed_, name_of);
     }
-    void finish_file(std::size_t entries) noexcept { earlier_ = static_cast<int>(entries); }
+
+    /// The number that an earlier file gave the record's name, if any did.
+    template <class Record, class NameOf>
+    std::optional<std::size_t> find(const Record& record, NameOf name_of) const noexcept {
+        return names_.empty() ? std::nullopt : names_.find(name_in(record), name_of);
+    }
 
 private:
-    std::map<std::string, int> names_;
-    int earlier_ = 0;
+    detail::NameIndex names_;
+    std::size_t indexed_ = 0;
 };
 
 /// Appends the records whose names are new, calls `repeat(kept, record)` for the others, and maps them all.
@@ -35,20 +62,25 @@ template <class Entry, class Record, class Make, class Repeat>
 std::vector<int> merge_table(std::vector<Entry>& table, Numbering& names, std::span<const Record> records, Make make,
                              Repeat repeat) {
     std::vector<int> map;
+    if (records.empty()) return map;
+    const auto name_of = [&](std::size_t number) { return name_in(table[number]); };
+    names.begin_file(table.size(), name_of);
     map.reserve(records.size());
+    if (table.empty()) table.reserve(records.size());
     for (const Record& record : records) {
-        map.push_back(names.number(record.name(), table.size()));
-        if (map.back() == std::ssize(table))
-            table.push_back(make(record));
+        const std::optional<std::size_t> earlier = names.find(record, name_of);
+        map.push_back(static_cast<int>(earlier.value_or(table.size())));
+        if (earlier)
+            repeat(table[*earlier], record);
         else
-            repeat(table[map.back()], record);
+            table.push_back(make(record));
     }
-    names.finish_file(table.size());
     return map;
 }
 
 ParameterInfo describe(const PoseParameter& record) {
-    const auto tame = [](float value) { return bounded(finite_or(value, 0.0F), -1e9F, 1e9F); };
+    constexpr float largest = 1e9F;  // Keeps sums of them finite.
+    const auto tame = [](float value) { return bounded(finite_or(value, 0.0F), -largest, largest); };
     return {record.name(), tame(record.start), tame(record.end), tame(record.loop)};
 }
 
@@ -58,34 +90,35 @@ AttachmentInfo describe(const Attachment& record, std::size_t bone) {
     return {record.name(), bone, rigid(finite(local[3]), rotation), (record.flags & Attachment::world_aligned) != 0};
 }
 
+/// Adds a file, and then each of its includes in turn, depth first. In every table the first entry of a name wins, and
+/// each file gets a map from its own numbers to the merged ones.
 class Merger {
 public:
     Merger(VirtualModel& model, const detail::LoadRequest& request) : model_(model), request_(request) {}
 
     void add(const std::shared_ptr<const StudioFile>& file) {
-        const std::string name = detail::registry_name(file->name());
-        seen_.insert(name);
         model_.groups.push_back(std::make_unique<Group>(Group{file}));
         merge(*model_.groups.back(), file->header());
 
-        path_.push_back(name);
         const auto includes = file->header().includes();
+        if (includes.empty()) return;
+        path_.push_back(detail::registry_name(file->name()));
         if (includes.size() > most_includes)
-            warn("too-many-includes", *file, fmt::format("only the first {} includes count", most_includes));
+            warn(Rule::too_many_includes, *file, fmt::format("only the first {} includes count", most_includes));
         for (const Include& include : includes.first(std::min(includes.size(), most_includes)))
             follow(*file, include.name());
         path_.pop_back();
     }
 
 private:
-    void warn(const char* rule, const StudioFile& file, std::string message, std::string_view node = {}) const {
-        request_.options.warn({rule, file.origin(), std::move(message), std::string{node}});
+    void warn(Rule rule, const StudioFile& file, std::string message, std::string_view node = {}) const {
+        detail::warn(request_.options.on_warning, rule, file.origin(), std::move(message), node);
     }
 
     void follow(const StudioFile& includer, std::string_view name) {
         const std::string key = detail::registry_name(name);
         if (std::find(path_.begin(), path_.end(), key) != path_.end())
-            return warn("include-cycle", includer, fmt::format("including {} would make a cycle; left out", name));
+            return warn(Rule::include_cycle, includer, fmt::format("including {} would make a cycle; left out", name));
         // Merging a file a second time would add nothing, since the first of each name wins.
         if (!seen_.insert(key).second) return;
         if (const int limit = request_.options.limits.chain_depth; std::ssize(path_) > limit) {
@@ -94,18 +127,23 @@ private:
         }
 
         detail::FileCache& cache = request_.registry->files();
-        auto file = cache.shared<StudioFile>(name, [&] {
+        auto file = cache.shared<StudioFile>(name, request_.options.on_warning, [&](const LoadOptions& options) {
             return ModelFiles::find(cache.provider(), name).map([&](const ModelFiles& files) {
-                return std::make_shared<const StudioFile>(cache, files, request_.options, Parts::mdl_only);
+                return std::make_shared<const StudioFile>(cache, files, options, Parts::mdl_only);
             });
         });
-        if (file || file.error().code != ErrorCode::not_found) return add(detail::take(std::move(file)));
+        if (!detail::is_miss(file)) return add(detail::take(std::move(file)));
         model_.missing_includes.emplace_back(name);
-        warn("missing-include", includer, fmt::format("{} was not found, so its sequences are missing", name));
+        warn(Rule::missing_include, includer, fmt::format("{} was not found, so its sequences are missing", name));
     }
 
     void merge(Group& group, const Header& header) {
-        match_bones(group, header.bones());
+        group.bones.resize(header.bones.size(), none);
+        if (model_.groups.size() == 1)
+            std::iota(group.bones.begin(), group.bones.end(), 0);
+        else
+            match_bones(group, header.bones());
+        set_rest_pose(group, header.bones());
         merge_clips(group, header);
         group.parameters = merge_table(
             model_.parameters, parameter_names_, header.pose_parameters(),
@@ -121,22 +159,28 @@ private:
     }
 
     void match_bones(Group& group, std::span<const Bone> bones) {
-        const bool own = model_.groups.size() == 1;
-        group.rest = own ? LocalPose{bones.size()} : model_.groups.front()->rest;
-        for (std::size_t index = 0; index < bones.size(); ++index) {
-            const Bone& bone = bones[index];
-            if (own) bone_names_.try_emplace(fold_case(bone.name()), static_cast<int>(index));
-            const auto found = bone_names_.find(fold_case(bone.name()));
-            const int match = own ? static_cast<int>(index) : found != bone_names_.end() ? found->second : none;
-            // Of two bones with one name, only the later drives the model's.
-            std::replace(group.bones.begin(), group.bones.end(), match, none);
-            group.bones.push_back(match);
-            if (match == none) continue;
+        const auto own = model_.file().header().bones();
+        const auto name_of = [&](std::size_t bone) { return own[bone].name(); };
+        bone_names_.begin_file(own.size(), name_of);
+        // Of two bones with one name, only the later drives the model's.
+        std::bitset<max_bones> driven;
+        for (std::size_t index = bones.size(); index-- > 0;) {
+            const std::optional<std::size_t> match = bone_names_.find(bones[index], name_of);
+            if (!match || driven[*match]) continue;
+            driven[*match] = true;
+            group.bones[index] = static_cast<int>(*match);
+        }
+    }
 
+    void set_rest_pose(Group& group, std::span<const Bone> bones) const {
+        group.rest = model_.groups.size() == 1 ? LocalPose{bones.size()} : model_.groups.front()->rest;
+        for (std::size_t index = 0; index < bones.size(); ++index) {
+            if (group.bones[index] == none) continue;
+            const Bone& bone = bones[index];
             const glm::quat rotation = bone.rotation.get();
             if (!detail::is_finite(bone.position) || !std::isfinite(glm::dot(rotation, rotation)))
-                warn("bad-rest-pose", *group.file, "a bone's rest transform is not finite", bone.name());
-            group.rest.set(match, rigid(finite(bone.position), unit(rotation)));
+                warn(Rule::bad_rest_pose, *group.file, "a bone's rest transform is not finite", bone.name());
+            group.rest.set(group.bones[index], rigid(finite(bone.position), unit(rotation)));
         }
     }
 
@@ -152,20 +196,22 @@ private:
 
     void merge_attachments(const Group& group, std::span<const Attachment> records) {
         std::vector<AttachmentInfo>& table = model_.attachments;
+        if (records.empty()) return;
+        const auto name_of = [&](std::size_t number) { return table[number].name; };
+        attachment_names_.begin_file(table.size(), name_of);
+        if (table.empty()) table.reserve(records.size());
         for (const Attachment& record : records) {
             const int bone = group.bones[record.bone];
-            if (bone != none && attachment_names_.number(record.name(), table.size()) == std::ssize(table))
-                table.push_back(describe(record, bone));
+            if (bone != none && !attachment_names_.find(record, name_of)) table.push_back(describe(record, bone));
         }
-        attachment_names_.finish_file(table.size());
     }
 
     void merge_nodes(Group& group, const Header& header) {
-        for (int node = 0; node < header.node_count; ++node) {
-            group.nodes.push_back(node_names_.number(header.node_name(node), node_count_));
-            if (group.nodes.back() == static_cast<int>(node_count_)) ++node_count_;
-        }
-        node_names_.finish_file(node_count_);
+        std::vector<std::string_view> names;
+        for (int node = 0; node < header.node_count; ++node)
+            names.push_back(header.node_name(node));
+        group.nodes =
+            merge_table(nodes_, node_names_, std::span{std::as_const(names)}, std::identity{}, [](auto&, auto&) {});
     }
 
     void merge_ik(const StudioFile& file) {
@@ -186,6 +232,7 @@ private:
     }
 
     Limb limb_of(const IkChain& chain) const {
+        constexpr float shortest_link = 1e-6F;
         const auto links = chain.links();
         const auto bones = model_.file().header().bones();
         const auto hangs_from = [&](const IkLink& lower, const IkLink& upper) {
@@ -193,13 +240,13 @@ private:
             const bool direct = bone == upper.bone;
             while (bone > upper.bone)
                 bone = bones[bone].parent;
-            return bone == upper.bone && (!direct || glm::length(bones[lower.bone].position.get()) > 1e-6F);
+            return bone == upper.bone && (!direct || glm::length(bones[lower.bone].position.get()) > shortest_link);
         };
         if (links.size() >= 3 && hangs_from(links[1], links[0]) && hangs_from(links[2], links[1])) {
             const auto bone = [&](int link) { return static_cast<std::size_t>(links[link].bone); };
             return {.hip = bone(0), .knee = bone(1), .foot = bone(2), .usable = true};
         }
-        warn("bad-ik-chain", model_.file(), "an IK chain needs three bones, each some way below the last; left out",
+        warn(Rule::bad_ik_chain, model_.file(), "an IK chain needs three bones, each some way below the last; left out",
              chain.name());
         return {};
     }
@@ -209,20 +256,20 @@ private:
     std::vector<std::string> path_;
     std::set<std::string> seen_;
     std::map<std::size_t, const StudioFile*> lockers_;  ///< By limb.
-    std::map<std::string, int> bone_names_;
-    Numbering sequence_names_, animation_names_, parameter_names_, attachment_names_, node_names_;
-    std::size_t node_count_ = 0;
+    Numbering bone_names_, sequence_names_, animation_names_, parameter_names_, attachment_names_, node_names_;
+    std::vector<std::string_view> nodes_;  ///< Of the transition graph.
 };
 
 std::vector<ActivityInfo> activities_of(std::span<const Merged<Sequence>> sequences) {
     std::vector<ActivityInfo> activities;
-    std::map<std::string, std::size_t> numbers;
+    detail::NameIndex numbers;
     for (std::size_t clip = 0; clip < sequences.size(); ++clip) {
         const std::string_view name = sequences[clip]->activity();
         if (name.empty()) continue;
-        const auto [entry, added] = numbers.try_emplace(fold_case(name), activities.size());
-        if (added) activities.push_back({name});
-        activities[entry->second].clips.push_back(clip);
+        const std::size_t number =
+            numbers.add(name, activities.size(), [&](std::size_t activity) { return activities[activity].name; });
+        if (number == activities.size()) activities.push_back({name});
+        activities[number].clips.push_back(clip);
     }
     return activities;
 }
