@@ -1,5 +1,5 @@
 #include "support/odyssey_fixtures.hpp"
-#include "support/results.hpp"
+#include "support/scene.hpp"
 
 #include <mdlrt/engine/instance.hpp>
 #include <mdlrt/engine/library.hpp>
@@ -69,5 +69,44 @@ TEST_CASE("Vector skinning agrees with the scalar sum over the bones") {
         StreamVertex skinned;
         list.skin(item, {&skinned, 1});
         RC_ASSERT(glm::distance(skinned.position, world * expected) < 1e-4F);
+    }));
+}
+
+TEST_CASE("Palettes and bounds of any number of bones agree with the scalar ones") {
+    CHECK(rc::check([] {
+        const auto number = [] { return static_cast<float>(*rc::gen::inRange(-100, 101)) / 50; };
+        const auto place = [&] {
+            return Transform{{number(), number(), number()}, 1, test::turn(90 * number(), {0.6F, 0, 0.8F})};
+        };
+        const int bones = *rc::gen::inRange(2, 11);
+        convert::SourceModel desc = test::one_square();
+        desc.bones.resize(1);
+        for (int bone = 1; bone < bones; ++bone) {
+            desc.bones.push_back({"bone" + std::to_string(bone), 0, place().position});
+            desc.body_parts[0].models[0].meshes.push_back(test::squares(1, number(), bone));
+        }
+        test::Scene scene{desc};
+        Instance instance = scene.instance();
+        const std::vector<Transform> bound{instance.pose().begin(), instance.pose().end()};
+        const Transform world{place().position, 2, place().orientation};
+        instance.set_transform(*rc::gen::arbitrary<bool>() ? world : Transform{world.position});
+        for (int bone = 0; bone < bones; ++bone)
+            instance.override_node(bone, place());
+        instance.update(0);
+
+        // Each square is its bone's whole box, so the vertices give the bounds.
+        const DrawList list = test::drawn(instance);
+        Bounds expected;
+        for (int bone = 0; bone < bones; ++bone) {
+            const Transform moved = instance.transform() * instance.pose()[bone] * inverse(bound[bone]);
+            const std::vector<StreamVertex> vertices = test::vertices_of(list, bone);
+            for (std::size_t row = 0; row < vertices.size(); ++row) {
+                const glm::vec3 position = moved * desc.body_parts[0].models[0].meshes[bone].vertices[row].position;
+                RC_ASSERT(glm::distance(vertices[row].position, position) < 1e-3F);
+                expected.add(position);
+            }
+        }
+        RC_ASSERT(glm::distance(instance.bounds().min, expected.min) < 1e-3F);
+        RC_ASSERT(glm::distance(instance.bounds().max, expected.max) < 1e-3F);
     }));
 }

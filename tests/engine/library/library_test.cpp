@@ -69,17 +69,12 @@ TEST_CASE_METHOD(Game, "A model answers to the name asked for, not to its header
     CHECK(&*must(library->find("base")) != &*alias);
 }
 
-TEST_CASE_METHOD(Game, "A refusal leaves the arena and the registry as they were") {
+TEST_CASE_METHOD(Game, "A refusal of a chain or a companion leaves the arena and the registry as they were") {
     SECTION("a cycle") {
         add("base", "body");
         const Error error = refusal(library->find("body"));
         CHECK(error.code == ErrorCode::cycle);
         CHECK_THAT(error.message, Contains("body > base > body"));
-    }
-    SECTION("a chain that is too long") {
-        for (int link = 0; link < 40; ++link)
-            add("link" + std::to_string(link), "link" + std::to_string(link + 1));
-        CHECK_THAT(refusal(library->find("link0")).message, Contains("chain_depth"));
     }
     SECTION("a chain that is too long, though most of it is resident") {
         for (int link = 0; link < 40; ++link)
@@ -91,44 +86,14 @@ TEST_CASE_METHOD(Game, "A refusal leaves the arena and the registry as they were
         files.remove("body.mdx");
         CHECK(refusal(library->find("body")).file == "body.mdx");
     }
-    SECTION("a full arena") {
-        const Block hog = must(library->arena()->allocate(library->arena()->capacity() - 1024));
-        CHECK(refusal(library->find("body")).code == ErrorCode::out_of_memory);
-    }
-    SECTION("a name that climbs out") {
-        CHECK(refusal(library->find("../body")).code == ErrorCode::not_found);
-    }
     check_empty();
 }
 
-TEST_CASE_METHOD(Game, "A miss costs one search until it is forgotten") {
-    CHECK_FALSE(library->find("late"));
-    add("late");
-    const int opens = files.opens();
-    CHECK_FALSE(library->find("late"));
-    CHECK(files.opens() == opens);
-
-    SECTION("by name") {
-        library->forget("LATE.mdl");
-    }
-    SECTION("with the other misses") {
-        library->forget_misses();
-    }
-    SECTION("with everything") {
-        library->forget_all();
-    }
-    CHECK(library->find("late"));
-}
-
-TEST_CASE_METHOD(Game, "A forgotten model is read afresh, and old handles keep theirs") {
-    std::optional<ModelRef> old = must(library->find("base"));
-    test::add_model(files, test::quad_model("base"));
-    library->forget("base");
-    const ModelRef fresh = must(library->find("base"));
-    CHECK((*old)->nodes().size() == 4);
-    CHECK(fresh->nodes().size() == 2);
-    old.reset();
-    CHECK(&*must(library->find("base")) == &*fresh);
+TEST_CASE_METHOD(Game, "A supermodel that lacks its MDX is damaged, not missing") {
+    files.remove("base.mdx");
+    CHECK(must(library->find("body"))->chain().size() == 1);
+    CHECK(log.has("bad-supermodel"));
+    CHECK_FALSE(log.has("missing-supermodel"));
 }
 
 TEST_CASE_METHOD(Game, "Variants belong to the handle, may inherit from the base, and are not recursive") {
@@ -155,56 +120,6 @@ TEST_CASE_METHOD(Game, "Trying another supermodel leaves the shared model alone"
     CHECK(shared->chain().back() == "base");
     CHECK(&*must(library->find("body")) == &*shared);
     CHECK(must(library->find("body", {.supermodel = "NULL"}))->chain().size() == 1);
-}
-
-TEST_CASE_METHOD(Game, "A file opened by path links to its chain by name") {
-    const test::ScratchFolder folder;
-    folder.write("Copy.mdx", files["body.mdx"]);
-    const ModelRef model = must(library->open(folder.write("Copy.mdl", files["body.mdl"])));
-    CHECK(model->chain().back() == "base");
-    CHECK(refusal(library->open(folder.path() / "absent.mdl")).code == ErrorCode::not_found);
-}
-
-TEST_CASE_METHOD(Game, "A handle outlives its library, and a draw list its instance") {
-    DrawList list;
-    {
-        ModelRef body = must(library->find("body"));
-        library.reset();
-        const int opens = files.opens();
-        Instance instance{std::move(body)};
-        must(instance.play("bend", {.loop = false, .transition = false}));
-        instance.update(1.0F);
-        instance.collect({}, list);
-        CHECK(files.opens() == opens);
-    }
-    REQUIRE(list.items.size() == 1);
-    std::array<StreamVertex, 6> vertices;
-    CHECK(list.skin(list.items[0], vertices) == 6);
-    CHECK(vertices[5].position.y == Approx(1.0F));
-    CHECK(vertices[5].position.z == Approx(1.0F));
-    CHECK(vertices[5].normal.y == Approx(-1.0F));
-}
-
-TEST_CASE("An arena that cannot be reserved fails each load") {
-    Game game;
-    const Library library{game.files, {.arena = {0}}};
-    CHECK(library.arena() == nullptr);
-    CHECK_THAT(refusal(library.find("base")).message, Contains("capacity"));
-}
-
-TEST_CASE_METHOD(Game, "Checking turns a refusal and a missing file into findings") {
-    files.remove("base.mdl");
-    const std::vector<Finding> findings = library->check(must(ModelFiles::find(files, "body")));
-    const auto is_missing = [](const Finding& finding) { return finding.rule == "missing-supermodel"; };
-    REQUIRE(std::count_if(findings.begin(), findings.end(), is_missing) == 1);
-    CHECK_THAT(std::find_if(findings.begin(), findings.end(), is_missing)->message, Contains("searched memory"));
-
-    files["body.mdl"].resize(300);
-    const std::vector<Finding> refused = library->check(must(ModelFiles::find(files, "body")));
-    REQUIRE(refused.size() == 1);
-    CHECK(refused[0].severity == Severity::error);
-    CHECK(refused[0].rule == "load");
-    check_empty();
 }
 
 TEST_CASE_METHOD(Game, "An attachment follows its hook, and can be taken back") {

@@ -207,3 +207,29 @@ TEST_CASE_METHOD(Eye, "A lid's height mixes its targets and follows the gaze") {
     controls.set_eye_target(glm::vec3{96, 0, 38});
     CHECK(drawn(0).position.x == Approx(0.48));
 }
+
+TEST_CASE_METHOD(Face, "Faces at rest share one stream in a list, and any other has its own") {
+    // Weight 0 is a + 0.25, so vertex 0 is moved even at rest.
+    model.flex_rules = {{0, {{Op::controller, 0}, {Op::constant, 0.25F}, {Op::add}}}};
+    source::Controls& controls = show();
+    Instance second{instance->model()}, third{instance->model()};
+    const auto moved_in_crowd = [&] {
+        list.clear();
+        for (Instance* each : {&second, &*instance, &third})
+            each->collect(camera, list);
+        return glm::vec3{vertices_of(list, 0)[0].position.x, vertices_of(list, 1)[0].position.x,
+                         vertices_of(list, 2)[0].position.x};
+    };
+    CHECK(close(moved_in_crowd(), {0.25F, 0.25F, 0.25F}));
+    CHECK(list.stream.size() == 4);
+
+    must(controls.set_flex("a", 0.5F));
+    CHECK(close(moved_in_crowd(), {0.25F, 0.75F, 0.25F}));
+    CHECK(list.stream.size() == 8);
+    CHECK(controls.flexes()[0] == 0.5F);
+    CHECK(controls.flex_weights()[0] == 0.75F);
+
+    must(controls.set_flex("a", 0));
+    CHECK(close(moved_in_crowd(), {0.25F, 0.25F, 0.25F}));
+    CHECK(list.stream.size() == 4);
+}
