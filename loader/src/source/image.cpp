@@ -12,6 +12,7 @@
 #include <mdlrt/internal/rules.hpp>
 #include <mdlrt/loader/format.hpp>
 #include <mdlrt/loader/names.hpp>
+#include <mdlrt/loader/source/physics.hpp>
 
 namespace mdlrt::source {
 namespace {
@@ -41,9 +42,6 @@ int finest_lod(const Header& mdl, const Resource& vtx, int wanted) {
     if (mdl.allowed_root_lods != 0) choices = std::min<int>(choices, mdl.allowed_root_lods);
     return std::clamp(wanted, 0, std::max(choices - 1, 0));
 }
-
-/// A .phy begins with its header's size, an id, a count of solids, and then this.
-constexpr std::size_t phy_checksum_offset = 12;
 
 /// Empty if the file is too short to hold one.
 std::optional<std::int32_t> checksum_at(const Resource& file, std::size_t offset) {
@@ -84,10 +82,10 @@ FoundVtx matching_vtx(const ModelFiles& files, std::int32_t wanted) {
 }
 
 void warn_of_stale_physics(const ModelFiles& files, std::int32_t checksum, const LoadOptions& options) {
-    const Result<ResourcePtr> phy = files.companion(".phy");
-    const std::optional<std::int32_t> found = phy ? checksum_at(**phy, phy_checksum_offset) : checksum;
+    const Result<ResourcePtr> file = files.companion(".phy");
+    const std::optional<std::int32_t> found = file ? checksum_at(**file, offsetof(phy::Header, checksum)) : checksum;
     if (found == checksum) return;
-    detail::warn(options.on_warning, detail::Rule::phy_checksum, (*phy)->origin(),
+    detail::warn(options.on_warning, detail::Rule::phy_checksum, (*file)->origin(),
                  found ? describe_checksums(*found, checksum) : "too short to hold a checksum");
 }
 

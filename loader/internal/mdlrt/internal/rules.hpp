@@ -76,10 +76,15 @@ enum class Rule {
     layout_row,
     lip_key,
 
+    bad_walkmesh,
+    walkmesh_tree,
+
     missing_ani,
     missing_include,
     missing_geometry,
     phy_checksum,
+    bad_phy,
+    phy_text,
     vtx_checksum,
     root_lod_ignored,
     include_cycle,
@@ -240,6 +245,12 @@ inline constexpr RuleInfo rules[] = {
     {Rule::lip_key, "lip-key", RuleInfo::warning,
      "Keys of a LIP file have an impossible time or shape, and are skipped"},
 
+    // Odyssey: walkmeshes
+    {Rule::bad_walkmesh, "bad-walkmesh", RuleInfo::warning,
+     "A `.wok`, `.pwk` or `.dwk` is there, but is damaged or unsupported; the model loads without it"},
+    {Rule::walkmesh_tree, "walkmesh-tree", RuleInfo::warning,
+     "The box tree of a `.wok` is damaged, so rays try every face"},
+
     // Source: files
     {Rule::missing_ani, "missing-ani", RuleInfo::error,
      "The file that holds the model's animation blocks was not found", true},
@@ -248,6 +259,10 @@ inline constexpr RuleInfo rules[] = {
     {Rule::missing_geometry, "missing-geometry", RuleInfo::warning,
      "The model has meshes but no `.vvd` or `.vtx`, so only its skeleton and clips are loaded", true},
     {Rule::phy_checksum, "phy-checksum", RuleInfo::warning, "The `.phy` belongs to another build of the model"},
+    {Rule::bad_phy, "bad-phy", RuleInfo::warning,
+     "The `.phy` is damaged or of an unknown version; the model loads without collision"},
+    {Rule::phy_text, "phy-text", RuleInfo::warning,
+     "The text of the `.phy` names a solid or bone that does not exist, or does not describe each solid once"},
     {Rule::vtx_checksum, "vtx-checksum", RuleInfo::warning, "The preferred `.vtx` is stale, so another is used"},
     {Rule::root_lod_ignored, "root-lod-ignored", RuleInfo::warning,
      "The vertex counts for each level disagree with the `.vvd`, so every level is kept"},
