@@ -4,6 +4,8 @@
 
 #include "common/session.hpp"
 
+#include <mdlrt/engine/environment.hpp>
+
 namespace mdlrt::cli {
 
 using samples::GameOptions;
@@ -22,12 +24,47 @@ struct ModelArguments {
     std::string supermodel;
 };
 
+struct HeldLayer {
+    std::string clip;
+    float cycle = 0.0F, weight = 0.0F;
+};
+
+struct SequenceChange {
+    unsigned step = 0;
+    std::string clip;
+};
+
+/// The plane z = height + slope * x.
+struct GroundPlane {
+    float height = 0.0F, slope = 0.0F;
+};
+
+/// Of `pose --live`.
+struct LiveArguments {
+    bool enabled = false;
+    std::vector<HeldLayer> layers;
+    std::optional<float> autoplay;  ///< The clock's start.
+    std::vector<std::pair<int, float>> controllers;
+    bool ik = false;
+    std::optional<GroundPlane> ground;
+    bool jiggle = false;
+    unsigned steps = 0;
+    float step_seconds = 1.0F / 60.0F;
+    std::vector<SequenceChange> changes;
+    bool follow = false;
+    glm::vec3 velocity{0.0F};
+    float turn_rate = 0.0F;  ///< Degrees a second.
+    std::optional<unsigned> restore_at;
+    std::vector<Segment> rays;
+};
+
 struct PoseArguments {
     ModelArguments target;
     std::string clip;
     float time = 0.0F;
     std::vector<std::pair<std::string, float>> parameters;
     std::vector<std::pair<std::string, float>> flexes;
+    LiveArguments live;
 };
 
 struct BlobArguments {

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <utility>
 
 using namespace mdlrt;
 using namespace mdlrt::cli;
@@ -68,21 +69,108 @@ void add_force(CLI::App& command, bool& force) {
     command.add_flag("--force", force, "Let the output replace any file but an input");
 }
 
-void add_settings(CLI::App& command, const std::string& flag, std::vector<std::pair<std::string, float>>& settings,
+/// An option's value that has several fields, such as NAME=VALUE, taken apart from either end.
+class Fields {
+public:
+    Fields(const CLI::Option& option, const std::string& text) : option_(option), text_(text), rest_(text) {}
+
+    template <class Number>
+    Number first(char separator) {
+        const std::size_t at = rest_.find(separator);
+        if (at == std::string::npos) refuse();
+        return number<Number>(std::exchange(rest_, rest_.substr(at + 1)).substr(0, at));
+    }
+    float last(char separator) {
+        const std::size_t at = rest_.rfind(separator);
+        if (at == std::string::npos) refuse();
+        return number<float>(std::exchange(rest_, rest_.substr(0, at)).substr(at + 1));
+    }
+    /// All that is left: a name, or numbers with commas between them.
+    [[nodiscard]] const std::string& name() const { return rest_; }
+    template <std::size_t Count>
+    std::array<float, Count> numbers() {
+        std::array<float, Count> values{};
+        for (std::size_t index = 0; index < Count; ++index)
+            values[index] = index + 1 < Count ? first<float>(',') : number<float>(rest_);
+        return values;
+    }
+
+private:
+    template <class Number>
+    [[nodiscard]] Number number(const std::string& field) const {
+        Number value{};
+        if (field.empty() || !CLI::detail::lexical_cast(field, value) || !std::isfinite(value)) refuse();
+        return value;
+    }
+    [[noreturn]] void refuse() const {
+        throw CLI::ValidationError{fmt::format("expected {}, not {}", option_.get_type_name(), text_)};
+    }
+
+    const CLI::Option& option_;
+    std::string text_, rest_;
+};
+
+/// `shape` shows the fields, and `take` is given those of each occurrence.
+CLI::Option* add_fields(CLI::App& command, const char* flag, const char* shape, const char* summary,
+                        const std::function<void(Fields)>& take) {
+    CLI::Option* const option = command.add_option(flag, CLI::callback_t{}, summary)->type_name(shape)->take_all();
+    return option->each([option, take](const std::string& text) { take({*option, text}); });
+}
+
+void add_settings(CLI::App& command, const char* flag, std::vector<std::pair<std::string, float>>& settings,
                   const char* summary) {
-    const auto parse = [flag, &settings](const std::vector<std::string>& given) {
-        for (const std::string& text : given) {
-            const std::size_t equals = text.rfind('=');
-            float value = 0.0F;
-            if (equals == std::string::npos || !CLI::detail::lexical_cast(text.substr(equals + 1), value) ||
-                !std::isfinite(value))
-                throw CLI::ValidationError{flag, "expected NAME=NUMBER, not " + text};
-            settings.emplace_back(text.substr(0, equals), value);
-        }
-    };
-    command.add_option_function<std::vector<std::string>>(flag, parse, summary)
-        ->type_name("NAME=VALUE")
-        ->allow_extra_args(false);
+    add_fields(command, flag, "NAME=VALUE", summary, [&settings](Fields fields) {
+        const float value = fields.last('=');
+        settings.emplace_back(fields.name(), value);
+    });
+}
+
+void add_live(CLI::App& command, LiveArguments& live) {
+    CLI::Option* const enabled = command.add_flag("--live", live.enabled, "Source: run an instance, as a game would");
+    const std::size_t options_before = command.get_options().size();
+
+    add_fields(command, "--layer", "NAME:CYCLE:WEIGHT", "Hold an overlay; repeatable", [&live](Fields fields) {
+        const float weight = fields.last(':'), cycle = fields.last(':');
+        live.layers.push_back({fields.name(), cycle, weight});
+    });
+    add_fields(command, "--autoplay", "SECONDS", "Run autoplay sequences, with the clock starting here",
+               [&live](Fields fields) { live.autoplay = fields.numbers<1>()[0]; });
+    add_fields(command, "--controller", "INPUT=VALUE", "Set a bone controller; repeatable", [&live](Fields fields) {
+        const int input = fields.first<int>('=');
+        live.controllers.emplace_back(input, fields.numbers<1>()[0]);
+    });
+    command.add_flag("--ik", live.ik, "Solve IK locks and rules");
+    add_fields(command, "--ground", "HEIGHT,SLOPE", "Stand on the plane z = HEIGHT + SLOPE * x",
+               [&live](Fields fields) {
+                   const auto [height, slope] = fields.numbers<2>();
+                   live.ground = {height, slope};
+               });
+    command.add_flag("--jiggle", live.jiggle, "Let jiggle bones swing");
+    command.add_option("--steps", live.steps, "Frames after frame 0")->type_name("N");
+    command.add_option("--dt", live.step_seconds, "The length of each; by default 1/60")
+        ->type_name("SECONDS")
+        ->check(finite)
+        ->check(CLI::NonNegativeNumber);
+    add_fields(command, "--then", "STEP:NAME", "Cross-fade to a sequence; repeatable", [&live](Fields fields) {
+        const auto step = fields.first<unsigned>(':');
+        live.changes.push_back({step, fields.name()});
+    });
+    command.add_flag("--follow", live.follow, "Follow the root motion");
+    add_fields(command, "--move", "X,Y,Z,YAW", "Move and turn this much a second", [&live](Fields fields) {
+        const auto [x, y, z, yaw] = fields.numbers<4>();
+        live.velocity = {x, y, z};
+        live.turn_rate = yaw;
+    })->excludes("--follow");
+    command.add_option("--restore-at", live.restore_at, "Save the instance, and go on with one restored from it")
+        ->type_name("STEP");
+    add_fields(command, "--ray", "X,Y,Z,X,Y,Z", "Trace the last frame's hitboxes; repeatable", [&live](Fields fields) {
+        const auto ends = fields.numbers<6>();
+        live.rays.push_back({{ends[0], ends[1], ends[2]}, {ends[3], ends[4], ends[5]}});
+    });
+
+    const std::vector<CLI::Option*> options = command.get_options();
+    for (CLI::Option* const option : std::span{options}.subspan(options_before))
+        option->needs(enabled)->group("Live options");
 }
 
 void add_inspecting_commands(CommandLine& line) {
@@ -103,6 +191,7 @@ void add_inspecting_commands(CommandLine& line) {
         command.add_option("--time", arguments.time, "Time in the clip")->type_name("SECONDS")->check(finite);
         add_settings(command, "--param", arguments.parameters, "Source: set a pose parameter");
         add_settings(command, "--flex", arguments.flexes, "Source: set a flex controller");
+        add_live(command, arguments.live);
     }
     {
         auto [command, arguments] = line.add("texture", "Decode a TPC, TGA, DDS or VTF", run_texture);

@@ -1,7 +1,5 @@
 #include "cli/pose.hpp"
 
-#include "cli/json.hpp"
-
 namespace mdlrt::cli {
 namespace {
 
@@ -32,6 +30,14 @@ Json describe_mesh(std::string_view name, std::span<const glm::vec3> positions) 
     return mesh;
 }
 
+std::vector<Transform> sampled_pose(const Model& model, const PoseArguments& arguments) {
+    const auto sampler =
+        model.format() == Format::source ? bind_source(model, arguments) : need(model.bind(arguments.clip));
+    std::vector<Transform> pose(model.nodes().size());
+    sampler->sample(arguments.time, pose);
+    return pose;
+}
+
 }  // namespace
 
 int run_pose(const PoseArguments& arguments) {
@@ -41,11 +47,12 @@ int run_pose(const PoseArguments& arguments) {
     const bool is_source = model->format() == Format::source;
     if (!is_source && !(arguments.parameters.empty() && arguments.flexes.empty()))
         throw Error{ErrorCode::invalid_argument, target.model, "only Source models have pose parameters and flexes"};
+    if (!is_source && arguments.live.enabled)
+        throw Error{ErrorCode::invalid_argument, target.model, "--live needs a Source model"};
     if (!arguments.clip.empty()) need(samples::require_clip(*model, arguments.clip));
 
-    const auto sampler = is_source ? bind_source(*model, arguments) : need(model->bind(arguments.clip));
-    std::vector<Transform> pose(model->nodes().size());
-    sampler->sample(arguments.time, pose);
+    const auto [pose, live_keys] = arguments.live.enabled ? run_live(model, arguments)
+                                                          : LiveFrame{sampled_pose(*model, arguments), Json::object()};
 
     Json meshes = Json::array();
     std::vector<glm::vec3> positions;
@@ -57,7 +64,9 @@ int run_pose(const PoseArguments& arguments) {
             model->skin(mesh, pose, positions);
         meshes.push_back(describe_mesh(model->meshes()[mesh].name, positions));
     }
-    print_json({{"bones", describe_bones(*model, pose)}, {"meshes", std::move(meshes)}});
+    Json output{{"bones", describe_bones(*model, pose)}, {"meshes", std::move(meshes)}};
+    output.update(live_keys);
+    print_json(output);
     return 0;
 }
 
