@@ -13,6 +13,7 @@ from pathlib import Path
 
 SAMPLES = Path(os.environ["SAMPLES"])
 WARDEN = SAMPLES / "warden.mdl"
+OWL = SAMPLES / "models/owl.mdl"
 CUBE = """newmodel cube
 beginmodelgeom cube
 node dummy cube
@@ -163,6 +164,63 @@ class Command(Program):
         figures = self.json_of("bench", self.folder, "--json", "--load-only")["odyssey"]
         self.assertEqual(figures["models"], 1)
         self.assertEqual(figures["bytes"], WARDEN.stat().st_size + WARDEN.with_suffix(".mdx").stat().st_size)
+
+
+class Live(Program):
+    def live(self, flags):
+        return self.json_of("pose", OWL, "--live", *flags.split())
+
+    def assert_same_bones(self, first, second):
+        for a, b in zip(first["bones"], second["bones"], strict=True):
+            for x, y in zip(a["position"] + a["orientation"], b["position"] + b["orientation"]):
+                self.assertAlmostEqual(x, y, places=3)
+
+    def test_bad_flags_are_bad_usage(self):
+        self.run_mdlrt("pose", OWL, "--ik", status=2)
+        for flags in ("--layer bow:1", "--layer bow::1", "--ray 1,2,3,4,5", "--ground 0,0,0", "--steps -1", "--dt -1",
+                      "--then bow", "--then -1:bow", "--autoplay nan", "--controller a=1", "--follow --move 0,0,0,0"):
+            run = self.run_mdlrt("pose", OWL, "--live", *flags.split(), status=2)
+            self.assertIn(flags.split()[0], run.stderr)
+
+    def test_what_the_model_lacks_is_refused(self):
+        self.assertIn("Source", self.run_mdlrt("pose", WARDEN, "--live", status=1).stderr)
+        for flags in ("--layer fly:0:1", "--then 1:fly", "--controller 0=1", "--param fly=1", "--flex fly=1"):
+            self.run_mdlrt("pose", OWL, "--live", *flags.split(), status=1)
+
+    def test_steps_and_layers_reach_the_stateless_pose(self):
+        bowing = self.json_of("pose", OWL, "--anim", "bow", "--time", "1.2")
+        stepped = self.live("--anim bow --time 0.2 --steps 4 --dt 0.25")
+        self.assert_same_bones(stepped, bowing)
+        self.assertAlmostEqual(stepped["playback"]["cycle"], 0.5, places=4)
+        self.assert_same_bones(self.live("--anim idle --layer bow:0.5:1 --steps 9"), bowing)
+        self.assert_same_bones(self.live("--anim idle --then 3:bow --steps 6 --dt 0.3"), bowing)
+        self.assertNotIn("playback", self.live(""))
+
+    def test_stages_are_off_until_asked_for(self):
+        for base, stage in (("--param head_yaw=40", "--autoplay 0"), ("--move -90,0,0,0 --steps 5", "--jiggle")):
+            self.assert_same_bones(self.live(base), self.json_of("pose", OWL))
+            self.assertNotEqual(self.live(f"{base} {stage}")["bones"], self.live(base)["bones"])
+
+    def test_events_are_the_main_sequences_with_their_steps(self):
+        events = self.live("--anim hover --layer hover:0.5:1 --steps 6 --dt 0.2")["events"]
+        self.assertEqual([(event["step"], event["name"]) for event in events],
+                         [(2, "AE_WING_BEAT"), (5, "AE_WING_BEAT")])
+
+    def test_attachments_and_rays_are_in_the_world(self):
+        still = self.live("--ray 0,0,100,0,0,0")
+        moved = self.live("--move -50,0,0,0 --steps 2 --dt 1 --ray 0,0,100,0,0,0 --ray -100,0,100,-100,0,0")
+        self.assertAlmostEqual(moved["attachments"][0]["position"][0], still["attachments"][0]["position"][0] - 100, 3)
+        self.assertIsNone(moved["hits"][0])
+        self.assertEqual(moved["hits"][1]["group"], 1)
+        self.assertAlmostEqual(moved["hits"][1]["fraction"], still["hits"][0]["fraction"], places=4)
+
+    def test_a_restored_instance_prints_the_same(self):
+        flags = ("--anim hover --layer bow:0.3:0.5 --then 8:bow --autoplay 2 --param head_yaw=30 --flex blink=0.5 "
+                 "--jiggle --move 40,0,9,70 --steps 12")
+        whole = self.live(flags)
+        self.assertEqual(whole["flex_weights"], [0.5])
+        for step in (0, 1, 8, 10):
+            self.assertEqual(self.live(f"{flags} --restore-at {step}"), whole)
 
 
 class Outputs(Program):
