@@ -72,7 +72,7 @@ void Actor::mix() {
 void Actor::build_model_space(float seconds) {
     const PoseContext outside{instance_.world, instance_.overrides,
                               carrier_ != nullptr ? carrier_->actor->pose() : std::span<const Transform>{}};
-    if (!poser_.update(local_, outside, seconds, stages_.jiggle) && !std::exchange(warned_of_pose_, true))
+    if (!poser_.update(local_, outside, seconds, stages_) && !std::exchange(warned_of_pose_, true))
         model_.warn(detail::Rule::bad_pose, "a pose was not finite, so the rest pose stands in");
 }
 

@@ -260,6 +260,41 @@ TEST_CASE("A strained latch lets its foot go, and the foot is planted anew") {
     CHECK(yaw_of(foot_after(instance, tick, world)) == Approx(yaw_of(moved)).margin(0.05));
 }
 
+TEST_CASE("A foot that was let go is planted in the frame in which its release runs out") {
+    // After the strain, a release rises in each frame that ends within a quarter of a second, and falls in as many.
+    const auto [seconds, frames] = GENERATE(table<float, int>({{0.017F, 28}, {0.02F, 24}, {0.03F, 16}, {tick, 28}}));
+    Instance instance = Scene{leg_with({footfall()})}.instance("stand", {.speed = 0.1F});
+    const Environment world = ground_at(0);
+    instance.update(0, world);
+    instance.set_transform({.orientation = glm::quat{z_axis * glm::radians(63.0F)}});
+    for (int frame = 0; frame <= frames; ++frame)
+        instance.update(seconds, world);
+    instance.set_transform({.position = {2, 0, 0}});
+    CHECK(foot_after(instance, seconds, world).position == roughly(0, 0, 0));
+}
+
+TEST_CASE("A latch and its strain survive a teleport and a restore") {
+    const Scene scene{leg_with({footfall()})};
+    const Environment world = ground_at(3);
+    Instance instance = scene.instance("stand", {.speed = 0.1F});
+    instance.update(0, world);
+    instance.set_transform({.position = {17, 0, 0}});
+    run(instance, 0.1F, 60, world);
+
+    std::vector<std::byte> bytes;
+    instance.save(bytes);
+    Instance restored = scene.instance(), carried = scene.instance();
+    must(restored.restore(bytes));
+    must(carried.restore(bytes));
+    carried.teleport({.position = {500, 9, 0}, .orientation = glm::quat{z_axis * quarter_turn}});
+    for (int frame = 0; frame < 60; ++frame) {
+        for (Instance* each : {&instance, &restored, &carried})
+            each->update(tick, world);
+        REQUIRE(restored.pose()[foot].position == instance.pose()[foot].position);
+        REQUIRE(carried.pose()[foot].position == roughly(instance.pose()[foot].position));
+    }
+}
+
 TEST_CASE("A long footfall of a loop keeps its limb solved for the rest of the lap") {
     const float end = GENERATE(0.7F, 0.8F);
     SourceModel model = leg_with({footfall({0, 0, end, end})});

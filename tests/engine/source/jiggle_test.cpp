@@ -94,6 +94,18 @@ TEST_CASE("Jiggle starts afresh after a gap, and can be turned off") {
     CHECK(instance.pose()[2].position == roughly(10, 0, 0));
 }
 
+TEST_CASE("A bone that leads to an IK chain's foot does not jiggle while IK is on") {
+    SourceModel model = tail(springy());
+    model.bones.push_back({"knee", 2, {10, 0, 0}});
+    model.bones.push_back({"foot", 3, {10, 0, 0}});
+    model.ik_chains = {{"leg", {2, 3, 4}}};
+    Instance instance = settled(Scene{model});
+    CHECK(instance.pose()[2].position == roughly(10, 0, 0));
+    controls_of(instance).set_stages({.ik = false});
+    run(instance, 3);
+    CHECK(instance.pose()[2].position.z < -1);
+}
+
 TEST_CASE("Jiggle numbers that are not finite give a warning and a finite pose") {
     JiggleBone jiggle = springy();
     jiggle.tip_mass = NAN;

@@ -287,3 +287,25 @@ TEST_CASE("Procedural bones follow a moving control") {
         CHECK(helper.orientation * y_axis == roughly(-1, 0, 0));
     }
 }
+
+TEST_CASE("A blend that wanders over its grid gives what a fresh sampler gives") {
+    SourceModel model = arm();
+    model.parameters = {{"x", 0, 2}, {"y", 0, 2}};
+    model.sequences = {{.name = "grid", .animations = {}, .across = {3, 0, 0, 2}, .down = {3, 1, 0, 2}}};
+    for (int place = 0; place < 9; ++place) {
+        const glm::vec3 to{place, place * place % 7, 1};
+        const std::string name = "a" + std::to_string(place);
+        model.animations.push_back(place == 4 ? still(name, to) : slide(name, to));
+        model.sequences[0].animations.push_back(place);
+    }
+    const Scene scene{model};
+    Instance instance = scene.instance("grid", {.loop = true});
+    for (int frame = 0; frame < 100; ++frame) {
+        const float angle = 0.3F * static_cast<float>(frame), x = 1 + std::cos(angle), y = 1 + std::sin(0.7F * angle);
+        controls_of(instance).set_parameter(0, x);
+        controls_of(instance).set_parameter(1, y);
+        instance.update(0.03F);
+        const std::vector<Transform> fresh = scene.pose("grid", instance.playback()->time, {{"x", x}, {"y", y}});
+        REQUIRE(instance.pose()[0].position == roughly(fresh[0].position));
+    }
+}

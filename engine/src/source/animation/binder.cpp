@@ -88,6 +88,8 @@ const BoundClip& Binder::bind(std::size_t clip, std::vector<std::size_t>& path) 
         if (const std::optional<FootLock> lock = model_.resolve(stored)) sequence.locks.push_back(*lock);
     }
     bind_layers(sequence, path);
+    sequence.is_timeless = sequence.layers.empty() && sequence.tree_rules == 0 &&
+                           std::count(sequence.stills.begin(), sequence.stills.end(), nullptr) == 0;
     sequence.markers = markers_of(*record.record);
     return sequences_.emplace(clip, std::move(sequence)).first->second;
 }

@@ -38,6 +38,7 @@ struct BoundClip {
     std::vector<const Still*> stills;               ///< Likewise; null for an animation that moves.
     BoneValues weights;                             ///< On the model's bones.
     bool replaces_all = false;                      ///< At full weight, nothing shows of the pose beneath.
+    bool is_timeless = false;                       ///< Nothing in it depends on the cycle.
     bool has_self_rules = false;                    ///< Its other IK rules need a world.
     int cycle_parameter = none;
     std::vector<BoundAutolayer> layers;

@@ -97,8 +97,8 @@ void Mixer::mix_autoplay(LocalPose& pose) noexcept {
     if (context_.ik != nullptr) autoplay_locks_.record(pose);
     for (SequencePlayer& player : autoplay_) {
         const BlendGrid& grid = player.sequence().grid;
-        player.accumulate(context_, fraction_of(context_.clock * grid.rate(grid.locate(context_.parameters))), 1.0F,
-                          pose);
+        const float rate = player.sequence().is_timeless ? 0.0F : grid.rate(grid.locate(context_.parameters));
+        player.accumulate(context_, fraction_of(context_.clock * rate), 1.0F, pose);
     }
     if (context_.ik != nullptr) autoplay_locks_.restore(pose);
 }

@@ -48,10 +48,15 @@ inline Float4 conjugate(Float4 rotation) noexcept {
     return rotation ^ Float4 { -0.0F, -0.0F, -0.0F, 0.0F };
 }
 
+/// Its position, as a direction.
+inline Float4 origin_of(const VectorTransform& transform) noexcept {
+    return transform.place & std::bit_cast<Float4>(simd::Int4{-1, -1, -1, 0});
+}
+
 /// `child` in the space of `parent`.
 inline VectorTransform relative_to(const VectorTransform& parent, const VectorTransform& child) noexcept {
-    const Float4 back = conjugate(parent.turn), origin = parent.place * Float4{1.0F, 1.0F, 1.0F, 0.0F};
-    return {simd::rotate(back, child.place - origin) / simd::shuffle<3, 3, 3, 3>(parent.place),
+    const Float4 back = conjugate(parent.turn);
+    return {simd::rotate(back, child.place - origin_of(parent)) / simd::shuffle<3, 3, 3, 3>(parent.place),
             simd::multiply(back, child.turn)};
 }
 
@@ -65,7 +70,7 @@ inline Float4 swing_to(Float4 direction) noexcept {
     const float pitch_cosine = length + level, pitch_sine = -to.z;
     const Float4 product = Float4{-yaw_sine, yaw_cosine, yaw_sine, yaw_cosine} *
                            Float4{pitch_sine, pitch_sine, pitch_cosine, pitch_cosine};
-    return product / simd::sqrt(dot_product(product, product));
+    return product / std::sqrt(4 * level * (level + std::abs(to.x)) * length * pitch_cosine);  // Its length.
 }
 
 }  // namespace mdlrt::source::runtime

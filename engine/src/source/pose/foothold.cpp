@@ -15,6 +15,12 @@ constexpr float tolerated_reach = 0.95F;
 constexpr float tolerated_twist = (1.0F + 0.707F) / 2;
 /// A foot takes this long to let go, goes on doing so this long after a strain, and takes as long to come back.
 constexpr float release_seconds = 0.25F;
+/// Frames that add up to that time, or take back what as many others gave, must do so whatever their rounding.
+constexpr float rounding_slack = 1e-5F;
+
+bool is_recent(const Strain& strain) noexcept {
+    return strain.age < release_seconds - rounding_slack;
+}
 
 }  // namespace
 
@@ -50,9 +56,9 @@ void Latch::teleport(const Transform& old_world_to_new) noexcept {
 
 bool Strain::advance(float seconds) noexcept {
     age += seconds;
-    const bool rising = age < release_seconds;
+    const bool rising = is_recent(*this);
     ramp = bounded(ramp + (rising ? seconds : -seconds) / release_seconds, 0.0F, 1.0F);
-    return rising || ramp > 0.0F;
+    return rising || ramp > rounding_slack;
 }
 
 float Strain::level() const noexcept {
@@ -60,7 +66,7 @@ float Strain::level() const noexcept {
 }
 
 float Strain::hold() const noexcept {
-    return age < release_seconds ? 0.0F : level();
+    return is_recent(*this) ? 0.0F : level();
 }
 
 }  // namespace mdlrt::source::runtime

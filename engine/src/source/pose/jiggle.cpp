@@ -58,106 +58,25 @@ bool confine(Float4& arm, const JiggleBone::AngleRange& range, int side) noexcep
     return true;
 }
 
-}  // namespace
-
-std::vector<JiggleSpec> jiggle_specs(const StudioFile& file, const LoadOptions& options) {
-    std::vector<JiggleSpec> specs;
-    std::vector<int> nearest;  // By bone: the spec of itself or its nearest ancestor.
-    for (const Bone& bone : file.header().bones()) {
-        const int anchor = bone.parent == none ? none : nearest[bone.parent];
-        const JiggleBone* const record = bone.procedural<JiggleBone>();
-        const bool jiggles = record != nullptr && bone.flags & bone_flag::always_procedural;
-        nearest.push_back(jiggles ? static_cast<int>(specs.size()) : anchor);
-        if (!jiggles) continue;
-        JiggleBone repaired = *record;
-        if (repair(repaired)) {
-            detail::warn(options.on_warning, detail::Rule::bad_jiggle, file.origin(),
-                         "a jiggle bone has numbers that are not finite; they count as 0", bone.name());
-        }
-        specs.push_back(spec_of(nearest.size() - 1, anchor, repaired));
-    }
-    return specs;
+void settle(const JiggleBone& record, const Transform& goal, JiggleState& state) noexcept {
+    state.placed = goal;
+    state.deflection = {};
+    state.tip = {{goal * (z_axis * record.length.get()), 0.0F}};
+    state.base = {{goal.position, 0.0F}};
+    state.friction = {};
 }
 
-void Jiggle::advance(float seconds, const Transform& world, std::span<const Transform> bones) noexcept {
-    if (!running_ || seconds > longest_gap) {
-        for (std::size_t index = 0; index < specs_.size(); ++index) {
-            states_[index].last_goal = world * bones[specs_[index].bone];
-            states_[index].settle(specs_[index].record, states_[index].last_goal);
-        }
-        running_ = true;
-        steps_ = {};
-        if (seconds > longest_gap) return;
-    }
-    const int ticks = steps_.advance(seconds);
-    for (int tick = 0; tick < ticks; ++tick) {
-        for (std::size_t index = 0; index < specs_.size(); ++index)
-            states_[index].step(specs_[index], goal_of(index, steps_.fraction_at(tick), world, bones));
-    }
-    for (std::size_t index = 0; index < specs_.size(); ++index) {
-        if (!is_carried(index)) states_[index].last_goal = world * bones[specs_[index].bone];
-    }
-}
-
-inline VectorTransform Jiggle::goal_of(std::size_t index, float fraction, const Transform& world,
-                                       std::span<const Transform> bones) noexcept {
-    const JiggleSpec& spec = specs_[index];
-    Transform& last_goal = states_[index].last_goal;
-    if (!is_carried(index)) return detail::load_transform(blend(last_goal, world * bones[spec.bone], fraction));
-    const VectorTransform from_anchor =
-        relative_to(detail::load_transform(bones[specs_[spec.anchor].bone]), detail::load_transform(bones[spec.bone]));
-    const VectorTransform goal = detail::concatenate(detail::load_transform(states_[spec.anchor].placed), from_anchor);
-    detail::store_transform(goal, last_goal);
-    return goal;
-}
-
-void Jiggle::teleport(const Transform& old_world_to_new) noexcept {
-    for (State& state : states_) {
-        state.last_goal = old_world_to_new * state.last_goal;
-        for (Particle* particle : {&state.tip, &state.base}) {
-            particle->position = {old_world_to_new * glm::vec3{particle->position}, 0.0F};
-            particle->velocity = {carried(old_world_to_new, particle->velocity), 0.0F};
-        }
-        state.friction = carried(old_world_to_new, state.friction);
-    }
-}
-
-void Jiggle::transfer(detail::StateStream& stream) {
-    stream(running_, steps_);
-    stream.array(states_);
-}
-
-void Jiggle::State::settle(const JiggleBone& record, const Transform& goal) noexcept {
-    placed = goal;
-    deflection = {};
-    tip = {{goal * (z_axis * record.length.get()), 0.0F}};
-    base = {{goal.position, 0.0F}};
-    friction = {};
-}
-
-inline void Jiggle::State::step(const JiggleSpec& spec, const VectorTransform& goal) noexcept {
-    const JiggleBone& record = spec.record;
-    if (held) return settle(record, as_transform(goal));
-    detail::store_transform(goal, placed);
-    if (record.flags & (jiggle_flag::flexible | jiggle_flag::rigid)) step_tip(spec, goal);
-    if (record.flags & jiggle_flag::base_spring) step_base(record, as_transform(goal));
-
-    // Only a finite number times 0 is 0.
-    const Float4 sum = simd::load(&tip.position.x) + simd::load(&base.velocity.x) + simd::load(deflection.orientation);
-    if (!simd::all(sum * 0.0F == Float4(0.0F))) settle(record, as_transform(goal));
-}
-
-// Works along the goal's own axes, where each spring and limit has a component to itself.
-inline void Jiggle::State::step_tip(const JiggleSpec& spec, const VectorTransform& goal) noexcept {
+/// Works along the goal's own axes, where each spring and limit has a component to itself.
+void step_tip(const JiggleSpec& spec, const VectorTransform& goal, JiggleState& state) noexcept {
     const JiggleBone& record = spec.record;
     const std::uint32_t flags = record.flags;
     const float scale = simd::lanes_of(goal.place)[3], length = record.length * scale;
-    const Float4 origin = as_vector(as_vec3(goal.place)), to_goal = conjugate(goal.turn);
+    const Float4 origin = origin_of(goal), to_goal = conjugate(goal.turn);
     const Float4 at_rest{0.0F, 0.0F, length, 0.0F};
     const Float4 fall{0.0F, 0.0F, -record.tip_mass * scale * FixedStep::tick, 0.0F};
 
-    Float4 arm = simd::rotate(to_goal, simd::load(&tip.position.x) - origin);
-    Float4 velocity = simd::rotate(to_goal, simd::load(&tip.velocity.x));
+    Float4 arm = simd::rotate(to_goal, simd::load(&state.tip.position.x) - origin);
+    Float4 velocity = simd::rotate(to_goal, simd::load(&state.tip.velocity.x));
     velocity += simd::load(&spec.stiffness.x) * (at_rest - arm) - simd::load(&spec.damping.x) * velocity;
     if (record.tip_mass != 0.0F) velocity += simd::rotate(to_goal, fall);
     arm += velocity * FixedStep::tick;
@@ -172,36 +91,132 @@ inline void Jiggle::State::step_tip(const JiggleSpec& spec, const VectorTransfor
 
     // With the axes renamed so that Z is X, this is the bone's Z swung to the tip, and its X square to the goal's Y.
     const Float4 swing = simd::shuffle<1, 2, 0, 3>(swing_to(simd::shuffle<2, 0, 1, 3>(arm)));
-    simd::store(swing, deflection.orientation);
-    simd::store(simd::multiply(goal.turn, swing), placed.orientation);
+    simd::store(swing, state.deflection.orientation);
+    simd::store(simd::multiply(goal.turn, swing), state.placed.orientation);
 
     if (flags & jiggle_flag::fixed_length) {
         arm = direction * length;
         velocity -= direction * dot_product(velocity, direction);
     }
-    simd::store(origin + simd::rotate(goal.turn, arm), &tip.position.x);
-    simd::store(simd::rotate(goal.turn, velocity), &tip.velocity.x);
+    simd::store(origin + simd::rotate(goal.turn, arm), &state.tip.position.x);
+    simd::store(simd::rotate(goal.turn, velocity), &state.tip.velocity.x);
 }
 
-void Jiggle::State::step_base(const JiggleBone& record, const Transform& goal) noexcept {
-    const glm::vec3 before = base.position;
-    glm::vec3 velocity = base.velocity;
-    velocity += FixedStep::tick * (friction + z_axis * -record.base_mass * goal.scale +
+void step_base(const JiggleBone& record, const Transform& goal, JiggleState& state) noexcept {
+    const glm::vec3 before = state.base.position;
+    glm::vec3 velocity = state.base.velocity;
+    velocity += FixedStep::tick * (state.friction + z_axis * -record.base_mass * goal.scale +
                                    bounded(record.base.stiffness, 0.0F, most_stiffness) * (goal.position - before) -
                                    bounded(record.base.damping, 0.0F, most_damping) * velocity);
 
-    friction = {};
+    state.friction = {};
     glm::vec3 offset = inverse(goal) * (before + velocity * FixedStep::tick);
     for (int index = 0; index < 3; ++index) {
         const JiggleBone::BaseRange& range = record.base_ranges[index];
         if (offset[index] >= range.min && offset[index] <= range.max) continue;
         offset[index] = offset[index] < range.min ? range.min : range.max;
         const glm::vec3 axis = goal.orientation * std::array{x_axis, y_axis, z_axis}[index];
-        friction -= bounded(range.friction, 0.0F, most_friction) * (velocity - axis * glm::dot(velocity, axis));
+        state.friction -= bounded(range.friction, 0.0F, most_friction) * (velocity - axis * glm::dot(velocity, axis));
     }
-    deflection.position = offset;
-    placed.position = goal * offset;
-    base = {{placed.position, 0.0F}, {(placed.position - before) / FixedStep::tick, 0.0F}};
+    const glm::vec3 after = goal * offset;
+    state.deflection.position = offset;
+    state.placed.position = after;
+    state.base = {{after, 0.0F}, {(after - before) / FixedStep::tick, 0.0F}};
+}
+
+void step(const JiggleSpec& spec, const VectorTransform& goal, JiggleState& state) noexcept {
+    const JiggleBone& record = spec.record;
+    if (state.held) return settle(record, as_transform(goal), state);
+    detail::store_transform(goal, state.placed);
+    if (record.flags & (jiggle_flag::flexible | jiggle_flag::rigid)) step_tip(spec, goal, state);
+    if (record.flags & jiggle_flag::base_spring) step_base(record, as_transform(goal), state);
+
+    // Only a finite number times 0 is 0.
+    const Float4 sum = simd::load(&state.tip.position.x) + simd::load(&state.base.velocity.x) +
+                       simd::load(state.deflection.orientation);
+    if (!simd::all(sum * 0.0F == Float4(0.0F))) settle(record, as_transform(goal), state);
+}
+
+}  // namespace
+
+std::vector<JiggleSpec> jiggle_specs(const StudioFile& file, const LoadOptions& options) {
+    std::vector<JiggleSpec> specs;
+    std::vector<int> nearest;  // By bone: the spec of itself or its nearest ancestor.
+    nearest.reserve(file.header().bones.size());
+    for (const Bone& bone : file.header().bones()) {
+        const int anchor = bone.parent == none ? none : nearest[bone.parent];
+        const JiggleBone* const record = bone.procedural<JiggleBone>();
+        const bool jiggles = record != nullptr && bone.flags & bone_flag::always_procedural;
+        nearest.push_back(jiggles ? static_cast<int>(specs.size()) : anchor);
+        if (!jiggles) continue;
+        JiggleBone repaired = *record;
+        if (repair(repaired)) {
+            detail::warn(options.on_warning, detail::Rule::bad_jiggle, file.origin(),
+                         "a jiggle bone has numbers that are not finite; they count as 0", bone.name());
+        }
+        specs.push_back(spec_of(nearest.size() - 1, anchor, repaired));
+    }
+    for (const IkChain& chain : file.header().ik_chains()) {
+        constexpr std::size_t foot = 2;
+        int index = chain.links.size() > foot ? nearest[chain.links()[foot].bone] : none;
+        for (; index != none && !specs[index].leads_to_foot; index = specs[index].anchor)
+            specs[index].leads_to_foot = true;
+    }
+    return specs;
+}
+
+void Jiggle::advance(float seconds, const Transform& world, std::span<const Transform> bones) noexcept {
+    const auto in_model = [&](const JiggleSpec& spec) { return detail::load_transform(bones[spec.bone]); };
+    const auto in_world = [&](const JiggleSpec& spec) {
+        return as_transform(detail::concatenate(detail::load_transform(world), in_model(spec)));
+    };
+    if (!running_ || seconds > longest_gap) {
+        for (std::size_t index = 0; index < specs_.size(); ++index) {
+            states_[index].last_goal = in_world(specs_[index]);
+            settle(specs_[index].record, states_[index].last_goal, states_[index]);
+        }
+        running_ = true;
+        steps_ = {};
+        if (seconds > longest_gap) return;
+    }
+
+    // A bone that hangs from another jiggle bone takes its goal from that one's swing. Any other's glides to its place.
+    const auto glides = [&](std::size_t index) { return specs_[index].anchor == none || states_[index].held; };
+    const int ticks = steps_.advance(seconds);
+    for (int tick = 0; tick < ticks; ++tick) {
+        for (std::size_t index = 0; index < specs_.size(); ++index) {
+            const JiggleSpec& spec = specs_[index];
+            JiggleState& state = states_[index];
+            VectorTransform goal;
+            if (glides(index)) {
+                goal = detail::load_transform(blend(state.last_goal, in_world(spec), steps_.fraction_at(tick)));
+            } else {
+                goal = detail::concatenate(detail::load_transform(states_[spec.anchor].placed),
+                                           relative_to(in_model(specs_[spec.anchor]), in_model(spec)));
+                detail::store_transform(goal, state.last_goal);
+            }
+            step(spec, goal, state);
+        }
+    }
+    for (std::size_t index = 0; index < specs_.size(); ++index) {
+        if (glides(index)) states_[index].last_goal = in_world(specs_[index]);
+    }
+}
+
+void Jiggle::teleport(const Transform& old_world_to_new) noexcept {
+    for (JiggleState& state : states_) {
+        state.last_goal = old_world_to_new * state.last_goal;
+        for (JiggleState::Particle* particle : {&state.tip, &state.base}) {
+            particle->position = {old_world_to_new * glm::vec3{particle->position}, 0.0F};
+            particle->velocity = {carried(old_world_to_new, particle->velocity), 0.0F};
+        }
+        state.friction = carried(old_world_to_new, state.friction);
+    }
+}
+
+void Jiggle::transfer(detail::StateStream& stream) {
+    stream(running_, steps_);
+    stream.array(states_);
 }
 
 }  // namespace mdlrt::source::runtime

@@ -4,15 +4,15 @@
 #pragma once
 
 #include "base/fixed_step.hpp"
-#include "base/vector_transform.hpp"
 #include "source/model/virtual_model.hpp"
 
 namespace mdlrt::source::runtime {
 
 struct JiggleSpec {
     std::size_t bone = 0;
-    int anchor = none;  ///< The nearest jiggle bone above it, as an index among the specs.
-    JiggleBone record;  ///< With every number finite.
+    int anchor = none;           ///< The nearest jiggle bone above it, as an index among the specs.
+    JiggleBone record;           ///< With every number finite.
+    bool leads_to_foot = false;  ///< IK places it, as an IK chain's end or an ancestor of one.
     // What a tick needs of the record.
     glm::vec4 stiffness{0.0F}, damping{0.0F};  ///< Of the tip along X, Y and Z, times the length of a tick.
     float limit_cosine = 0.0F, limit_sine = 0.0F;
@@ -20,6 +20,28 @@ struct JiggleSpec {
 
 /// In bone order. Warns of numbers that are not finite, which count as 0.
 std::vector<JiggleSpec> jiggle_specs(const StudioFile& file, const LoadOptions& options);
+
+/// One bone's springs. All but the deflection is in world space.
+struct JiggleState {
+    /// Each vector's fourth number is 0, so that it loads at once.
+    struct Particle {
+        glm::vec4 position{0.0F}, velocity{0.0F};
+
+        void transfer(detail::StateStream& stream) {
+            stream(position.x, position.y, position.z, velocity.x, velocity.y, velocity.z);
+        }
+    };
+
+    Transform last_goal;  ///< Of the last frame.
+    Transform deflection;
+    Particle tip, base;
+    glm::vec3 friction{0.0F};
+    // These do not outlast a frame.
+    Transform placed;
+    bool held = false;
+
+    void transfer(detail::StateStream& stream) { stream(last_goal, deflection, tip, base, friction); }
+};
 
 class Jiggle {
 public:
@@ -40,39 +62,8 @@ public:
     [[nodiscard]] const Transform& deflection(std::size_t index) const noexcept { return states_[index].deflection; }
 
 private:
-    /// Each vector's fourth number is 0, so that it loads at once.
-    struct Particle {
-        glm::vec4 position{0.0F}, velocity{0.0F};
-
-        void transfer(detail::StateStream& stream) {
-            stream(position.x, position.y, position.z, velocity.x, velocity.y, velocity.z);
-        }
-    };
-    struct State {
-        Transform last_goal;  ///< Of the last frame. In world space, like all but the deflection.
-        Transform placed;     ///< In the tick under way.
-        Transform deflection;
-        Particle tip, base;
-        glm::vec3 friction{0.0F};
-        bool held = false;
-
-        void transfer(detail::StateStream& stream) { stream(last_goal, deflection, tip, base, friction); }
-        void settle(const JiggleBone& record, const Transform& goal) noexcept;
-        void step(const JiggleSpec& spec, const detail::VectorTransform& goal) noexcept;
-        void step_tip(const JiggleSpec& spec, const detail::VectorTransform& goal) noexcept;
-        void step_base(const JiggleBone& record, const Transform& goal) noexcept;
-    };
-
-    /// Whether it hangs from another jiggle bone, and takes its goal from that one's swing.
-    [[nodiscard]] bool is_carried(std::size_t index) const noexcept {
-        return specs_[index].anchor != none && !states_[index].held;
-    }
-    /// In the tick that ends at that fraction of the frame, once its anchor has stepped.
-    detail::VectorTransform goal_of(std::size_t index, float fraction, const Transform& world,
-                                    std::span<const Transform> bones) noexcept;
-
     std::span<const JiggleSpec> specs_;
-    std::vector<State> states_;
+    std::vector<JiggleState> states_;
     detail::FixedStep steps_;
     bool running_ = false;
 };

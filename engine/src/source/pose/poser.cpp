@@ -1,5 +1,7 @@
 #include "source/pose/poser.hpp"
 
+#include <mdlrt/internal/simd.hpp>
+
 #include <utility>
 
 namespace mdlrt::source::runtime {
@@ -44,23 +46,31 @@ std::optional<Transform> Poser::place_special(std::size_t bone, const PoseContex
     return parent * held->apply(placed ? inverse(parent) * *placed : bones_[bone], parent, context.world);
 }
 
+bool Poser::is_placed_from_outside(std::size_t bone, const PoseContext& context) const noexcept {
+    const detail::NodeOverride* const held = context.overrides.empty() ? nullptr : context.overrides.find(bone);
+    return (held != nullptr && held->replaces()) || carrier_bone(bone) != none;
+}
+
 void Poser::build(const LocalPose& pose, const PoseContext& context, bool deflected) noexcept {
     unpack(pose, bones_);
     for (std::size_t index = 0; deflected && index < jiggle_bones_.size(); ++index) {
         Transform& local = bones_[jiggle_bones_[index].bone];
-        local = local * jiggle_.deflection(index);
+        const Transform& deflection = jiggle_.deflection(index);
+        if (jiggle_bones_[index].record.flags & jiggle_flag::base_spring) local.position = local * deflection.position;
+        simd::store(simd::multiply(simd::load(local.orientation), simd::load(deflection.orientation)),
+                    local.orientation);
     }
     skeleton_.build(bones_, specials_, [&](std::size_t bone) { return place_special(bone, context); });
 }
 
 // The springs chase the bones as they would be without them, so a model that has any is built twice.
-bool Poser::update(const LocalPose& pose, const PoseContext& context, float seconds, bool jiggle) {
+bool Poser::update(const LocalPose& pose, const PoseContext& context, float seconds, const Stages& stages) {
     choose_specials(context.overrides);
     build(pose, context, false);
-    if (const auto specs = jiggle_bones_; jiggle && !specs.empty()) {
-        for (std::size_t index = 0; index < specs.size(); ++index) {
-            const detail::NodeOverride* const held = context.overrides.find(specs[index].bone);
-            jiggle_.set_held(index, (held != nullptr && held->replaces()) || carrier_bone(specs[index].bone) != none);
+    if (stages.jiggle && !jiggle_bones_.empty()) {
+        for (std::size_t index = 0; index < jiggle_bones_.size(); ++index) {
+            const JiggleSpec& spec = jiggle_bones_[index];
+            jiggle_.set_held(index, (stages.ik && spec.leads_to_foot) || is_placed_from_outside(spec.bone, context));
         }
         jiggle_.advance(seconds, context.world, bones_);
         build(pose, context, true);

@@ -6,6 +6,8 @@
 #include "source/model/skeleton.hpp"
 #include "source/pose/jiggle.hpp"
 
+#include <mdlrt/engine/source/controls.hpp>
+
 namespace mdlrt::source::runtime {
 
 /// What comes from outside the model in one frame.
@@ -24,7 +26,7 @@ public:
     /// From now on each bone takes the carrier's bone that is given for it, unless that is `none`. Empty stops that.
     void merge_onto(std::vector<int> carrier_bones);
     /// Returns false if the pose was not finite, and has given way to the rest pose.
-    bool update(const LocalPose& pose, const PoseContext& context, float seconds, bool jiggle);
+    bool update(const LocalPose& pose, const PoseContext& context, float seconds, const Stages& stages);
     void teleport(const Transform& old_world_to_new) noexcept { jiggle_.teleport(old_world_to_new); }
     /// The bones and the springs.
     void transfer(detail::StateStream& stream);
@@ -32,6 +34,7 @@ public:
 private:
     void choose_specials(const detail::NodeOverrides& overrides);
     [[nodiscard]] std::optional<Transform> place_special(std::size_t bone, const PoseContext& context) const noexcept;
+    [[nodiscard]] bool is_placed_from_outside(std::size_t bone, const PoseContext& context) const noexcept;
     void build(const LocalPose& pose, const PoseContext& context, bool deflected) noexcept;
     [[nodiscard]] int carrier_bone(std::size_t bone) const noexcept {
         return carrier_bones_.empty() ? none : carrier_bones_[bone];
