@@ -306,7 +306,7 @@ inline Float4 cross(Float4 a, Float4 b) noexcept {
 
 /// Turns `vector` by a unit quaternion, and keeps its fourth lane.
 inline Float4 rotate(Float4 by, Float4 vector) noexcept {
-    const Float4 across = cross(by * Float4{2.0F, 2.0F, 2.0F, 0.0F}, vector);
+    const Float4 across = cross(by, vector) * Float4{2.0F, 2.0F, 2.0F, 0.0F};
     return vector + shuffle<3, 3, 3, 3>(by) * across + cross(by, across);
 }
 
