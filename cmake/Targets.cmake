@@ -71,6 +71,8 @@ function(mdlrt_add_library name)
     if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
         # Lets position-independent code inline its own functions, as clang does by default.
         target_compile_options(mdlrt_${name} PRIVATE -fno-semantic-interposition)
+        # A large unit otherwise uses up its allowance for inlining, and is left calling small functions in hot loops.
+        target_compile_options(mdlrt_${name} PRIVATE --param=inline-unit-growth=100)
     endif()
     if(MDLRT_FUZZ)
         target_compile_options(mdlrt_${name} PRIVATE -fsanitize=fuzzer-no-link)
