@@ -19,14 +19,14 @@ void record(Bytes& bits, const Values& values) {
     bits.insert(bits.end(), bytes.begin(), bytes.end());
 }
 
+}  // namespace
+
 std::optional<Hit> hit_slope(const Segment& segment) {
     const float above = segment.start.z - 0.1F * segment.start.x, below = segment.end.z - 0.1F * segment.end.x;
     if (!(above >= 0 && below < 0)) return std::nullopt;
     const float fraction = above / (above - below);
     return Hit{fraction, segment.start + fraction * (segment.end - segment.start), {-0.0995F, 0, 0.995F}};
 }
-
-}  // namespace
 
 // A clip of a damaged or unfinished model may refuse to play, and then does so for a copy too.
 void Director::change_layers(Instance& instance) {

@@ -9,6 +9,9 @@
 
 namespace mdlrt::test {
 
+/// A world that is the ground z = x / 10.
+std::optional<Hit> hit_slope(const Segment& segment);
+
 /// A copy goes on to do exactly what the original does.
 class Director {
 public:

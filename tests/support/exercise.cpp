@@ -1,5 +1,6 @@
 #include "support/exercise.hpp"
 
+#include "support/director.hpp"
 #include "support/files.hpp"
 
 #include <mdlrt/engine/instance.hpp>
@@ -71,6 +72,18 @@ void check_draw_list(const DrawList& list, bool finite) {
     }
 }
 
+void check_reach(const Bounds& reach, const DrawList& list) {
+    std::vector<StreamVertex> vertices;
+    for (const DrawItem& item : list.items) {
+        vertices.resize(list.skin(item, {}));
+        list.skin(item, vertices);
+        Bounds with_vertices = reach;
+        for (const StreamVertex& vertex : vertices)
+            with_vertices.add(vertex.position);
+        demand(with_vertices.min == reach.min && with_vertices.max == reach.max, "what is drawn lies within reach");
+    }
+}
+
 void sample_and_skin(const Model& model, std::string_view clip, const Workout& workout) {
     const Result<std::unique_ptr<Sampler>> sampler = model.bind(clip);
     if (!sampler) return;
@@ -105,30 +118,28 @@ void work_the_controls(Instance& instance, int round) {
     }
 }
 
-std::optional<Hit> hit_floor(const Segment& segment) {
-    if (!(segment.start.z >= 0 && segment.end.z < 0)) return std::nullopt;
-    const float fraction = segment.start.z / (segment.start.z - segment.end.z);
-    return Hit{fraction, segment.start + fraction * (segment.end - segment.start)};
-}
-
 }  // namespace
 
 std::size_t exercise(const ModelRef& model, const Workout& workout) {
-    const Environment world{.wind = {1, 0, 0}, .trace = hit_floor};
+    const Environment world{.wind = {1, 0, 0}, .trace = hit_slope};
     Camera camera;
     camera.frame(model->bounds(), {1, 1, 1});
     Instance instance{model};
     DrawList list;
     const auto run = [&](int round) {
+        Bounds reach;
         for (int frame = 0; frame < workout.frames; ++frame) {
             instance.set_transform({{0.01F * static_cast<float>(frame), 0, 0}});
-            instance.update(workout.frame_seconds, world);
+            instance.advance(workout.frame_seconds);
+            reach = instance.reach();
+            instance.evaluate(world);
             if (workout.demand_finite) check_pose(instance.pose());
         }
         list.clear();
         instance.force_lod(round % model.lod_count());
         instance.collect(camera, list);
         check_draw_list(list, workout.demand_finite);
+        if (workout.demand_finite) check_reach(reach, list);
         std::ignore = instance.intersect({camera.position, instance.bounds().centre()});
     };
 
@@ -142,6 +153,11 @@ std::size_t exercise(const ModelRef& model, const Workout& workout) {
         if (!instance.play(name, {.speed = clip % 5 == 1 ? -1.0F : 1.0F, .overlay = clip % 5 == 2})) continue;
         work_the_controls(instance, ++played);
         run(played);
+    }
+    for (std::uint32_t seed = 1; seed <= 2; ++seed) {
+        Instance fresh{model, {seed + 1}};
+        demand(restores_exactly(instance, fresh, seed, workout.frames_restored / 2, workout.frames_restored),
+               "a restored instance goes on as the saved one does");
     }
     return played;
 }

@@ -10,10 +10,12 @@ struct Workout {
     int frames = 3;  ///< Of each clip.
     float frame_seconds = 0.11F;
     bool demand_finite = false;  ///< Of the vertices too, which only a sound file can promise.
+    int frames_restored = 2;     ///< For which a restored instance must agree with the saved one.
 };
 
-/// Binds, samples, skins, plays, simulates, queries and draws. Returns how many clips played.
-/// Throws `std::logic_error` if a pose is not finite or a draw list points outside its data.
+/// Binds, samples, skins, plays, simulates, queries, draws, saves and restores. Returns how many clips played.
+/// Throws `std::logic_error` if a pose is not finite, a draw list points outside its data, or a restored instance
+/// strays.
 std::size_t exercise(const ModelRef& model, const Workout& workout = {});
 
 /// Between the files of a fuzz input that holds several.

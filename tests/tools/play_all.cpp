@@ -21,7 +21,7 @@ int main(int argc, char** argv) {
         try {
             const Result<ModelRef> model = library.find(file.name);
             if (!model) throw std::runtime_error{to_string(model.error())};
-            clips += test::exercise(*model, {SIZE_MAX, 20, 0.1F, true});
+            clips += test::exercise(*model, {SIZE_MAX, 20, 0.1F, true, 120});
             ++passed;
         } catch (const std::exception& broken) {
             fmt::print("FAIL {}: {}\n", printable(file.name), broken.what());

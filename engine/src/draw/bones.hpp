@@ -43,6 +43,18 @@ public:
 
     std::size_t bytes() const noexcept { return groups_.capacity() * sizeof(Group); }
 
+    /// Calls `visit(node, box)` for each box.
+    template <class Visit>
+    void for_each(Visit visit) const {
+        for (std::size_t index = 0; index < size_; ++index) {
+            const Group& group = groups_[index / bones_in_group];
+            const std::size_t lane = index % bones_in_group;
+            const glm::vec3 centre{group.centre[0][lane], group.centre[1][lane], group.centre[2][lane]};
+            const glm::vec3 half{group.half[0][lane], group.half[1][lane], group.half[2][lane]};
+            visit(group.nodes[lane], Bounds{centre - half, centre + half});
+        }
+    }
+
     /// Around every `outer * pose[node] * box` that is finite.
     Bounds around(const Transform& outer, std::span<const Transform> pose) const noexcept;
 

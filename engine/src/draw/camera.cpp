@@ -40,15 +40,21 @@ glm::mat4 Camera::projection() const noexcept {
     return glm::perspectiveRH_NO(vertical_fov, aspect_of(*this), near_plane, far_plane);
 }
 
+// The box is out of view if even its innermost corner is outside one of the six planes. A crowd asks this of each
+// instance in each frame, so the planes come straight from the camera's axes, with no matrix.
 bool Camera::sees(const Bounds& bounds) const noexcept {
     if (bounds.empty()) return false;
-    const glm::mat4 rows = glm::transpose(projection() * view());
-    for (int side = 0; side < 6; ++side) {
-        const glm::vec4 plane = rows[3] + (side % 2 == 0 ? rows[side / 2] : -rows[side / 2]);
-        const glm::vec3 innermost = glm::mix(bounds.min, bounds.max, glm::greaterThan(glm::vec3{plane}, glm::vec3{0}));
-        if (glm::dot(plane, glm::vec4{innermost, 1.0F}) < 0.0F) return false;
-    }
-    return true;
+    const glm::vec3 centre = 0.5F * bounds.min + 0.5F * bounds.max - position,
+                    half = 0.5F * bounds.max - 0.5F * bounds.min;
+    const auto outside = [&](const glm::vec3& inwards, float offset) {
+        return glm::dot(inwards, centre) + glm::dot(glm::abs(inwards), half) < offset;
+    };
+    const glm::mat3 axes = glm::mat3_cast(orientation);
+    const glm::vec3 ahead = -axes[2];
+    if (outside(ahead, near_plane) || outside(-ahead, -far_plane)) return false;
+    const glm::vec3 rise = ahead * std::tan(0.5F * vertical_fov), spread = rise * aspect_of(*this);
+    return !(outside(spread + axes[0], 0.0F) || outside(spread - axes[0], 0.0F) || outside(rise + axes[1], 0.0F) ||
+             outside(rise - axes[1], 0.0F));
 }
 
 }  // namespace mdlrt

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "draw/light_choice.hpp"
+#include "draw/reach.hpp"
 #include "playback/clip_cache.hpp"
 
 #include <mdlrt/engine/instance.hpp>
@@ -62,6 +63,8 @@ public:
     virtual std::span<const Transform> pose() const noexcept = 0;
     /// In world space.
     virtual Bounds bounds() const noexcept = 0;
+    /// For any times and weights of the clips that it now has.
+    virtual Reach reach() = 0;
     virtual std::optional<Hit> intersect(const Segment& segment, std::uint32_t surfaces) const noexcept = 0;
 
     virtual std::optional<Hook> find_hook(std::string_view name) const noexcept = 0;

@@ -121,6 +121,7 @@ void finish_restoring(InstanceState& state) noexcept {
 }  // namespace
 
 void InstanceState::transfer(StateStream& stream) {
+    if (stream.restoring()) own_reach.reset();
     stream(world, forced_lod, lod);
     stream.require(is_sound(world) && forced_lod.value_or(0) >= 0, "its place or level of detail is impossible");
     stream.within(own_alpha, 0.0F, 1.0F);

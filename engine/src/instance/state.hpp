@@ -1,5 +1,6 @@
 // The half of an instance that is the same for every format. It is also all there is of a nested instance, one that a
-// model brings with it and no host sees. frame.cpp, playing.cpp and saving.cpp each have one group of its calls.
+// model brings with it and no host sees. frame.cpp, playing.cpp, reach.cpp and saving.cpp each have one group of its
+// calls.
 #pragma once
 
 #include "instance/actor.hpp"
@@ -31,6 +32,8 @@ struct InstanceState {
     /// Under a carrier of that opacity.
     void collect(const Camera& camera, DrawList& list, float carrier_alpha);
     [[nodiscard]] Bounds bounds() const noexcept;
+    /// Of the sphere about its origin that it cannot leave, at that scale. May be infinite or NaN.
+    [[nodiscard]] float radius(float scale);
     /// Sets `world` alone, for an instance that is about to be evaluated.
     void place(const Transform& model_to_world) noexcept;
     /// Brings all that hangs on `world` up to date with it.
@@ -89,6 +92,9 @@ struct InstanceState {
 
     std::vector<Light> lights;  ///< Its own in rising order of id, and then its attachments'.
     LightChoice light_choice;
+
+    std::optional<Reach> own_reach;  ///< Empty until it is asked for, and after any change but the layers'.
+    std::uint64_t reach_is_for = 0;  ///< A hash of the layers' clips.
 
     std::unique_ptr<Actor> actor;
     std::vector<Attachment> attachments;

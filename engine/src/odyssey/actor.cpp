@@ -2,6 +2,7 @@
 
 #include "odyssey/collision/mesh_trace.hpp"
 #include "odyssey/draw/lights.hpp"
+#include "odyssey/draw/reach.hpp"
 
 #include <mdlrt/internal/guarded.hpp>
 #include <mdlrt/loader/names.hpp>
@@ -113,6 +114,26 @@ Bounds Actor::bounds() const noexcept {
     bounds.add(references_.bounds());
     if (particles_) bounds.add(particles_->bounds());
     return bounds;
+}
+
+detail::Reach Actor::reach() {
+    // Particles go anywhere, and a flare shows on the screen wherever its light is.
+    const auto has_flare = [](const Lamp& lamp) { return lamp.flare.has_value(); };
+    if (particles_ || std::any_of(lamps_.begin(), lamps_.end(), has_flare)) return detail::Reach::unbounded();
+
+    detail::Reach reach{.in_world = references_.radius()};
+    for (std::size_t index = 0; index < levels_.size(); ++index) {
+        ReachFinder finder{levels_[index].model->draw_data(), levels_[index].poser.lasting_nodes()};
+        for (const std::unique_ptr<detail::ReadyClip>& clip : instance_.clips.all()) {
+            if (instance_.layers.has_clip(clip->number) || holds_clip(clip->number))
+                finder.add(as_animation(*clip).cursors[index].clip());
+        }
+        const detail::Reach level = finder.finish();
+        for (const auto part :
+             {&detail::Reach::nodes, &detail::Reach::surface, &detail::Reach::scale, &detail::Reach::in_world})
+            detail::raise(reach.*part, level.*part);
+    }
+    return reach;
 }
 
 std::optional<Hit> Actor::intersect(const Segment& segment, std::uint32_t surfaces) const noexcept {

@@ -29,6 +29,7 @@ Result<void> Actor::speak(const LipTrack& track) {
         if (talk) {
             const ReadyAnimation& shapes = as_animation(instance_.ready(*talk));
             catch_up();
+            instance_.own_reach.reset();
             const Speech* const earlier = speaks() ? speech_.get() : nullptr;
             speech_ = track.keys.empty() ? nullptr : std::make_unique<Speech>(shapes, track, earlier);
         }

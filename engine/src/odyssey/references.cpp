@@ -141,6 +141,13 @@ Bounds References::bounds() const noexcept {
     return bounds;
 }
 
+float References::radius() {
+    float most = 0.0F;
+    for (const Child& child : children_)
+        detail::raise(most, child.instance->radius(1.0F));
+    return most;
+}
+
 void References::transfer(detail::StateStream& stream) {
     stream.count(children_.size());
     for (const Child& child : children_)

@@ -49,6 +49,8 @@ public:
     void collect(const Camera& camera, const detail::InstanceState& holder, DrawList& list);
     /// In world space.
     Bounds bounds() const noexcept;
+    /// How far from its node any of them can get.
+    float radius();
     void transfer(detail::StateStream& stream);
 
 private:

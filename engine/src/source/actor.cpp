@@ -97,6 +97,16 @@ int Actor::collect(const Camera& camera, Range lights, DrawList& list) {
     return drawer_.collect(pose(), context, camera, list);
 }
 
+detail::Reach Actor::reach() {
+    const ReachTables& tables = model_.reach_tables();
+    Links links = tables.at_rest();
+    for (const SequencePlayer& player : mixer_.autoplay())
+        links.add(tables.of(player.sequence()));
+    for (const detail::LayerState& layer : instance_.layers.all())
+        links.add(tables.of(static_cast<const ReadySequence&>(instance_.clips[layer.clip]).player.sequence()));
+    return tables.reach(links);
+}
+
 std::span<const Hitbox> Actor::hitbox_records() const noexcept {
     const auto sets = header().hitbox_sets();
     return sets.empty() ? std::span<const Hitbox>{} : sets[hitbox_set_].hitboxes();

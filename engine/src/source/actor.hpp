@@ -33,6 +33,7 @@ public:
 
     std::span<const Transform> pose() const noexcept override { return poser_.bones(); }
     Bounds bounds() const noexcept override { return drawer_.bounds(pose(), instance_.world); }
+    detail::Reach reach() override;
     std::optional<Hit> intersect(const Segment& segment, std::uint32_t surfaces) const noexcept override;
     std::optional<detail::Hook> find_hook(std::string_view name) const noexcept override;
     Transform hook_transform(const detail::Hook& hook) const noexcept override;

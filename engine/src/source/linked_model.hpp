@@ -5,6 +5,7 @@
 #include "library/warner.hpp"
 #include "source/animation/binder.hpp"
 #include "source/draw/draw_data.hpp"
+#include "source/draw/reach.hpp"
 #include "source/model/skeleton.hpp"
 #include "source/pose/jiggle.hpp"
 
@@ -56,6 +57,10 @@ public:
     const DrawData& draw_data() const noexcept { return draw_data_; }
     std::span<const JiggleSpec> jiggle_bones() const noexcept { return jiggle_bones_; }
     std::span<const std::size_t> autoplay_clips() const noexcept { return autoplay_clips_; }
+    /// Built on first use.
+    const ReachTables& reach_tables() const {
+        return reach_tables_.get([&] { return ReachTables{merged_, skeleton_, draw_data_.mesh_set()}; });
+    }
     /// Binds on first use, and warns if the sequence was only declared. Throws an `Error`.
     const BoundClip& bound(std::size_t clip) const;
     void warn(detail::Rule rule, std::string message, std::string_view node = {}) const;
@@ -81,6 +86,7 @@ private:
     std::vector<std::size_t> autoplay_clips_;
     detail::NameIndexes name_indexes_;
     mutable Binder binder_;
+    detail::Lazy<ReachTables> reach_tables_;
 };
 
 }  // namespace mdlrt::source::runtime

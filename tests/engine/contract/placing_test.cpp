@@ -1,6 +1,7 @@
 // Moving an instance, holding its nodes, hanging others on it and lighting it, in both formats.
 #include "support/catch.hpp"
 #include "support/character.hpp"
+#include "support/director.hpp"
 
 #include <glm/geometric.hpp>
 
@@ -130,6 +131,31 @@ TEST_CASE("An override is exact after one update, in any space") {
     actor.override_node(99, {}, {});
     actor.update(0);
     CHECK(actor.pose()[hand].position == at(5, 10, 0));
+}
+
+TEST_CASE("Nothing that is drawn leaves the reach that was given before it was posed") {
+    Character walker{GENERATE(Format::odyssey, Format::source)};
+    Instance& actor = walker.actor;
+    must(actor.play("walk"));
+    // The hip goes 10, the tail hangs 10 from it, and its mesh reaches up to 10 more.
+    CHECK(actor.reach().max.x == Approx(26).margin(5));
+    CHECK(Camera{.position = {0, 0, 100}}.sees(actor.reach()));
+    CHECK_FALSE(Camera{.position = {0, 0, -100}}.sees(actor.reach()));
+
+    actor.set_attachment_offset(must(actor.attach("hand", walker.instance("walk"))), {{3, 0, 0}, 2});
+    Director director{7};
+    for (int frame = 0; frame < 400; ++frame) {
+        director.begin_frame(actor);
+        if (frame == 200) actor.set_transform({{}, 3});
+        if (frame == 300) actor.override_node(1, {{500, 0, 0}, 4}, {OverrideOptions::Space::world});
+        const Bounds reach = actor.reach();
+        if (frame % 3 == 0) continue;
+        actor.evaluate();
+        Bounds all = reach;
+        for (const glm::vec3& corner : corners_of(actor))
+            all.add(corner);
+        REQUIRE((all.min == reach.min && all.max == reach.max));
+    }
 }
 
 TEST_CASE("Lights are chosen by priority, and a baked one shines only if it affects instances") {

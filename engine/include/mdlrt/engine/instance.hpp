@@ -129,6 +129,12 @@ public:
     [[nodiscard]] std::span<const Light> lights() const noexcept;
     /// In world space, as posed, with attachments.
     [[nodiscard]] Bounds bounds() const noexcept;
+    /// A box in world space that no evaluation can take this instance or its attachments out of, whatever times and
+    /// weights its present clips have. It needs no pose, so a host can `advance`, test it with `Camera::sees`, and skip
+    /// `evaluate` and `collect` for what is out of view. It is about three times as wide as `bounds`, and fills the
+    /// world for a model with particles or flares. It costs little, and allocates nothing, except after a change of
+    /// clips.
+    [[nodiscard]] Bounds reach();
     /// The nearest hit on Odyssey's meshes or Source's hitboxes, without attachments. A walkmesh face or a hitbox
     /// counts only if the bit of its `Hit::surface` is set.
     [[nodiscard]] std::optional<Hit> intersect(const Segment& segment, std::uint32_t surfaces = ~0U) const noexcept;

@@ -13,7 +13,6 @@ namespace {
 // The game's own numbers.
 constexpr std::size_t second_half = 88;  // Its first vertex.
 constexpr float step_seconds = 0.001F;
-constexpr float longest_swing = 1.0F;  // In one tick. A longer one is a jump, and leaves no trail.
 
 /// Any less is rounding.
 constexpr float shortest_swing = 1e-5F;

@@ -10,6 +10,8 @@ class Blade {
 public:
     /// The game sweeps each half of a moving blade in this many steps, and then adds its edge.
     static constexpr int sweep_steps = 12;
+    /// Metres. A node that goes farther in one tick has jumped, and leaves no trail.
+    static constexpr float longest_swing = 1.0F;
     /// The vertices of the fullest trail: two halves, whose strips are each three squares of two triangles.
     static constexpr std::size_t most_vertices = std::size_t{2} * (sweep_steps + 1) * 3 * 6;
 

@@ -37,6 +37,7 @@ public:
 
     /// In model space.
     std::span<const Transform> pose() const noexcept { return pose_; }
+    std::span<const Transform> lasting_nodes() const noexcept { return lasting_.nodes; }
     /// For its `values`.
     const LocalPose& local() const noexcept {
         return lasting_.values.empty() ? skeleton_->rest : adjusted_ ? shown_ : lasting_;

@@ -28,6 +28,7 @@ public:
     explicit Mixer(MixContext& context);
 
     void add_autoplay(const BoundClip& sequence);
+    [[nodiscard]] std::span<const SequencePlayer> autoplay() const noexcept { return autoplay_; }
     /// The most IK rules that a frame of those layers can queue.
     [[nodiscard]] std::size_t most_rules(const detail::LayerStack& layers) const noexcept;
 

@@ -5,6 +5,7 @@
 #include <mdlrt/internal/rules.hpp>
 
 #include <fmt/format.h>
+#include <glm/geometric.hpp>
 
 namespace mdlrt::source::runtime {
 namespace {
@@ -175,6 +176,16 @@ float from_half(std::uint16_t half) noexcept {
     return std::bit_cast<float>(bits) * 0x1p112F;
 }
 
+/// Calls `work(decode)` with what turns the file's stored deltas into floats.
+template <class Work>
+void with_decoder(const Header& header, Work work) {
+    if ((header.flags & header_flag::flexes_converted) == 0)
+        return work([](std::uint16_t bits) { return from_half(bits); });
+    const bool own_step = (header.flags & header_flag::has_flex_scale) != 0;
+    const float step = own_step ? bounded(header.flex_scale, 0.0F, largest_delta_step) : usual_delta_step;
+    work([step](std::uint16_t bits) { return step * static_cast<std::int16_t>(bits); });
+}
+
 template <class Decode>
 void add_deltas(const Flex& flex, glm::vec2 sides, std::span<StreamVertex> vertices, Decode decode) noexcept {
     for (const VertexDelta& delta : flex.deltas()) {
@@ -234,18 +245,35 @@ bool is_flexed(const Mesh& mesh, std::span<const float> weights) noexcept {
 
 void apply_flexes(const Header& header, const Mesh& mesh, std::span<const float> weights,
                   std::span<StreamVertex> vertices) noexcept {
-    const bool fixed_point = (header.flags & header_flag::flexes_converted) != 0;
-    const bool own_scale = (header.flags & header_flag::has_flex_scale) != 0;
-    const float step = own_scale ? bounded(header.flex_scale, 0.0F, largest_delta_step) : usual_delta_step;
-    const auto from_fixed = [step](std::uint16_t bits) { return step * static_cast<std::int16_t>(bits); };
-    for (const Flex& flex : mesh.flexes()) {
-        const glm::vec2 sides = strengths(flex, weights);
-        if (sides == glm::vec2{0.0F}) continue;
-        if (fixed_point)
-            add_deltas(flex, sides, vertices, from_fixed);
-        else
-            add_deltas(flex, sides, vertices, [](std::uint16_t bits) { return from_half(bits); });
+    with_decoder(header, [&](auto decode) {
+        for (const Flex& flex : mesh.flexes()) {
+            if (const glm::vec2 sides = strengths(flex, weights); sides != glm::vec2{0.0F})
+                add_deltas(flex, sides, vertices, decode);
+        }
+    });
+}
+
+float farthest_flex(const Header& header) {
+    float farthest = 0.0F;
+    std::vector<float> travel;
+    const auto measure = [&](const Mesh& mesh, auto decode) {
+        travel.clear();
+        for (const Flex& flex : mesh.flexes()) {
+            for (const VertexDelta& delta : flex.deltas()) {
+                if (delta.vertex >= mesh.vertex_count) continue;
+                if (delta.vertex >= travel.size()) travel.resize(delta.vertex + 1U);
+                const glm::vec3 move{decode(delta.position[0]), decode(delta.position[1]), decode(delta.position[2])};
+                farthest = std::max(farthest, travel[delta.vertex] += glm::length(move));
+            }
+        }
+    };
+    for (const BodyPart& part : header.body_parts()) {
+        for (const Submodel& model : part.models()) {
+            for (const Mesh& mesh : model.meshes())
+                with_decoder(header, [&](auto decode) { measure(mesh, decode); });
+        }
     }
+    return farthest;
 }
 
 }  // namespace mdlrt::source::runtime

@@ -33,4 +33,7 @@ std::optional<RuleFault> run_rules(const Header& header, std::span<const float> 
 void apply_flexes(const Header& header, const Mesh& mesh, std::span<const float> weights,
                   std::span<StreamVertex> vertices) noexcept;
 
+/// The farthest that any vertex goes with every flex at its full strength. This one allocates.
+[[nodiscard]] float farthest_flex(const Header& header);
+
 }  // namespace mdlrt::source::runtime
