@@ -1,5 +1,6 @@
 #include "support/character.hpp"
 
+#include "support/director.hpp"
 #include "support/source_clips.hpp"
 
 #include <mdlrt/loader/odyssey/controllers.hpp>
@@ -128,6 +129,60 @@ Instance Character::fully_dressed(std::uint64_t seed) {
         actor.model()->format() == Format::odyssey ? dressed_for_odyssey(*this, seed) : dressed_for_source(*this, seed);
     under_test = plain;
     return dressed;
+}
+
+Instance caught_in_action(Character& scene) {
+    Instance instance = scene.fully_dressed(7);
+    instance.teleport({{3, 2, 0}, 1, turn(30)});
+    instance.override_node(instance.model()->find_node("hand").value(), {{0, 0, 1}},
+                           {.weight = 0.5F, .additive = true});
+    if (auto* const kotor = instance.as<odyssey::Controls>()) {
+        must(kotor->speak({2, {{0, 2}, {2, 9}}}));
+        kotor->look_at({{5, 9, 1}});
+    } else {
+        must(instance.as<source::Controls>()->set_flex("smile", 0.5F));
+        instance.as<source::Controls>()->set_ik_target("lever", Transform{});
+    }
+    must(instance.play("crouch"));
+    run(instance, 0.4F, 60, {.trace = hit_slope});
+    must(instance.play("walk"));
+    must(instance.play("crouch", {.loop = false, .queue = true}));
+    must(instance.set_layer({.id = 5, .clip = Character::reach, .weight = 0.5F, .ending = Layer::Ending::hold}));
+    run(instance, 0.15F, 60, {.trace = hit_slope});
+    instance.advance(0.01F);
+    return instance;
+}
+
+void fuzz_saved_state(std::string_view input) {
+    struct Subject {
+        explicit Subject(Format format) : scene(format), instance(caught_in_action(scene)) { instance.save(sound); }
+        Character scene;
+        Instance instance;
+        Bytes sound;
+    };
+    static Subject subjects[] = {Subject{Format::odyssey}, Subject{Format::source}};
+
+    Bytes bytes = bytes_of(input), after;
+    reseal(bytes);
+    for (Subject& subject : subjects) {
+        if (!subject.instance.restore(bytes)) {
+            subject.instance.save(after);
+            if (after != subject.sound) std::abort();
+            continue;
+        }
+        Director director{static_cast<std::uint32_t>(bytes.size())};
+        director.end_frame(subject.instance);
+        for (int frame = 0; frame < 3; ++frame) {
+            director.begin_frame(subject.instance);
+            std::ignore = subject.instance.reach();
+            director.end_frame(subject.instance);
+            std::ignore = subject.instance.intersect({subject.instance.bounds().centre(), {}});
+        }
+        // Whatever an instance can come to, it can be saved and restored from.
+        subject.instance.save(after);
+        must(subject.instance.restore(after));
+        must(subject.instance.restore(subject.sound));
+    }
 }
 
 }  // namespace mdlrt::test

@@ -28,6 +28,13 @@ struct Character : Scene {
     Instance actor;
 };
 
+/// A fully dressed character in the middle of a frame, with a fade, a queue, an override and its effects under way.
+Instance caught_in_action(Character& scene);
+
+/// Restores bytes whose checksum is made to fit, and puts what comes of it through some frames. Aborts unless bytes
+/// that are refused leave the instance as it was.
+void fuzz_saved_state(std::string_view input);
+
 /// Within what Source's packing keeps.
 inline Near at(float x, float y, float z) {
     return {{x, y, z}, 0.01F};
