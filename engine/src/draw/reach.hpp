@@ -29,7 +29,7 @@ struct Reach {
 };
 
 /// Unlike `std::max`, it keeps a NaN, which then counts as unbounded.
-inline void raise(float& most, float value) noexcept {
+inline void raise_to(float& most, float value) noexcept {
     if (value > most || std::isnan(value)) most = value;
 }
 

@@ -44,8 +44,8 @@ float detail::InstanceState::radius(float scale) {
         const float hook_scale = attachment.hook.merges_bones ? scale * reach.scale : 1.0F;
         const float child_scale = hook_scale * std::abs(attachment.offset.scale);
         const float hook = reach.nodes * (attachment.hook.merges_bones ? std::max(scale, child_scale) : scale);
-        raise(radius,
-              hook + hook_scale * glm::length(attachment.offset.position) + attachment.state().radius(child_scale));
+        raise_to(radius,
+                 hook + hook_scale * glm::length(attachment.offset.position) + attachment.state().radius(child_scale));
     }
     return radius;
 }

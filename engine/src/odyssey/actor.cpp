@@ -131,7 +131,7 @@ detail::Reach Actor::reach() {
         const detail::Reach level = finder.finish();
         for (const auto part :
              {&detail::Reach::nodes, &detail::Reach::surface, &detail::Reach::scale, &detail::Reach::in_world})
-            detail::raise(reach.*part, level.*part);
+            detail::raise_to(reach.*part, level.*part);
     }
     return reach;
 }

@@ -144,7 +144,7 @@ Bounds References::bounds() const noexcept {
 float References::radius() {
     float most = 0.0F;
     for (const Child& child : children_)
-        detail::raise(most, child.instance->radius(1.0F));
+        detail::raise_to(most, child.instance->radius(1.0F));
     return most;
 }
 

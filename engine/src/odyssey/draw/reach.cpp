@@ -9,7 +9,7 @@
 namespace mdlrt::odyssey::runtime {
 namespace {
 
-using detail::farthest_in, detail::raise;
+using detail::farthest_in, detail::raise_to;
 
 /// How much longer a vector can get when it is turned by an orientation of that squared length.
 float stretch_of(float norm) noexcept {
@@ -23,7 +23,7 @@ float radius_of(const Part& part) noexcept {
     if (!part.springs) return radius;
     float stray = 0.0F;
     for (const Springs::Group& group : part.springs->groups)
-        raise(stray, *std::max_element(std::begin(group.reach), std::end(group.reach)));
+        raise_to(stray, *std::max_element(std::begin(group.reach), std::end(group.reach)));
     return radius + std::numbers::sqrt3_v<float> * stray;
 }
 
@@ -41,10 +41,10 @@ ReachFinder::ReachFinder(const DrawData& data, std::span<const Transform> nodes)
 void ReachFinder::add(const Target& target, const glm::vec4& value) noexcept {
     if (target.property == Property::values) return;
     Extent& extent = extents_[target.index];
-    if (target.property == Property::position) raise(extent.distance, glm::length(glm::vec3{value}));
-    if (target.property == Property::orientation) raise(extent.norm, glm::dot(value, value));
+    if (target.property == Property::position) raise_to(extent.distance, glm::length(glm::vec3{value}));
+    if (target.property == Property::orientation) raise_to(extent.norm, glm::dot(value, value));
     if (target.property != Property::scale) return;
-    raise(extent.scale, std::abs(value.x));
+    raise_to(extent.scale, std::abs(value.x));
     scales_ = scales_ || value.x != 1.0F;
 }
 
@@ -84,8 +84,8 @@ detail::Reach ReachFinder::finish() noexcept {
     const auto growth_of = [&](std::size_t node) { return extents_[node].scale * stretch_of(extents_[node].norm); };
     detail::Reach reach;
     for (std::size_t node = 0; node < extents_.size(); ++node) {
-        raise(reach.nodes, extents_[node].distance);
-        raise(reach.scale, growth_of(node));
+        raise_to(reach.nodes, extents_[node].distance);
+        raise_to(reach.scale, growth_of(node));
     }
 
     reach.surface = reach.nodes;
@@ -94,13 +94,13 @@ detail::Reach ReachFinder::finish() noexcept {
         if (part.kind == Part::Kind::blade) reach.in_world = Blade::longest_swing;
         const float own_node = extents_[part.node].distance;
         if (part.kind != Part::Kind::skin) {
-            raise(reach.surface, own_node + growth_of(part.node) * radius_of(part));
+            raise_to(reach.surface, own_node + growth_of(part.node) * radius_of(part));
             continue;
         }
         part.mesh->bone_boxes.for_each([&](std::size_t bone, const Bounds& box) {
             const float from_origin = extents_[bone].distance + growth_of(bone) * farthest_in(box);
             // A skin follows its bones as if they had no scale, and the result is then scaled about its own node.
-            raise(reach.surface, scales_ ? own_node + growth_of(part.node) * (own_node + from_origin) : from_origin);
+            raise_to(reach.surface, scales_ ? own_node + growth_of(part.node) * (own_node + from_origin) : from_origin);
         });
     }
     return reach;

@@ -8,7 +8,7 @@
 namespace mdlrt::source::runtime {
 namespace {
 
-using detail::raise;
+using detail::raise_to;
 
 constexpr float unbounded = detail::Reach::unbounded().nodes;
 /// A file can claim far more frames than it holds data for. A sequence with more than this is not measured.
@@ -19,11 +19,11 @@ float procedural_length(const Bone& bone) noexcept {
     float length = 0.0F;
     if (const auto* const record = bone.procedural<QuatInterpBone>()) {
         for (const QuatInterpTrigger& trigger : record->triggers())
-            raise(length, glm::length(trigger.position.get()));
+            raise_to(length, glm::length(trigger.position.get()));
     }
     if (const auto* const record = bone.procedural<AxisInterpBone>()) {
         for (const Vec3& position : record->positions)
-            raise(length, glm::length(position.get()));
+            raise_to(length, glm::length(position.get()));
     }
     if (const auto* const record = bone.procedural<AimAtBone>())
         length = record->parent == bone.parent ? glm::length(record->base_position.get()) : unbounded;
@@ -43,7 +43,7 @@ float spring_travel(const Bone& bone) noexcept {
 
 void Links::add(const Links& later) noexcept {
     for (std::size_t bone = 0; bone < added.size(); ++bone) {
-        raise(replaced[bone], later.replaced[bone]);
+        raise_to(replaced[bone], later.replaced[bone]);
         added[bone] += later.added[bone];
     }
 }
@@ -54,7 +54,7 @@ ReachTables::ReachTables(const VirtualModel& model, const Skeleton& skeleton, co
     const Header& header = model.file().header();
     for (std::size_t bone = 0; bone < skeleton.size(); ++bone) {
         at_rest_.replaced[bone] = glm::length(skeleton.rest().position(bone));
-        raise(at_rest_.replaced[bone], procedural_length(header.bones()[bone]));
+        raise_to(at_rest_.replaced[bone], procedural_length(header.bones()[bone]));
         at_rest_.added[bone] = spring_travel(header.bones()[bone]);
     }
     for (const BoneController& record : header.bone_controllers()) {
@@ -63,7 +63,7 @@ ReachTables::ReachTables(const VirtualModel& model, const Skeleton& skeleton, co
     }
     const float flexed = farthest_flex(header);
     meshes.bone_boxes.for_each(
-        [&](std::size_t bone, const Bounds& box) { raise(radii_[bone], detail::farthest_in(box) + flexed); });
+        [&](std::size_t bone, const Bounds& box) { raise_to(radii_[bone], detail::farthest_in(box) + flexed); });
 }
 
 const Links& ReachTables::of(const BoundClip& sequence) const {
@@ -90,7 +90,7 @@ Links ReachTables::measure(const BoundClip& sequence) const {
             const float cycle = static_cast<float>(frame) / static_cast<float>(std::max(frames - 1, 1));
             const LocalPose& pose = cursor.sample(*animation, cycle, room);
             for (std::size_t bone = 0; bone < bones; ++bone) {
-                if (sequence.weights[bone] > 0.0F) raise(lengths[bone], glm::length(pose.position(bone)));
+                if (sequence.weights[bone] > 0.0F) raise_to(lengths[bone], glm::length(pose.position(bone)));
             }
         }
     }
@@ -116,11 +116,11 @@ detail::Reach ReachTables::reach(const Links& links) const {
     for (std::size_t bone = 0; bone < skeleton_.size(); ++bone) {
         const int parent = skeleton_.parents()[bone];
         distances[bone] = (parent != none ? distances[parent] : 0.0F) + links.replaced[bone] + links.added[bone];
-        raise(reach.nodes, distances[bone]);
-        raise(reach.surface, distances[bone] + radii_[bone]);
+        raise_to(reach.nodes, distances[bone]);
+        raise_to(reach.surface, distances[bone] + radii_[bone]);
     }
     for (const AttachmentInfo& attachment : model_.attachments)
-        raise(reach.nodes, distances[attachment.bone] + glm::length(attachment.local.position));
+        raise_to(reach.nodes, distances[attachment.bone] + glm::length(attachment.local.position));
     return reach;
 }
 
