@@ -29,7 +29,7 @@ int frame_number(float value) {
 
 }  // namespace
 
-ShadingOverrides::ShadingOverrides(const Style& style, const Parameters& values) noexcept
+Appearance::Appearance(const Style& style, const Parameters& values) noexcept
     : style_(style),
       fractions_(values[Param::fraction_start], values[Param::fraction_mid], values[Param::fraction_end]),
       life_(style.update == Update::lightning ? 1 : values[Param::life]),
@@ -41,7 +41,7 @@ ShadingOverrides::ShadingOverrides(const Style& style, const Parameters& values)
               stop(values, Param::colour_end, Param::alpha_end, Param::size_end, Param::height_end, tall)};
 }
 
-Look ShadingOverrides::look(const Particle& particle) const noexcept {
+Look Appearance::look(const Particle& particle) const noexcept {
     const auto& [start, mid, end] = stops_;
     Look look = start;
     if (life_ >= 0) {
@@ -65,7 +65,7 @@ Look ShadingOverrides::look(const Particle& particle) const noexcept {
     return look;
 }
 
-float ShadingOverrides::reach() const noexcept {
+float Appearance::reach() const noexcept {
     float farthest = 0;
     for (const Look& each : stops_)
         farthest = std::max(farthest, glm::length(each.half_size));
@@ -73,7 +73,7 @@ float ShadingOverrides::reach() const noexcept {
     return farthest * (style_.render == Render::motion_blur ? 4.0F : doubled ? 2.0F : 1.0F);
 }
 
-Cell ShadingOverrides::cell(const Particle& particle, int ahead) const noexcept {
+Cell Appearance::cell(const Particle& particle, int ahead) const noexcept {
     int frame = first_frame_;
     if (const int count = std::abs(last_frame_ - first_frame_) + 1; count > 1) {
         const auto drawn = [&](int salt) {

@@ -19,9 +19,9 @@ struct Cell {
 };
 
 /// Borrows `style`.
-class ShadingOverrides {
+class Appearance {
 public:
-    ShadingOverrides(const Style& style, const Parameters& values) noexcept;
+    Appearance(const Style& style, const Parameters& values) noexcept;
 
     Look look(const Particle& particle) const noexcept;
     /// The farthest that a corner lies from its particle, at any age.

@@ -116,7 +116,7 @@ private:
     }
 
     const Style& style_;
-    ShadingOverrides appearance_;
+    Appearance appearance_;
     Carry carry_;
     float seconds_;
     Layer layer_;
@@ -145,7 +145,7 @@ Bounds bounds_of(const Emitter& emitter, float seconds_since_tick) noexcept {
         bounds.min = glm::min(bounds.min, streaks ? glm::min(particle.position, particle.tail) : particle.position);
         bounds.max = glm::max(bounds.max, streaks ? glm::max(particle.position, particle.tail) : particle.position);
     }
-    const float reach = ShadingOverrides{emitter.style(), emitter.now().values}.reach();
+    const float reach = Appearance{emitter.style(), emitter.now().values}.reach();
     return {bounds.min - reach, bounds.max + reach};
 }
 
