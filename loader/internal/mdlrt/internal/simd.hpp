@@ -124,6 +124,7 @@ struct Vector {
         return mask;
     }
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define MDLRT_ARITHMETIC(OP)                                                                                           \
     friend Vector operator OP(Vector a, Vector b) noexcept {                                                           \
         return from([&](std::size_t lane) { return a.data[lane] OP b.data[lane]; });                                   \
@@ -148,6 +149,7 @@ struct Vector {
     friend Mask<Lane> operator OP(Vector a, Vector b) noexcept {                                                       \
         return where([&](std::size_t lane) { return a.data[lane] OP b.data[lane]; });                                  \
     }
+    // NOLINTEND(bugprone-macro-parentheses)
     // clang-format off
     MDLRT_ARITHMETIC(+) MDLRT_ARITHMETIC(-) MDLRT_ARITHMETIC(*) MDLRT_ARITHMETIC(/)
     MDLRT_BITWISE(&) MDLRT_BITWISE(|) MDLRT_BITWISE(^)
