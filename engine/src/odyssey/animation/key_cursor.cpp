@@ -2,6 +2,8 @@
 
 #include "odyssey/model/controllers.hpp"
 
+#include <cassert>
+
 namespace mdlrt::odyssey::runtime {
 namespace {
 
@@ -24,6 +26,7 @@ void put(const glm::quat& orientation, float weight, Transform& node) noexcept {
 /// The interval that holds `time`. In play it is nearly always the last one or the next, and only otherwise is it
 /// sought.
 inline std::uint32_t move_on(const Track& track, std::uint32_t interval, float time) noexcept {
+    assert(interval <= track.last);
     const auto holds = [&] {
         return (interval == 0 || track.times[interval] < time) &&
                (interval == track.last || time <= track.times[interval + 1]);
@@ -35,7 +38,8 @@ inline std::uint32_t move_on(const Track& track, std::uint32_t interval, float t
 
 /// Frames are evenly spaced, and each vertex's lie together. Binding has not checked their values.
 void apply_morph(const Morph& morph, float time, float weight, LocalPose& pose) noexcept {
-    constexpr float largest = 1e12F;
+    constexpr float largest = 1e12F;  // Of a usable value; NaN fails the same test.
+    assert(morph.frames > 0);
     const float place = detail::bounded(time / morph.period, 0.0F, static_cast<float>(morph.frames - 1));
     const std::size_t frame = detail::index_from(place, morph.frames);
     const std::size_t next = std::min<std::size_t>(frame + 1, morph.frames - 1);
@@ -51,9 +55,12 @@ void apply_morph(const Morph& morph, float time, float weight, LocalPose& pose) 
     }
 }
 
+/// A whole application samples straight into the pose. Any other goes by way of the scratch, and since tracks are in
+/// order of depth, samples only the groups that it needs.
 void mix_rotations(std::span<const Track> tracks, std::span<RotationLanes> groups, bool packed, float time,
                    const Mixing& mixing, LocalPose& pose) noexcept {
     if (mixing.whole()) return sample_rotations(groups, packed, time, pose.nodes.data());
+    assert(mixing.scratch.size() >= pose.nodes.size());
     const auto within = [&](const Track& track) { return track.target.depth <= mixing.depth; };
     tracks = {tracks.begin(), std::partition_point(tracks.begin(), tracks.end(), within)};
     sample_rotations(groups.first((tracks.size() + 3) / 4), packed, time, mixing.scratch.data());

@@ -41,6 +41,7 @@ Appearance::Appearance(const Style& style, const Parameters& values) noexcept
               stop(values, Param::colour_end, Param::alpha_end, Param::size_end, Param::height_end, tall)};
 }
 
+// Colour and size run through three stops, each at its own fraction of the life, or straight from first to last.
 Look Appearance::look(const Particle& particle) const noexcept {
     const auto& [start, mid, end] = stops_;
     Look look = start;
@@ -73,6 +74,7 @@ float Appearance::reach() const noexcept {
     return farthest * (style_.render == Render::motion_blur ? 4.0F : doubled ? 2.0F : 1.0F);
 }
 
+// The texture is a grid of frames. A random frame is drawn from the particle's seed and the step, so none is stored.
 Cell Appearance::cell(const Particle& particle, int ahead) const noexcept {
     int frame = first_frame_;
     if (const int count = std::abs(last_frame_ - first_frame_) + 1; count > 1) {

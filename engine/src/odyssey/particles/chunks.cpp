@@ -1,8 +1,12 @@
+// Each emitter has a small pool of instances, made in advance. In every frame the pool is put in the order of the
+// particles, which are known by their seeds: a particle keeps its instance for life, and a newborn takes a free one.
 #include "odyssey/particles/chunks.hpp"
 
 #include "odyssey/particles/quads.hpp"
 
 #include <mdlrt/internal/guarded.hpp>
+
+#include <cassert>
 
 namespace mdlrt::odyssey::particles {
 namespace {
@@ -41,6 +45,7 @@ Chunks::Chunks(const runtime::Nesting& nesting, std::size_t node, detail::Random
 }
 
 void Chunks::update(const Emitter& emitter, float seconds_since_tick, float seconds, const Environment& environment) {
+    assert(emitter.particles().size() <= pool_.size());
     const Carry carry = emitter.carry_since_tick();
     in_use_ = 0;
     for (const Particle& stored : emitter.particles()) {

@@ -1,8 +1,12 @@
+// A tick first moves the particles that there are and drops the dead, keeping their order, and then gives birth in the
+// emitter's own way: so many a second, so many a metre, all at once, or a single one. Lightning has no births: its
+// links are laid out anew at the end of each frame.
 #include "odyssey/particles/emitter.hpp"
 
 #include "base/fixed_step.hpp"
 #include "base/numbers.hpp"
 
+#include <cassert>
 #include <utility>
 
 namespace mdlrt::odyssey::particles {
@@ -20,7 +24,7 @@ std::size_t births(float count, std::size_t alive, std::size_t room) {
 Emitter::Emitter(const Style& style, std::uint64_t seed, std::size_t comfortable)
     : style_(style), random_(seed), lightning_(random_), comfortable_(comfortable) {}
 
-void Emitter::reach(const Moment& now) {
+void Emitter::arrive_at(const Moment& now) {
     frame_end_ = now;
     if (!std::exchange(started_, true)) last_tick_ = now;
 }
@@ -41,7 +45,7 @@ void Emitter::trim() {
 }
 
 void Emitter::tick(const Moment& now, const Surroundings& surroundings, std::size_t room) {
-    reach(now);
+    arrive_at(now);
     make_room_ahead(now.values);
     if (style_.update == Update::lightning) {
         lightning_.step(now.values, random_);
@@ -60,7 +64,7 @@ void Emitter::tick(const Moment& now, const Surroundings& surroundings, std::siz
 }
 
 void Emitter::end_frame(const Moment& now, std::size_t room) {
-    reach(now);
+    arrive_at(now);
     if (style_.update != Update::lightning) return;
     particles_.clear();
     if (active()) lightning_.lay_out(style_, frame_end_, room, particles_);
@@ -94,6 +98,7 @@ Carry Emitter::carry_since_tick() const noexcept {
 }
 
 void Emitter::give_birth(const Moment& now, std::size_t room) {
+    assert(style_.update != Update::lightning);
     const bool on = now.values[Param::birthrate] >= 1;
     if (style_.update == Update::explosion) {
         for (std::size_t left = detonated_ ? births(now.values[Param::birthrate], particles_.size(), room) : 0;
@@ -121,6 +126,7 @@ void Emitter::fountain(const Moment& now, std::size_t room) {
 }
 
 void Emitter::along_path(const Moment& now, std::size_t room) {
+    // Births are spread evenly along the way from the last tick, so that a fast emitter leaves no gaps.
     const glm::vec3 path = now.node.position - last_tick_.node.position;
     const float earned = glm::length(path) * now.values[Param::birthrate];
     const std::size_t count = births(births_owed_ + earned, particles_.size(), room);

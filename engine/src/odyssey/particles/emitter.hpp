@@ -34,7 +34,7 @@ public:
     std::size_t spare_memory() const noexcept { return particles_.capacity() - particles_.size(); }
 
 private:
-    void reach(const Moment& now);
+    void arrive_at(const Moment& now);
     void trim();
     void make_room_ahead(const Parameters& values);
     void give_birth(const Moment& now, std::size_t room);

@@ -1,3 +1,7 @@
+// A bolt is made in two steps. A spline runs from the emitter to its target through knots that stray from the straight
+// line; the links are then spread along it, and each is thrown aside by a jitter that winds round the spline and
+// dwindles towards both ends. Knots and jitter each come from a seed that is drawn anew after its own delay. A branch
+// is a smaller bolt that starts at one of the trunk's links.
 #include "odyssey/particles/lightning.hpp"
 
 #include "base/fixed_step.hpp"
@@ -5,14 +9,13 @@
 
 #include <glm/trigonometric.hpp>
 
+#include <cassert>
 #include <utility>
 
 namespace mdlrt::odyssey::particles {
 namespace {
 
-using detail::Random;
-
-using detail::FixedStep;
+using detail::FixedStep, detail::Random;
 
 struct Bolt {
     glm::vec3 start, end;
@@ -78,6 +81,7 @@ private:
 };
 
 void append(const Bolt& bolt, const Parameters& values, std::vector<Particle>& links) {
+    assert(bolt.links >= 2);
     const float length = glm::distance(bolt.start, bolt.end);
     const glm::quat frame = z_towards(unit_or(bolt.end - bolt.start, z_axis));
     const auto gaps = static_cast<float>(bolt.links - 1);
@@ -107,25 +111,29 @@ void append(const Bolt& bolt, const Parameters& values, std::vector<Particle>& l
 }
 
 Bolt branch_of(const Bolt& trunk, std::span<const Particle> links, Random& random) {
-    const float fork = random.uniform(0.1F, 0.9F);
+    // All are fractions: of the trunk's length, but for the lean, which is of the branch's.
+    constexpr float earliest_fork = 0.1F, latest_fork = 0.9F, rejoins_after = 0.5F;
+    constexpr float shortest = 0.25F, longest = 0.5F, leaning = 0.5F;
+    const float fork = random.uniform(earliest_fork, latest_fork);
     Bolt branch = trunk;
     branch.start = links[detail::index_from(fork * static_cast<float>(links.size() - 1) + 0.5F, links.size())].position;
     branch.scale = fork;
     branch.old_knots = branch.knots = random.next();
     branch.jitter ^= branch.knots;
     float share = 1 - fork;
-    if (fork <= 0.5F) {
+    if (fork <= rejoins_after) {
         // It ends in the air, leaning away from the trunk.
-        share *= random.uniform(0.25F, 0.5F);
-        const glm::vec3 lean = links.front().launch * (z_axis + sideways(random.uniform(0, full_turn), 0.5F));
+        share *= random.uniform(shortest, longest);
+        const glm::vec3 lean = links.front().launch * (z_axis + sideways(random.uniform(0, full_turn), leaning));
         branch.end = branch.start + lean * (share * glm::distance(trunk.start, trunk.end));
     }
     branch.links = 2 + static_cast<std::size_t>(share * static_cast<float>(trunk.links - 2));
     return branch;
 }
 
+/// Counts one more tick, and starts again once they make up `delay` seconds.
 bool has_passed(float& ticks, float delay) {
-    if (++ticks * FixedStep::tick < delay - FixedStep::tick / 100) return false;
+    if (++ticks * FixedStep::tick < delay - tick_slack) return false;
     ticks = 0;
     return true;
 }
@@ -140,6 +148,7 @@ void Lightning::step(const Parameters& values, Random& random) noexcept {
 
 void Lightning::lay_out(const Style& style, const Moment& moment, std::size_t room,
                         std::vector<Particle>& links) const {
+    assert(moment.target && links.empty());
     const Parameters& values = moment.values;
     const std::size_t count = detail::index_from(values[Param::birthrate], room + 1);
     if (count < 2) return;

@@ -1,3 +1,4 @@
+// A bolt of lightning, laid out as a ribbon of particles that do not move.
 #pragma once
 
 #include "base/random.hpp"
@@ -16,7 +17,7 @@ public:
 
     /// Draws new seeds when their delays have passed.
     void step(const Parameters& values, detail::Random& random) noexcept;
-    /// Appends the bolt and its branches, in at most `room` links. `moment` has a target.
+    /// Fills the empty `links` with the bolt and its branches, at most `room` of them. `moment` has a target.
     void lay_out(const Style& style, const Moment& moment, std::size_t room, std::vector<Particle>& links) const;
 
     void transfer(detail::StateStream& stream) {

@@ -1,3 +1,6 @@
+// A particle ages, is carried along if it follows its emitter, and takes one Euler step under its velocity, the wind
+// and gravity. One that has a target is then drawn onto a curve or pulled towards it. Last, the step is traced against
+// the host's world for a bounce. The tail, which streaks are drawn from, then closes in on the particle a little.
 #include "odyssey/particles/motion.hpp"
 
 #include "base/fixed_step.hpp"
@@ -5,6 +8,8 @@
 #include "base/random.hpp"
 
 #include <glm/ext/quaternion_common.hpp>
+
+#include <cassert>
 
 namespace mdlrt::odyssey::particles {
 namespace {
@@ -79,11 +84,12 @@ bool Motion::step(Particle& particle) const {
     return true;
 }
 
+/// Returns false if its life is over. A negative life has no end, and nor has that of an emitter's single particle.
 bool Motion::grow_older(Particle& particle) const noexcept {
     const float life = now_.values[Param::life];
     particle.age = one_tick_older(particle.age);
     particle.frames_shown += std::abs(now_.values[Param::fps]) * tick;
-    if (life < 0 || particle.age < life - tick / 100) return true;
+    if (life < 0 || particle.age < life - tick_slack) return true;
     if (style_.update != Update::single) return false;
     if (style_.loop) particle.age = particle.frames_shown = 0;
     return true;
@@ -97,7 +103,9 @@ glm::vec3 Motion::wind_at(const glm::vec3& position) const noexcept {
     return wind + unit_or(outwards, z_axis) * gust.speed * std::max(1 - glm::length(outwards) / gust.radius, 0.0F);
 }
 
+/// Each particle aims at a point of its own, in a cube about the target.
 glm::vec3 Motion::target_of(const Particle& particle) const noexcept {
+    assert(now_.target);
     detail::Random random{particle.seed};
     const float half = now_.values[Param::target_size] / 2;
     return now_.target->position +
@@ -116,6 +124,7 @@ void Motion::follow_curve(Particle& particle) const noexcept {
         (on_curve - particle.position) * detail::bounded(std::pow(u, 3 * values[Param::combine_time]), 0, 1);
 }
 
+/// Returns false if the step from `start` has passed close enough to the target to end the particle.
 bool Motion::attract(Particle& particle, const glm::vec3& start) const noexcept {
     const glm::vec3 target = target_of(particle);
     particle.velocity *= drag_;

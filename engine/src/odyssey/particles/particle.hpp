@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/blending.hpp"
+#include "base/fixed_step.hpp"
 #include "base/state_stream.hpp"
 
 #include <glm/common.hpp>
@@ -12,6 +13,9 @@
 #include <cstdint>
 
 namespace mdlrt::odyssey::particles {
+
+/// Seconds. Keeps a sum of ticks that should reach a time exactly from falling just short of it.
+inline constexpr float tick_slack = detail::FixedStep::tick / 100;
 
 /// In world space. A link of a lightning bolt is one too, whose `age` is how far along the bolt it lies.
 struct Particle {

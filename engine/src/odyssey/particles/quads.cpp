@@ -1,9 +1,16 @@
+// Every quad is two edges, a bottom and a top. A sprite's lie about the particle in the plane that its style names; a
+// streak's are at the particle and its tail; a ribbon's are at neighbouring particles. The edges of the last two turn
+// about their line to face the eye.
 #include "odyssey/particles/quads.hpp"
 
 #include "odyssey/particles/appearance.hpp"
 
 namespace mdlrt::odyssey::particles {
 namespace {
+
+constexpr std::size_t vertices_a_quad = 6;
+/// Frame blending adds the two frames before a particle's own and the two after it.
+constexpr std::size_t neighbouring_frames = 4;
 
 /// The bottom or top side of a quad.
 struct Edge {
@@ -14,11 +21,11 @@ struct Edge {
 
 class QuadWriter {
 public:
-    QuadWriter(const Emitter& emitter, float seconds_since_tick, Layer layer, const Camera& camera,
+    QuadWriter(const Emitter& emitter, float seconds_since_tick, QuadSet set, const Camera& camera,
                std::vector<StreamVertex>& stream)
         : style_(emitter.style()), appearance_(style_, emitter.now().values), carry_(emitter.carry_since_tick()),
-          seconds_(seconds_since_tick), layer_(layer), eye_(camera.position),
-          camera_right_(camera.orientation * x_axis), stream_(stream) {
+          seconds_(seconds_since_tick), set_(set), eye_(camera.position), camera_right_(camera.orientation * x_axis),
+          stream_(stream) {
         const glm::quat plane = style_.render == Render::local_plane   ? emitter.now().node.orientation
                                 : style_.render == Render::world_plane ? glm::quat{1.0F, glm::vec3{0.0F}}
                                                                        : camera.orientation;
@@ -93,7 +100,7 @@ private:
     }
 
     void frames(const Particle& particle, const Edge& bottom, const Edge& top) {
-        if (layer_ == Layer::frames)
+        if (set_ == QuadSet::frames)
             return quad(bottom, top, appearance_.cell(particle, 0), style_.frame_blending ? 0.5F : 1);
         const float phase = frame_phase(particle);
         quad(bottom, top, appearance_.cell(particle, 1), phase / 2);
@@ -119,7 +126,7 @@ private:
     Appearance appearance_;
     Carry carry_;
     float seconds_;
-    Layer layer_;
+    QuadSet set_;
     glm::vec3 eye_, camera_right_, right_, up_;
     std::vector<StreamVertex>& stream_;
 };
@@ -149,14 +156,14 @@ Bounds bounds_of(const Emitter& emitter, float seconds_since_tick) noexcept {
     return {bounds.min - reach, bounds.max + reach};
 }
 
-Range append_quads(const Emitter& emitter, float seconds_since_tick, Layer layer, const Camera& camera,
+Range append_quads(const Emitter& emitter, float seconds_since_tick, QuadSet set, const Camera& camera,
                    std::vector<StreamVertex>& stream) {
     const std::size_t first = stream.size();
     // Room for the steady state too, so that the list is warm as soon as the emitter is.
-    const std::size_t most =
-        first + (emitter.particles().size() + emitter.spare_memory()) * (layer == Layer::frames ? 6 : 24);
+    const std::size_t most = first + (emitter.particles().size() + emitter.spare_memory()) * vertices_a_quad *
+                                         (set == QuadSet::frames ? 1 : neighbouring_frames);
     if (most > stream.capacity()) stream.reserve(std::max(most, 2 * stream.capacity()));
-    QuadWriter{emitter, seconds_since_tick, layer, camera, stream}.write(emitter.particles());
+    QuadWriter{emitter, seconds_since_tick, set, camera, stream}.write(emitter.particles());
     return {static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(stream.size() - first)};
 }
 

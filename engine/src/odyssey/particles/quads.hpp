@@ -9,7 +9,7 @@
 namespace mdlrt::odyssey::particles {
 
 /// A stretch of triangles that is drawn with one blend.
-enum class Layer {
+enum class QuadSet {
     frames,      ///< Each particle's own frame.
     neighbours,  ///< With frame blending: the frames around it, to be added on top.
 };
@@ -21,7 +21,7 @@ Particle between_ticks(Particle particle, const Carry& carry, float seconds) noe
 Bounds bounds_of(const Emitter& emitter, float seconds_since_tick) noexcept;
 
 /// Appends six vertices for each quad, and returns where they are.
-Range append_quads(const Emitter& emitter, float seconds_since_tick, Layer layer, const Camera& camera,
+Range append_quads(const Emitter& emitter, float seconds_since_tick, QuadSet set, const Camera& camera,
                    std::vector<StreamVertex>& stream);
 
 }  // namespace mdlrt::odyssey::particles

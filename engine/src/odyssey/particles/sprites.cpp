@@ -5,6 +5,7 @@
 namespace mdlrt::odyssey::particles {
 namespace {
 
+/// White, with an alpha that falls smoothly from the centre to nothing at the rim.
 TextureRef soft_spot(int width, int height) {
     auto texture = std::make_shared<Texture>();
     texture->width = width;
@@ -32,7 +33,7 @@ runtime::SharedTexture fallback_sprite(detail::FileCache& files, Render render) 
     return files.shared<FoundTexture>(line ? "<soft line>" : "<soft dot>", make).value_or(nullptr);
 }
 
-Material sprite_material(const Style& style, Layer layer, const FoundTexture* texture, double seconds) noexcept {
+Material sprite_material(const Style& style, QuadSet set, const FoundTexture* texture, double seconds) noexcept {
     constexpr float punch_through_cutoff = 0.35F;
     Material material;
     if (texture != nullptr) {
@@ -40,7 +41,7 @@ Material sprite_material(const Style& style, Layer layer, const FoundTexture* te
         material.base_frame = runtime::frame_at(*texture, seconds);
     }
     material.shading = Shading::unlit;
-    material.blend = layer == Layer::neighbours ? Blend::additive : style.blend;
+    material.blend = set == QuadSet::neighbours ? Blend::additive : style.blend;
     material.alpha_cutoff = material.blend == Blend::opaque ? punch_through_cutoff : 0;
     material.base_is_opacity = true;
     material.two_sided = style.two_sided;

@@ -10,6 +10,6 @@ namespace mdlrt::odyssey::particles {
 runtime::SharedTexture fallback_sprite(detail::FileCache& files, Render render);
 
 /// `texture` may be null. `seconds` picks the frame of a texture that is itself a flipbook.
-Material sprite_material(const Style& style, Layer layer, const FoundTexture* texture, double seconds) noexcept;
+Material sprite_material(const Style& style, QuadSet set, const FoundTexture* texture, double seconds) noexcept;
 
 }  // namespace mdlrt::odyssey::particles

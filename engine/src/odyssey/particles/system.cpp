@@ -14,6 +14,8 @@ namespace {
 
 /// The most particles that an emitter makes room for before they are born.
 constexpr std::size_t largest_reserve = 4096;
+/// There may be a great many nested instances, so each takes only one part in this many of the limit in advance.
+constexpr std::size_t nested_shares = 64;
 
 }  // namespace
 
@@ -22,8 +24,7 @@ ParticleSystem::ParticleSystem(const runtime::Nesting& nesting, runtime::Poser& 
       limit_(static_cast<std::size_t>(std::max(model_.files().options().limits.particles, 0))) {
     if (!nesting.allowance.particles) nesting.allowance.particles = std::make_shared<std::size_t>(0);
     alive_ = nesting.allowance.particles;
-    // There may be a great many nested instances, so each takes less in advance.
-    const std::size_t reserve = nesting.outer == nullptr ? limit_ : limit_ / 64;
+    const std::size_t reserve = nesting.outer == nullptr ? limit_ : limit_ / nested_shares;
 
     std::vector<std::size_t> nodes;
     for (std::size_t node = 0; node < model_.nodes().size(); ++node) {
@@ -32,20 +33,21 @@ ParticleSystem::ParticleSystem(const runtime::Nesting& nesting, runtime::Poser& 
     detail::Random seeds{seed};
     runtime::TextureFinder textures = model_.texture_finder();
     for (const std::size_t node : nodes)
-        add_source(nesting, node, seeds, std::min(reserve / nodes.size(), largest_reserve), textures);
+        add_emitter(nesting, node, seeds, std::min(reserve / nodes.size(), largest_reserve), textures);
 
+    // An emitter aims at its first child that is a reference. Going backwards, the first is written last.
     for (std::size_t node = model_.nodes().size(); node-- > 1;) {
         if (as_reference(model_.node(node)) == nullptr) continue;
         const auto parent = static_cast<std::size_t>(model_.nodes()[node].parent);
         const auto found = std::lower_bound(nodes.begin(), nodes.end(), parent);
-        if (found != nodes.end() && *found == parent) sources_[found - nodes.begin()].reference = node;
+        if (found != nodes.end() && *found == parent) emitters_[found - nodes.begin()].reference = node;
     }
     subdivide({});
-    order_sources();
+    order_emitters();
 }
 
-void ParticleSystem::add_source(const runtime::Nesting& nesting, std::size_t node, detail::Random& seeds,
-                                std::size_t comfortable, runtime::TextureFinder& textures) {
+void ParticleSystem::add_emitter(const runtime::Nesting& nesting, std::size_t node, detail::Random& seeds,
+                                 std::size_t comfortable, runtime::TextureFinder& textures) {
     const EmitterNode& record = *as_emitter(model_.node(node));
     Style style{record, model_.image().game()};
     runtime::SharedTexture texture = textures.find(record.texture.get(), model_.nodes()[node].name);
@@ -54,17 +56,17 @@ void ParticleSystem::add_source(const runtime::Nesting& nesting, std::size_t nod
         style.columns = style.rows = 1;
         style.frame_blending = false;
     }
-    sources_.push_back(
+    emitters_.push_back(
         {node, {}, Emitter{style, seeds.next(), comfortable}, std::move(texture), Chunks{nesting, node, seeds}});
-    sources_.back().given_birthrate = poser_.values_of(node)[slot(Param::birthrate)];
+    emitters_.back().given_birthrate = poser_.values_of(node)[slot(Param::birthrate)];
 }
 
 /// Additive emitters are drawn after other instances' particles, unless that would upset this instance's own order.
-void ParticleSystem::order_sources() {
-    std::stable_sort(sources_.begin(), sources_.end(), [](const Source& a, const Source& b) {
+void ParticleSystem::order_emitters() {
+    std::stable_sort(emitters_.begin(), emitters_.end(), [](const Placed& a, const Placed& b) {
         return a.emitter.style().order < b.emitter.style().order;
     });
-    for (auto last = sources_.rbegin(); last != sources_.rend() && last->emitter.style().blend == Blend::additive;
+    for (auto last = emitters_.rbegin(); last != emitters_.rend() && last->emitter.style().blend == Blend::additive;
          ++last)
         last->pass = Pass::additive_particles;
 }
@@ -74,56 +76,57 @@ void ParticleSystem::set_target(const std::optional<Transform>& target) noexcept
     target_changed_ = true;
 }
 
-Moment ParticleSystem::moment_of(const Source& source, const Transform& world) const noexcept {
+Moment ParticleSystem::moment_of(const Placed& placed, const Transform& world) const noexcept {
     const std::span<const Transform> pose = poser_.pose();
-    Moment moment{{}, rigid(world * pose[source.node]), rigid(world).position, target_};
-    moment.values.assign(poser_.values_of(source.node));
-    if (!target_ && source.reference) moment.target = rigid(world * pose[*source.reference]);
+    Moment moment{{}, rigid(world * pose[placed.node]), rigid(world).position, target_};
+    moment.values.assign(poser_.values_of(placed.node));
+    if (!target_ && placed.reference) moment.target = rigid(world * pose[*placed.reference]);
     return moment;
 }
 
 /// A bolt's birthrate is its number of links. The game sets it from the target's distance, and a clip may override it.
 void ParticleSystem::subdivide(const Transform& world) noexcept {
     constexpr float ends = 2.001F;  // A little over, so that a whole distance survives rounding.
-    for (Source& source : sources_) {
-        if (source.emitter.style().update != Update::lightning) continue;
-        const Moment moment = moment_of(source, world);
-        float& birthrate = poser_.lasting_value(source.node, slot(Param::birthrate));
-        if (!moment.target || birthrate != source.given_birthrate) continue;
+    for (Placed& placed : emitters_) {
+        if (placed.emitter.style().update != Update::lightning) continue;
+        const Moment moment = moment_of(placed, world);
+        float& birthrate = poser_.lasting_value(placed.node, slot(Param::birthrate));
+        if (!moment.target || birthrate != placed.given_birthrate) continue;
         const float distance = glm::distance(moment.node.position, moment.target->position);
-        birthrate = source.given_birthrate = moment.values[Param::lightning_subdivision] * distance + ends;
+        birthrate = placed.given_birthrate = moment.values[Param::lightning_subdivision] * distance + ends;
     }
 }
 
-void ParticleSystem::burst(Source& source, const glm::vec3& position) noexcept {
-    const Style& style = source.emitter.style();
-    if (!source.emitter.detonate() || style.blast_radius <= 0 || style.blast_seconds <= 0) return;
+void ParticleSystem::burst(Placed& placed, const glm::vec3& position) noexcept {
+    const Style& style = placed.emitter.style();
+    if (!placed.emitter.detonate() || style.blast_radius <= 0 || style.blast_seconds <= 0) return;
     gust_ = {position, style.blast_radius, style.blast_radius / std::max(style.blast_seconds, detail::FixedStep::tick),
              style.blast_seconds};
 }
 
-std::size_t ParticleSystem::room_of(const Source& source) const noexcept {
-    return source.chunks.capacity() > 0 ? source.chunks.capacity() : limit_;
+std::size_t ParticleSystem::room_of(const Placed& placed) const noexcept {
+    return placed.chunks.capacity() > 0 ? placed.chunks.capacity() : limit_;
 }
 
-/// Gives `work` the number of particles that the source may have, and counts those that it has afterwards.
+/// Gives `work` the number of particles that the emitter may have, and counts those that it has afterwards.
 template <class Work>
-void ParticleSystem::within_limit(Source& source, Work work) {
-    const std::size_t others = *alive_ - source.emitter.particles().size();
-    work(std::min(limit_ - std::min(others, limit_), room_of(source)));
-    *alive_ = others + source.emitter.particles().size();
+void ParticleSystem::within_limit(Placed& placed, Work work) {
+    const std::size_t others = *alive_ - placed.emitter.particles().size();
+    work(std::min(limit_ - std::min(others, limit_), room_of(placed)));
+    *alive_ = others + placed.emitter.particles().size();
 }
 
+// Every burst is set off before any particle moves, so that its gust reaches all emitters in the same tick.
 void ParticleSystem::tick(const Transform& world, const Environment& environment) {
-    for (Source& source : sources_) {
-        const bool triggered = poser_.values_of(source.node)[controller::detonate / 4] != 0;
-        if ((!std::exchange(source.triggered, triggered) && triggered) || detonating_)
-            burst(source, rigid(world * poser_.pose()[source.node]).position);
+    for (Placed& placed : emitters_) {
+        const bool triggered = poser_.values_of(placed.node)[controller::detonate / sizeof(float)] != 0;
+        if ((!std::exchange(placed.triggered, triggered) && triggered) || detonating_)
+            burst(placed, rigid(world * poser_.pose()[placed.node]).position);
     }
     detonating_ = false;
-    for (Source& source : sources_) {
-        const Moment now = moment_of(source, world);
-        within_limit(source, [&](std::size_t room) { source.emitter.tick(now, {environment, gust_}, room); });
+    for (Placed& placed : emitters_) {
+        const Moment now = moment_of(placed, world);
+        within_limit(placed, [&](std::size_t room) { placed.emitter.tick(now, {environment, gust_}, room); });
     }
     gust_.seconds_left = std::max(gust_.seconds_left - detail::FixedStep::tick, 0.0F);
 }
@@ -133,65 +136,65 @@ void ParticleSystem::end_frame(const Transform& world, float seconds, float seco
     seconds_ += seconds;
     seconds_since_tick_ = seconds_since_tick;
     if (std::exchange(target_changed_, false)) subdivide(world);
-    for (Source& source : sources_) {
-        within_limit(source, [&](std::size_t room) { source.emitter.end_frame(moment_of(source, world), room); });
-        if (source.chunks.capacity() > 0)
-            source.chunks.update(source.emitter, seconds_since_tick, seconds, environment);
+    for (Placed& placed : emitters_) {
+        within_limit(placed, [&](std::size_t room) { placed.emitter.end_frame(moment_of(placed, world), room); });
+        if (placed.chunks.capacity() > 0)
+            placed.chunks.update(placed.emitter, seconds_since_tick, seconds, environment);
     }
 }
 
 void ParticleSystem::follow(const Transform& world) noexcept {
-    for (Source& source : sources_) {
+    for (Placed& placed : emitters_) {
         // An emitter that has not yet run takes its first place for its last tick's, and that must be a frame's.
-        if (!source.emitter.started()) continue;
-        within_limit(source, [&](std::size_t room) { source.emitter.end_frame(moment_of(source, world), room); });
-        source.chunks.follow(source.emitter, seconds_since_tick_);
+        if (!placed.emitter.started()) continue;
+        within_limit(placed, [&](std::size_t room) { placed.emitter.end_frame(moment_of(placed, world), room); });
+        placed.chunks.follow(placed.emitter, seconds_since_tick_);
     }
 }
 
 void ParticleSystem::teleport(const Transform& old_world_to_new) noexcept {
-    for (Source& source : sources_)
-        source.emitter.teleport(old_world_to_new);
+    for (Placed& placed : emitters_)
+        placed.emitter.teleport(old_world_to_new);
 }
 
 void ParticleSystem::transfer(detail::StateStream& stream) {
     stream(seconds_, target_, target_changed_, detonating_, gust_.centre, gust_.radius, gust_.speed,
            gust_.seconds_left);
     stream.within(seconds_since_tick_, 0.0F, 1.0F);
-    stream.count(sources_.size());
-    for (Source& source : sources_) {
-        stream(source.given_birthrate, source.triggered);
+    stream.count(emitters_.size());
+    for (Placed& placed : emitters_) {
+        stream(placed.given_birthrate, placed.triggered);
         // The count must stay true if the bytes are refused half way, for the old state is then put back.
-        const std::size_t others = *alive_ - source.emitter.particles().size();
-        const auto recount = [&] { *alive_ = others + source.emitter.particles().size(); };
+        const std::size_t others = *alive_ - placed.emitter.particles().size();
+        const auto recount = [&] { *alive_ = others + placed.emitter.particles().size(); };
         try {
-            source.emitter.transfer(stream, room_of(source));
+            placed.emitter.transfer(stream, room_of(placed));
         } catch (...) {
             recount();
             throw;
         }
         recount();
-        stream(source.chunks);
+        stream(placed.chunks);
     }
 }
 
 void ParticleSystem::collect(const detail::InstanceState& instance, const Camera& camera, DrawList& list) {
-    for (Source& source : sources_) {
-        const Emitter& emitter = source.emitter;
-        if (instance.hidden[source.node] || !emitter.active() || emitter.particles().empty()) continue;
-        if (source.chunks.capacity() > 0) {
-            source.chunks.collect(camera, list, instance.alpha);
+    for (Placed& placed : emitters_) {
+        const Emitter& emitter = placed.emitter;
+        if (instance.hidden[placed.node] || !emitter.active() || emitter.particles().empty()) continue;
+        if (placed.chunks.capacity() > 0) {
+            placed.chunks.collect(camera, list, instance.alpha);
             continue;
         }
-        if (source.texture) list.sources.push_back(source.texture);
-        for (const Layer layer : {Layer::frames, Layer::neighbours}) {
-            if (layer == Layer::neighbours && !emitter.style().frame_blending) break;
+        if (placed.texture) list.sources.push_back(placed.texture);
+        for (const QuadSet set : {QuadSet::frames, QuadSet::neighbours}) {
+            if (set == QuadSet::neighbours && !emitter.style().frame_blending) break;
             DrawItem item;
-            item.stream = append_quads(emitter, seconds_since_tick_, layer, camera, list.stream);
-            item.material = sprite_material(emitter.style(), layer, source.texture.get(), seconds_);
+            item.stream = append_quads(emitter, seconds_since_tick_, set, camera, list.stream);
+            item.material = sprite_material(emitter.style(), set, placed.texture.get(), seconds_);
             item.material.colour.a = instance.alpha;
             item.material.fog = item.material.fog && model_.image().header().affected_by_fog != 0;
-            item.pass = source.pass;
+            item.pass = placed.pass;
             if (item.stream.count > 0) list.items.push_back(item);
         }
     }
@@ -199,8 +202,8 @@ void ParticleSystem::collect(const detail::InstanceState& instance, const Camera
 
 Bounds ParticleSystem::bounds() const noexcept {
     Bounds bounds;
-    for (const Source& source : sources_)
-        bounds.add(bounds_of(source.emitter, seconds_since_tick_));
+    for (const Placed& placed : emitters_)
+        bounds.add(bounds_of(placed.emitter, seconds_since_tick_));
     return bounds;
 }
 

@@ -27,7 +27,8 @@ public:
     void transfer(detail::StateStream& stream);
 
 private:
-    struct Source {
+    /// An emitter on its node, with what it draws.
+    struct Placed {
         std::size_t node;
         std::optional<std::size_t> reference;  ///< The child that it aims at, unless the host sets a target.
         Emitter emitter;
@@ -38,19 +39,19 @@ private:
         bool triggered = false;     ///< Whether the controller `detonate` was set in the last tick.
     };
 
-    void add_source(const runtime::Nesting& nesting, std::size_t node, detail::Random& seeds, std::size_t comfortable,
-                    runtime::TextureFinder& textures);
-    void order_sources();
-    Moment moment_of(const Source& source, const Transform& world) const noexcept;
+    void add_emitter(const runtime::Nesting& nesting, std::size_t node, detail::Random& seeds, std::size_t comfortable,
+                     runtime::TextureFinder& textures);
+    void order_emitters();
+    Moment moment_of(const Placed& placed, const Transform& world) const noexcept;
     void subdivide(const Transform& world) noexcept;
-    void burst(Source& source, const glm::vec3& position) noexcept;
-    std::size_t room_of(const Source& source) const noexcept;
+    void burst(Placed& placed, const glm::vec3& position) noexcept;
+    std::size_t room_of(const Placed& placed) const noexcept;
     template <class Work>
-    void within_limit(Source& source, Work work);
+    void within_limit(Placed& placed, Work work);
 
     const runtime::LinkedModel& model_;
     runtime::Poser& poser_;
-    std::vector<Source> sources_;  ///< In drawing order.
+    std::vector<Placed> emitters_;  ///< In drawing order.
     std::size_t limit_;
     std::shared_ptr<std::size_t> alive_;  ///< Counts those of references and chunks too.
     float seconds_since_tick_ = 0;

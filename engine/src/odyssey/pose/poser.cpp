@@ -4,6 +4,7 @@
 
 #include <mdlrt/loader/names.hpp>
 
+#include <cassert>
 #include <map>
 
 namespace mdlrt::odyssey::runtime {
@@ -61,6 +62,7 @@ void Poser::own_values() {
 
 float& Poser::lasting_value(std::size_t node, std::size_t slot) {
     own_values();
+    assert(skeleton_->first_value[node] + slot < lasting_.values.size());
     return lasting_.values[skeleton_->first_value[node] + slot];
 }
 
