@@ -3,6 +3,8 @@
 #include <glm/gtc/packing.hpp>
 #include <glm/gtc/quaternion.hpp>
 
+#include <utility>
+
 namespace mdlrt::reference {
 namespace {
 
@@ -12,6 +14,9 @@ using namespace source;
 struct Moment {
     int frame = 0;
     float fraction = 0.0F;
+
+    /// The engine does not read the next frame for less.
+    [[nodiscard]] bool is_between() const { return fraction > 0.001F; }
 };
 
 float track_value(const Run* run, int frame) {
@@ -35,13 +40,33 @@ glm::quat with_w(const glm::vec3& xyz, bool negative) {
     return {negative ? -w : w, xyz};
 }
 
+/// `wide` is the divisor of x and y, and `narrow` that of z.
+glm::quat rotation48(const U16* words, float wide, float narrow) {
+    const glm::vec3 steps{words[0] - 32768, words[1] - 32768, (words[2] & 0x7FFF) - 16384};
+    return with_w(steps / glm::vec3{wide, wide, narrow}, words[2] >= 0x8000);
+}
+
+/// Three components in a row, from the one that the top bits of the first two words number. The fourth follows them.
+glm::quat rotation48s(const U16* words) {
+    const glm::vec3 steps{words[0] & 0x7FFF, words[1] & 0x7FFF, words[2] & 0x7FFF};
+    const glm::quat stored = with_w((steps - 16384.0F) / 23168.0F, words[2] >= 0x8000);
+    std::array xyzw{stored.x, stored.y, stored.z, stored.w};
+    std::rotate(xyzw.begin(), xyzw.end() - (words[0] >> 15) * 2 - (words[1] >> 15), xyzw.end());
+    return {xyzw[3], glm::vec3{xyzw[0], xyzw[1], xyzw[2]}};
+}
+
+glm::vec3 position48(const U16* halves) {
+    return {glm::unpackHalf1x16(halves[0]), glm::unpackHalf1x16(halves[1]), glm::unpackHalf1x16(halves[2])};
+}
+
+glm::quat mixed(const glm::quat& before, const glm::quat& after, float fraction) {
+    return glm::normalize(before * (1 - fraction) + (glm::dot(before, after) < 0 ? -after : after) * fraction);
+}
+
 glm::quat rotation_of(const BoneTracks& link, const Bone& bone, Moment at) {
     const bool delta = (link.flags & track_flag::delta) != 0;
-    if (link.flags & track_flag::constant_rotation48) {
-        const U16* const words = at_offset<U16>(&link, sizeof link);
-        const glm::vec3 steps{words[0] - 32768, words[1] - 32768, (words[2] & 0x7FFF) - 16384};
-        return with_w(steps / glm::vec3{32768, 32768, 16384}, words[2] >= 0x8000);
-    }
+    if (link.flags & track_flag::constant_rotation48)
+        return rotation48(at_offset<U16>(&link, sizeof link), 32768, 16384);
     if (link.flags & track_flag::constant_rotation64) {
         const std::uint64_t bits = *at_offset<Unaligned<std::uint64_t>>(&link, sizeof link);
         const glm::vec3 steps{bits & 0x1FFFFF, bits >> 21 & 0x1FFFFF, bits >> 42 & 0x1FFFFF};
@@ -53,10 +78,7 @@ glm::quat rotation_of(const BoneTracks& link, const Bone& bone, Moment at) {
         const glm::vec3 angles = track_values(at_offset<I16>(&link, sizeof link), frame) * bone.rotation_scale.get();
         return glm::quat{delta ? angles : angles + bone.euler.get()};
     };
-    const glm::quat before = key(at.frame);
-    if (at.fraction <= 0.001F) return before;
-    const glm::quat after = key(at.frame + 1);
-    return glm::normalize(before * (1 - at.fraction) + (glm::dot(before, after) < 0 ? -after : after) * at.fraction);
+    return at.is_between() ? mixed(key(at.frame), key(at.frame + 1), at.fraction) : key(at.frame);
 }
 
 glm::vec3 position_of(const BoneTracks& link, const Bone& bone, Moment at) {
@@ -64,33 +86,70 @@ glm::vec3 position_of(const BoneTracks& link, const Bone& bone, Moment at) {
                                : link.flags & (track_flag::constant_rotation48 | track_flag::rotation_tracks) ? 6
                                                                                                               : 0;
     const void* const data = at_offset<std::byte>(&link + 1, rotation_bytes);
-    if (link.flags & track_flag::constant_position) {
-        const U16* const halves = static_cast<const U16*>(data);
-        return {glm::unpackHalf1x16(halves[0]), glm::unpackHalf1x16(halves[1]), glm::unpackHalf1x16(halves[2])};
-    }
+    if (link.flags & track_flag::constant_position) return position48(static_cast<const U16*>(data));
     const glm::vec3 base = link.flags & track_flag::delta ? glm::vec3{0.0F} : bone.position.get();
     if (!(link.flags & track_flag::position_tracks)) return base;
 
     glm::vec3 steps = track_values(static_cast<const I16*>(data), at.frame);
-    if (at.fraction > 0.001F)
+    if (at.is_between())
         steps = glm::mix(steps, track_values(static_cast<const I16*>(data), at.frame + 1), at.fraction);
     return base + steps * bone.position_scale.get();
 }
 
-/// Finds the chain that holds a frame, and makes the frame count from its start.
-const BoneTracks* chain_for(const Animation& animation, int& frame) {
+/// Walks a frame animation's constants and one of its frames, bone by bone.
+class FrameReader {
+public:
+    FrameReader(const FrameAnimation& header, int frame)
+        : flags_(at_offset<U8>(&header, sizeof header)), constants_(at_offset<U16>(&header, header.constants_offset)),
+          frame_(at_offset<U16>(&header, header.frames_offset + std::ptrdiff_t{header.frame_size} * frame)) {}
+
+    /// `local` gives what is not stored.
+    Transform next_bone(Transform local) {
+        const std::uint8_t flags = *flags_++;
+        read(constants_, flags,
+             {frame_flag::constant_rotation48, frame_flag::constant_rotation48s, frame_flag::constant_position48,
+              frame_flag::constant_position96},
+             local);
+        read(frame_, flags,
+             {frame_flag::rotation48, frame_flag::rotation48s, frame_flag::position48, frame_flag::position96}, local);
+        return local;
+    }
+
+private:
+    struct Bits {
+        std::uint8_t rotation48, rotation48s, position48, position96;
+    };
+
+    static void read(const U16*& words, std::uint8_t flags, const Bits& bits, Transform& local) {
+        const auto take = [&](int count) { return std::exchange(words, words + count); };
+        if (flags & bits.rotation48)
+            local.orientation = rotation48(take(3), 32768.5F, 16384.5F);
+        else if (flags & bits.rotation48s)
+            local.orientation = rotation48s(take(3));
+        if (flags & bits.position48)
+            local.position = position48(take(3));
+        else if (flags & bits.position96)
+            local.position = *at_offset<Vec3>(take(6), 0);
+    }
+
+    const U8* flags_;
+    const U16 *constants_, *frame_;
+};
+
+/// Finds the data that holds a frame, and makes the frame count from its start.
+const std::byte* piece_for(const Animation& animation, int& frame) {
     const auto sections = animation.sections();
-    if (sections.empty()) return at_offset<BoneTracks>(&animation, animation.data.offset);
+    if (sections.empty()) return at_offset<std::byte>(&animation, animation.data.offset);
     const bool is_last = animation.frame_count > animation.section_frames && frame == animation.frame_count - 1;
     const Location& section = is_last ? sections.back() : sections[frame / animation.section_frames];
     frame = is_last ? 0 : frame % animation.section_frames;
-    return at_offset<BoneTracks>(&animation, section.offset);
+    return at_offset<std::byte>(&animation, section.offset);
 }
 
 bool is_plain(const Animation& animation) {
     const auto sections = animation.sections();
     const auto is_resident = [](const Location& location) { return location.block == 0; };
-    const std::uint32_t unusual = clip_flag::delta | clip_flag::all_zeros | clip_flag::frame_animation;
+    const std::uint32_t unusual = clip_flag::delta | clip_flag::all_zeros;
     return (animation.flags & unusual) == 0 && animation.frame_count > 0 && animation.local_hierarchy_count == 0 &&
            animation.fps > 0.0F && is_resident(animation.data) && animation.data.offset != 0 &&
            std::all_of(sections.begin(), sections.end(), is_resident) &&
@@ -126,22 +185,39 @@ void SourceEvaluator::sample(float seconds, std::span<Transform> pose) const {
     const auto last = static_cast<float>(std::min(animation_->frame_count - 1, 1 << 24));
     const float position = seconds * animation_->fps > 0.0F ? std::min(seconds * animation_->fps, last) : 0.0F;
     Moment at{static_cast<int>(position), position - std::floor(position)};
-    const BoneTracks* link = chain_for(*animation_, at.frame);
+    const std::byte* const piece = piece_for(*animation_, at.frame);
 
     const auto bones = header_->bones();
     const auto weights = header_->weights(*sequence_);
-    for (std::size_t index = 0; index < bones.size(); ++index) {
-        const Bone& bone = bones[index];
-        Transform local{bone.position, 1.0F, bone.rotation.get()};
-        if (link != nullptr && link->bone == index && link->bone != BoneTracks::no_bone) {
-            const Transform keyed{position_of(*link, bone, at), 1.0F, rotation_of(*link, bone, at)};
-            const float weight = weights.empty() ? 1.0F : weights[index].get();
-            local = weight == 1.0F ? keyed
-                                   : Transform{glm::mix(local.position, keyed.position, weight), 1.0F,
-                                               glm::slerp(local.orientation, keyed.orientation, weight)};
-            link = link->next != 0 ? at_offset<BoneTracks>(link, link->next) : nullptr;
+    const auto rest = [&](std::size_t bone) {
+        return Transform{bones[bone].position, 1.0F, bones[bone].rotation.get()};
+    };
+    const auto place = [&](std::size_t bone, Transform local) {
+        if (const float weight = weights.empty() ? 1.0F : weights[bone].get(); weight != 1.0F) {
+            local = {glm::mix(rest(bone).position, local.position, weight), 1.0F,
+                     glm::slerp(rest(bone).orientation, local.orientation, weight)};
         }
-        pose[index] = bone.parent < 0 ? local : pose[bone.parent] * local;
+        pose[bone] = bones[bone].parent < 0 ? local : pose[bones[bone].parent] * local;
+    };
+
+    if (animation_->flags & clip_flag::frame_animation) {
+        const FrameAnimation& header = *at_offset<FrameAnimation>(piece, 0);
+        FrameReader first{header, at.frame}, second{header, at.is_between() ? at.frame + 1 : at.frame};
+        for (std::size_t bone = 0; bone < bones.size(); ++bone) {
+            const Transform before = first.next_bone(rest(bone)), after = second.next_bone(rest(bone));
+            place(bone, {glm::mix(before.position, after.position, at.fraction), 1.0F,
+                         mixed(before.orientation, after.orientation, at.fraction)});
+        }
+        return;
+    }
+    const auto* link = at_offset<BoneTracks>(piece, 0);
+    for (std::size_t bone = 0; bone < bones.size(); ++bone) {
+        if (link == nullptr || link->bone != bone || link->bone == BoneTracks::no_bone) {
+            place(bone, rest(bone));
+            continue;
+        }
+        place(bone, {position_of(*link, bones[bone], at), 1.0F, rotation_of(*link, bones[bone], at)});
+        link = link->next != 0 ? at_offset<BoneTracks>(link, link->next) : nullptr;
     }
 }
 

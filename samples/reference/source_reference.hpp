@@ -8,7 +8,7 @@ namespace mdlrt::reference {
 
 class SourceEvaluator {
 public:
-    /// Borrows `model`. Empty unless the clip is one run-length animation, stored in the model's own .mdl, with no
+    /// Borrows `model`. Empty unless the clip is one animation, stored in the model's own .mdl, with no
     /// layers and no unusual flags, on a skeleton with no procedural bones.
     static std::optional<SourceEvaluator> create(const Model& model, std::string_view clip);
 

@@ -38,6 +38,10 @@ SourceModel any_animated_model(Dice& dice) {
     SourceModel model;
     AnimationDesc animation{.name = "clip", .frames = 1 + dice.below(dice.below(8) == 0 ? 600 : 40), .fps = 32};
     animation.compact = dice.below(2) == 0;
+    if (dice.below(3) == 0) {
+        model.version = 49;
+        animation.flags = source::clip_flag::frame_animation;
+    }
     animation.section_frames = dice.below(2) * (1 + dice.below(30));
     std::vector<float> weights;
     for (int bone = 0, bones = 1 + dice.below(14); bone < bones; ++bone) {

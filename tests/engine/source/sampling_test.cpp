@@ -9,7 +9,7 @@ using namespace mdlrt::source;
 namespace {
 
 glm::quat yawed(float radians) {
-    return {std::cos(radians / 2), 0, 0, std::sin(radians / 2)};
+    return {std::cos(radians / 2), z_axis * std::sin(radians / 2)};
 }
 
 /// Two frames, a second apart, between which a bone turns about Z.
