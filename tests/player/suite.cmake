@@ -15,6 +15,7 @@ endfunction()
 
 mdlrt_test_example(from_memory "warden: 0 faces\n.*: [1-9][0-9]* faces" ${samples}/warden.mdl ${samples}/warden.mdx)
 mdlrt_test_example(own_renderer "[#+][#+][#+]" ${samples} warden walk)
+mdlrt_test_example(rewind "misses now, and hits group 1 " ${samples} models/owl hover bow)
 mdlrt_test_example(gl_host "drew [1-9][0-9]+ triangles" ${samples} warden walk 2)
 
 # These run the player through a POSIX shell.
