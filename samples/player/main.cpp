@@ -74,9 +74,9 @@ void set_lighting(const Viewer& viewer, const Camera& camera, DrawList& list) {
 /// fills a list of its own. The lists are reused, so that a warm frame allocates nothing.
 class FrameRunner {
 public:
-    explicit FrameRunner(std::size_t threads) : workers_(threads), lists_(threads) {
-        for (const OwnList& each : lists_)
-            list_addresses_.push_back(&each.list);
+    explicit FrameRunner(std::size_t threads) : workers_(threads), shares_(threads) {
+        for (const Share& each : shares_)
+            lists_.push_back(&each.list);
     }
 
     [[nodiscard]] std::size_t threads() const { return workers_.count(); }
@@ -84,54 +84,66 @@ public:
     /// One frame, into whatever framebuffer is bound.
     void run(Viewer& viewer, float seconds, glm::ivec2 pixels, Renderer& renderer) {
         Stopwatch stopwatch;
-        update(viewer.scene, seconds);
+        // The camera may ride on the first actor, and the panels read it, so it is posed whether it is seen or not.
+        if (viewer.scene.area) viewer.scene.area->update(seconds);
+        if (Instance* const first = viewer.scene.actor()) first->update(seconds);
+        const Camera camera = viewer.camera(pixels);
+        update_crowd(viewer.scene.actors, seconds, camera);
         viewer.times.update = stopwatch.lap();
 
-        const Camera camera = viewer.camera(pixels);
         collect(viewer, camera);
         viewer.times.collect = stopwatch.lap();
 
-        viewer.times.drawn = or_throw(renderer.draw_lists(camera, list_addresses_));
+        viewer.times.drawn = or_throw(renderer.draw_lists(camera, lists_));
         viewer.times.submit = stopwatch.lap();
     }
 
 private:
     /// Threads that write to one cache line slow each other down. This is the longest line in common use.
     static constexpr std::size_t cache_line = 128;
-    struct alignas(cache_line) OwnList {
+    struct alignas(cache_line) Share {
+        std::vector<Instance*> seen;
         DrawList list;
     };
 
-    /// The shares follow one another, so the picture does not depend on their number.
-    template <class Work>
-    void share_out(std::span<Instance> actors, const Work& work) {
-        const auto do_share = [&](std::size_t worker) {
+    /// An actor that is out of view keeps its time, and is neither posed nor drawn. The shares follow one another, so
+    /// the picture does not depend on their number.
+    void update_crowd(std::span<Instance> actors, float seconds, const Camera& camera) {
+        const auto update_share = [&](std::size_t worker) {
             const auto start = [&](std::size_t share) { return actors.size() * share / threads(); };
-            for (std::size_t index = start(worker); index < start(worker + 1); ++index)
-                work(actors[index], lists_[worker].list);
+            std::vector<Instance*>& seen = shares_[worker].seen;
+            seen.clear();
+            for (std::size_t index = start(worker); index < start(worker + 1); ++index) {
+                Instance& actor = actors[index];
+                if (index != 0) {
+                    actor.advance(seconds);
+                    if (!camera.sees(actor.reach())) continue;
+                    actor.evaluate();
+                }
+                seen.push_back(&actor);
+            }
         };
-        workers_.run(std::cref(do_share));
-    }
-
-    void update(Scene& scene, float seconds) {
-        if (scene.area) scene.area->update(seconds);
-        share_out(scene.actors, [&](Instance& actor, DrawList& /*list*/) { actor.update(seconds); });
+        workers_.run(std::cref(update_share));
     }
 
     void collect(Viewer& viewer, const Camera& camera) {
         Scene& scene = viewer.scene;
-        workers_.run([&](std::size_t worker) { lists_[worker].list.clear(); });
-        set_lighting(viewer, camera, lists_.front().list);
-        if (scene.area) scene.area->collect(camera, lists_.front().list);
-        share_out(scene.actors, [&](Instance& actor, DrawList& list) { actor.collect(camera, list); });
-        for (OwnList& each : lists_)
+        workers_.run([&](std::size_t worker) {
+            Share& share = shares_[worker];
+            share.list.clear();
+            for (Instance* const actor : share.seen)
+                actor->collect(camera, share.list);
+        });
+        set_lighting(viewer, camera, shares_.front().list);
+        if (scene.area) scene.area->collect(camera, shares_.front().list);
+        for (Share& each : shares_)
             add_mesh_guides(viewer.options.guides, camera, each.list);
-        add_scene_guides(viewer.options.guides, viewer.selected_node, scene, camera, lists_.back().list);
+        add_scene_guides(viewer.options.guides, viewer.selected_node, scene, camera, shares_.back().list);
     }
 
     Workers workers_;
-    std::vector<OwnList> lists_;
-    std::vector<const DrawList*> list_addresses_;
+    std::vector<Share> shares_;
+    std::vector<const DrawList*> lists_;
 };
 
 /// One for each core, unless the user chose, and never more than there are actors.
@@ -168,7 +180,9 @@ public:
             const float seconds = viewer_.times.total = clock.lap();
             const Request request = read_input(viewer_, panels, window_, seconds);
             if (request == Request::quit) return;
-            draw(viewer_.tick(seconds), window_.pixels(), request == Request::screenshot ? nullptr : &panels);
+            Panels* const shown = request == Request::screenshot ? nullptr : &panels;
+            const Rectangle viewport = lay_out(window_.pixels(), shown);  // Before the tick, since a panel may pause.
+            draw(viewer_.tick(seconds), window_.pixels(), viewport, shown);
             if (request != Request::none) {
                 save_while_running();
                 continue;
@@ -182,7 +196,7 @@ public:
         std::vector<FrameTimes> frames;
         for (int frame = 0; frame <= viewer_.options.frames; ++frame) {
             Stopwatch stopwatch;
-            draw(frame == 0 ? 0.0F : 1.0F / 60.0F, viewer_.options.size, nullptr);
+            draw(frame == 0 ? 0.0F : 1.0F / 60.0F, viewer_.options.size, {.size = viewer_.options.size}, nullptr);
             glFinish();
             viewer_.times.total = stopwatch.lap();
             frames.push_back(viewer_.times);
@@ -196,14 +210,18 @@ public:
         if (options.panels) panels.emplace(window_, options.ui_scale);
         // Panels take their sizes from earlier frames, and a gaze needs the camera of one.
         const int rehearsals = panels ? 3 : options.framing.gaze.empty() ? 0 : 1;
+        Panels* const shown = panels ? &*panels : nullptr;
         for (int frame = 0; frame <= rehearsals; ++frame)
-            draw(0.0F, options.size, panels ? &*panels : nullptr);
+            draw(0.0F, options.size, lay_out(options.size, shown), shown);
         save(screenshot_output(options));
     }
 
 private:
-    void draw(float seconds, glm::ivec2 pixels, Panels* panels) {
-        const Rectangle viewport = panels != nullptr ? panels->lay_out(viewer_) : Rectangle{.size = pixels};
+    Rectangle lay_out(glm::ivec2 pixels, Panels* panels) {
+        return panels != nullptr ? panels->lay_out(viewer_) : Rectangle{.size = pixels};
+    }
+
+    void draw(float seconds, glm::ivec2 pixels, const Rectangle& viewport, const Panels* panels) {
         canvas_.begin(pixels, viewport, viewer_.background);
         runner_.run(viewer_, seconds, viewport.size, renderer_);
         canvas_.resolve();

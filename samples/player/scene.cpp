@@ -23,14 +23,6 @@ void Scene::update(float seconds) {
         each.update(seconds);
 }
 
-void Scene::fast_forward(float seconds) {
-    const double frames = 60.0 * static_cast<double>(seconds);
-    update(0.0F);
-    for (int frame = 1; frame <= frames; ++frame)
-        update(1.0F / 60.0F);
-    update(static_cast<float>((frames - std::floor(frames)) / 60.0));
-}
-
 void Scene::spread_out() {
     const auto columns = static_cast<std::size_t>(std::ceil(std::sqrt(actors.size())));
     for (std::size_t index = 1; index < actors.size(); ++index) {

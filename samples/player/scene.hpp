@@ -18,8 +18,6 @@ struct Scene {
     [[nodiscard]] Bounds bounds() const;
 
     void update(float seconds);
-    /// Updates at 60 Hz until that much time has passed, so that effects develop as they would on screen.
-    void fast_forward(float seconds);
     /// Stands the actors in a square, each at another point of its clip.
     void spread_out();
 };

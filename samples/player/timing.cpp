@@ -1,5 +1,7 @@
 #include "player/timing.hpp"
 
+#include "common/words.hpp"
+
 #include <fmt/format.h>
 #include <glad/gl.h>
 
@@ -8,8 +10,9 @@
 namespace mdlrt::player {
 
 void print_times(const FrameTimes& first, std::vector<FrameTimes> frames, std::size_t instances, std::size_t threads) {
-    fmt::print("{} instances, {} frames, on {}\n", instances, frames.size(),
+    fmt::print("{}, {}, on {}\n", samples::counted(instances, "instance"), samples::counted(frames.size(), "frame"),
                reinterpret_cast<const char*>(glGetString(GL_RENDERER)));
+    // Scripts read this line, so its words do not follow its numbers.
     fmt::print("{} draw calls and {} triangles a frame\n\n", frames.back().drawn.draw_calls,
                frames.back().drawn.triangles);
     fmt::print("{:<8} {:>10} {:>10} {:>10}\n", "ms", "median", "worst", "first");

@@ -28,6 +28,21 @@ bool Viewer::attempt(Work&& work) {
     return !error;
 }
 
+template <class Change>
+void Viewer::change_actors(Change&& change) {
+    history_.forget();
+    attempt([&] { std::for_each(scene.actors.begin(), scene.actors.end(), change); });
+}
+
+template <class Move>
+void Viewer::move_in_time(Move&& move) {
+    paused = true;
+    // An error from a reload stays on show, since the file is still broken.
+    const std::optional<Error> earlier = error;
+    if (attempt(move)) error = earlier;
+    force_lod(options.setup.lod);  // A saved state holds the level that was forced then.
+}
+
 Viewer::Viewer(Options chosen, Loader load)
     : options(std::move(chosen)), paused(options.setup.time.has_value()), load_(std::move(load)),
       home_(options.setup.model) {
@@ -64,7 +79,8 @@ void Viewer::show(Setup setup) {
     Stopwatch stopwatch;
     Scene loaded = load_(*session, setup);
     load_seconds = stopwatch.lap();
-    loaded.fast_forward(setup.time.value_or(0.0F));
+    History history;
+    history.fast_forward(loaded, setup.time.value_or(0.0F));
 
     if (setup.model != options.setup.model) {
         selected_node.reset();
@@ -72,6 +88,7 @@ void Viewer::show(Setup setup) {
     }
 
     scene = std::move(loaded);
+    history_ = std::move(history);
     options.setup = std::move(setup);
     ++loads;
     dependencies.clear();
@@ -146,17 +163,17 @@ void Viewer::reload() {
 
 void Viewer::play(std::string_view clip) {
     const std::string name{clip};
-    attempt([&] {
-        for (Instance& actor : scene.actors) {
-            if (name.empty())
-                actor.stop({}, !paused);
-            else
-                or_throw(actor.play(name, {.transition = !paused, .restart = true}));
-        }
+    change_actors([&](Instance& actor) {
+        if (name.empty())
+            actor.stop({}, !paused);
+        else
+            or_throw(actor.play(name, {.transition = !paused, .restart = true}));
+    });
+    if (!error) {
         if (name.empty()) options.setup.overlays.clear();
         options.setup.loop.reset();
         options.setup.time.reset();
-    });
+    }
     // Remembered even if it failed, so that stepping can pass a damaged clip.
     options.setup.clip = name;
     scene.spread_out();
@@ -164,35 +181,59 @@ void Viewer::play(std::string_view clip) {
 
 void Viewer::toggle_overlay(std::string_view clip) {
     std::vector<std::string>& overlays = options.setup.overlays;
-    if (std::erase_if(overlays, [&](const std::string& each) { return same_name(each, clip); }) != 0) {
-        for (Instance& actor : scene.actors)
-            actor.stop(clip, !paused);
-        return;
-    }
-    attempt([&] {
-        for (Instance& actor : scene.actors)
-            or_throw(actor.play(clip, {.transition = !paused, .overlay = true}));
-        overlays.emplace_back(clip);
+    if (std::erase_if(overlays, [&](const std::string& each) { return same_name(each, clip); }) != 0)
+        return change_actors([&](Instance& actor) { actor.stop(clip, !paused); });
+    change_actors([&](Instance& actor) { or_throw(actor.play(clip, {.transition = !paused, .overlay = true})); });
+    if (!error) overlays.emplace_back(clip);
+}
+
+// Every actor has had the same calls, so a layer has the same id in each.
+void Viewer::add_layer(std::size_t clip) {
+    if (scene.actor() == nullptr) return;
+    const std::span<const Layer> layers = scene.actor()->layers();
+    const Layer added{.clip = clip, .order = layers.empty() ? 0 : layers.back().order};
+    change_actors([&](Instance& actor) { or_throw(actor.set_layer(added)); });
+    if (!error) options.setup.overlays.emplace_back(scene.actor()->model()->clips()[clip].name);
+}
+
+void Viewer::change_layer(const Layer& changed) {
+    const std::optional<Layer> before = scene.actor() != nullptr ? scene.actor()->layer(changed.id) : std::nullopt;
+    if (!before) return;
+    change_actors([&](Instance& actor) {
+        std::optional<Layer> own = actor.layer(changed.id);
+        if (!own) return;
+        own->weight = changed.weight;
+        own->order = changed.order;
+        own->cycle += changed.cycle - before->cycle;
+        or_throw(actor.set_layer(*own));
     });
+}
+
+void Viewer::remove_layer(LayerId id) {
+    const std::optional<Layer> layer = scene.actor() != nullptr ? scene.actor()->layer(id) : std::nullopt;
+    if (!layer) return;
+    change_actors([&](Instance& actor) { actor.remove_layer(id, !paused); });
+
+    Setup& setup = options.setup;
+    const std::string_view name = scene.actor()->model()->clips()[layer->clip].name;
+    const auto listed = std::find_if(setup.overlays.begin(), setup.overlays.end(),
+                                     [&](const std::string& each) { return same_name(each, name); });
+    if (layer->role == Layer::Role::main) setup.clip.clear();
+    if (layer->role == Layer::Role::overlay && listed != setup.overlays.end()) setup.overlays.erase(listed);
 }
 
 void Viewer::set_loop(bool loop) {
     options.setup.loop = loop;
-    attempt([&] {
-        for (Instance& actor : scene.actors) {
-            const std::optional<Playback> playback = actor.playback();
-            if (!playback) continue;
-            const float start = playback->finished ? 0.0F : playback->time;
-            or_throw(actor.play(playback->clip, {.loop = loop, .start = start, .transition = false, .restart = true}));
-        }
+    change_actors([&](Instance& actor) {
+        const std::optional<Playback> playback = actor.playback();
+        if (!playback) return;
+        const float start = playback->finished ? 0.0F : playback->time;
+        or_throw(actor.play(playback->clip, {.loop = loop, .start = start, .transition = false, .restart = true}));
     });
 }
 
 void Viewer::apply_settings() {
-    attempt([&] {
-        for (Instance& actor : scene.actors)
-            apply_source_settings(actor, options.setup);
-    });
+    change_actors([&](Instance& actor) { apply_source_settings(actor, options.setup); });
 }
 
 void Viewer::step_clip(int direction) {
@@ -216,17 +257,12 @@ void Viewer::toggle_pause() {
 }
 
 void Viewer::scrub(float seconds) {
-    paused = true;
-    for (Instance& actor : scene.actors)
-        actor.seek(seconds);
+    move_in_time([&] { history_.scrub(scene, seconds); });
 }
 
 void Viewer::step_frame(int direction) {
     constexpr float frame = 1.0F / 30.0F;
-    paused = true;
-    if (direction > 0) return scene.update(frame);
-    if (const auto playback = scene.actor() != nullptr ? scene.actor()->playback() : std::nullopt)
-        scrub(std::max(playback->time - frame, 0.0F));
+    move_in_time([&] { history_.step(scene, direction > 0 ? frame : -frame); });
 }
 
 void Viewer::force_lod(std::optional<int> level) {
@@ -254,7 +290,9 @@ float Viewer::tick(float seconds) {
     }
     view.aim_gaze(scene, paused);
     // A stall, as for a load, should not throw the animation forwards.
-    return paused ? 0.0F : speed * std::min(seconds, 0.25F);
+    const float step = paused ? 0.0F : speed * std::min(seconds, 0.25F);
+    history_.record(scene, step);
+    return step;
 }
 
 Camera Viewer::camera(glm::ivec2 pixels) {

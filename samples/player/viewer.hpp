@@ -1,6 +1,7 @@
 // The player's state, and all that the keys and the panels can do to it. Knows nothing of the window.
 #pragma once
 
+#include "player/history.hpp"
 #include "player/timing.hpp"
 #include "player/view.hpp"
 #include "player/watcher.hpp"
@@ -29,6 +30,11 @@ public:
     /// An empty name is the rest pose.
     void play(std::string_view clip);
     void toggle_overlay(std::string_view clip);
+    /// Loops one of `Model::clips` over all that plays.
+    void add_layer(std::size_t clip);
+    /// Takes the weight, cycle and order of one of the first actor's layers. A crowd stays spread out.
+    void change_layer(const Layer& changed);
+    void remove_layer(LayerId id);
     void set_loop(bool loop);
     /// Gives the actors the Source settings of `options.setup`.
     void apply_settings();
@@ -36,7 +42,7 @@ public:
     /// To the next clip or the previous; the rest pose comes between the last and the first.
     void step_clip(int direction);
     void toggle_pause();
-    /// Pauses, that far into the clip.
+    /// These pause, and take cloth and particles along. The time is in the main clip.
     void scrub(float seconds);
     void step_frame(int direction);
     void force_lod(std::optional<int> level);
@@ -45,7 +51,8 @@ public:
     /// Fits the view to the scene at the next `camera`.
     void reframe();
 
-    /// Call each frame, with the time on the wall: reloads if a file has changed. Returns the time for the scene.
+    /// Call each frame, with the time on the wall: reloads if a file has changed. Returns the time by which the
+    /// caller must now update the scene.
     float tick(float seconds);
     Camera camera(glm::ivec2 pixels);
 
@@ -73,11 +80,16 @@ private:
     void watch_sources(const std::string& model);
     template <class Work>
     bool attempt(Work&& work);
+    template <class Change>
+    void change_actors(Change&& change);
+    template <class Move>
+    void move_in_time(Move&& move);
 
     Loader load_;
     std::string home_;                 ///< The file whose folder the session mounts.
     std::optional<Setup> unfinished_;  ///< What failed to load, and is tried again when its files change.
     std::set<std::filesystem::path> attachment_folders_;
+    History history_;
     Watcher watcher_;
     float since_look_ = 0.0F;
     bool framed_ = false;

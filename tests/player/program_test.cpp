@@ -108,6 +108,16 @@ TEST_CASE_METHOD(Player, "A crowd is timed, and its draw calls do not follow its
     CHECK_THAT(output, Contains("3 frames") && Contains("update") && Contains("submit") && Contains("total"));
 }
 
+TEST_CASE_METHOD(Player, "Of a crowd, only those near the view are drawn") {
+    const auto triangles = [&](const char* view) {
+        REQUIRE(run(fmt::format("warden --anim walk --size 64x64 --lod 0 --crowd 100 --frames 1 {}", view)) == 0);
+        const std::string_view before = " draw calls and ";
+        return std::stoi(output.substr(output.find(before) + before.size()));
+    };
+    CHECK(2 * triangles("--look-at 0,0,1 --distance 3 --pitch 80") < triangles(""));
+    CHECK_THAT(output, Contains("100 instances, 1 frame,"));
+}
+
 TEST_CASE_METHOD(Player, "A crowd looks the same on any number of threads") {
     const char* const crowd = GENERATE("warden --anim walk --show normals", "models/owl --anim idle", "sparks");
     const Picture alone = shoot(fmt::format("{} --time 0.5 --crowd 7 --threads 1", crowd));

@@ -11,8 +11,12 @@ namespace {
 
 Scene load_plainly(samples::Session& session, const Setup& setup) {
     Scene scene;
-    Instance& actor = scene.actors.emplace_back(or_throw(session.open(setup.model)));
-    if (!setup.clip.empty()) or_throw(actor.play(setup.clip, {.transition = false}));
+    const ModelRef model = or_throw(session.open(setup.model));
+    for (int copy = 0; copy < setup.crowd; ++copy) {
+        Instance& actor = scene.actors.emplace_back(model);
+        if (!setup.clip.empty()) or_throw(actor.play(setup.clip, {.transition = false}));
+    }
+    scene.spread_out();
     return scene;
 }
 
@@ -40,6 +44,41 @@ void wait(Viewer& viewer) {
         viewer.tick(1.0F);
 }
 
+Options showing_sample(const std::string& name, std::string clip = {}, int crowd = 1) {
+    return {.setup = {.model = SAMPLES "/" + name + ".mdl", .clip = std::move(clip), .crowd = crowd}};
+}
+
+/// Frames of uneven lengths, as a window has.
+void run_frames(Viewer& viewer, int frames) {
+    for (int frame = 0; frame < frames; ++frame)
+        viewer.scene.update(viewer.tick(0.011F + 0.003F * static_cast<float>(frame % 5)));
+}
+
+/// The place of every vertex that the next frame would draw, particles and cloth included.
+std::vector<glm::vec3> drawn_by(Instance& actor) {
+    actor.update(0.0F);
+    Camera camera;
+    camera.frame(actor.model()->bounds(), actor.model()->forward());
+    DrawList list;
+    actor.collect(camera, list);
+    std::vector<glm::vec3> places;
+    for (const DrawItem& item : list.items) {
+        std::vector<StreamVertex> vertices(list.skin(item, {}));
+        list.skin(item, vertices);
+        for (const StreamVertex& vertex : vertices)
+            places.push_back(vertex.position);
+    }
+    return places;
+}
+
+bool draws(Viewer& viewer, const std::vector<glm::vec3>& places) {
+    return drawn_by(*viewer.scene.actor()) == places;
+}
+
+float clip_time(const Viewer& viewer, std::size_t actor = 0) {
+    return viewer.scene.actors.at(actor).playback().value().time;
+}
+
 }  // namespace
 
 TEST_CASE_METHOD(Workshop, "Stepping passes through every clip and the rest pose") {
@@ -56,17 +95,143 @@ TEST_CASE_METHOD(Workshop, "Stepping passes through every clip and the rest pose
 TEST_CASE_METHOD(Workshop, "Scrubbing pauses, and speed scales time") {
     Viewer viewer{showing(compile("thing", {"idle"})), load_plainly};
     viewer.speed = 2.0F;
-    CHECK(viewer.tick(0.1F) == Approx(0.2F));
+    viewer.scene.update(viewer.tick(0.1F));
+    CHECK(clip_time(viewer) == Approx(0.2F));
     viewer.scrub(0.5F);
     viewer.scene.update(viewer.tick(0.1F));
     CHECK(viewer.scene.actor()->playback()->time == Approx(0.5F));
 
     viewer.set_loop(false);
-    viewer.scene.fast_forward(0.75F);
+    viewer.scene.update(0.75F);
     CHECK(viewer.scene.actor()->playback()->finished);
     viewer.toggle_pause();
     CHECK_FALSE(viewer.paused);
     CHECK(viewer.scene.actor()->playback()->time == 0.0F);
+}
+
+TEST_CASE("Scrubbing gives what playing gave, with cloth, particles and springs") {
+    const auto [model, clip] = GENERATE(table<std::string, std::string>(
+        {{"cloth", "default"}, {"sparks", "default"}, {"showcase", "default"}, {"models/owl", "hover"}}));
+    CAPTURE(model);
+    Viewer viewer{showing_sample(model, clip), load_plainly};
+    run_frames(viewer, 25);
+    const float early = clip_time(viewer);
+    const auto drawn_early = drawn_by(*viewer.scene.actor());
+    run_frames(viewer, 8);
+    const float late = clip_time(viewer);
+    const auto drawn_late = drawn_by(*viewer.scene.actor());
+    REQUIRE(late > early);
+    REQUIRE_FALSE(draws(viewer, drawn_early));
+
+    viewer.scrub(early);
+    CHECK(draws(viewer, drawn_early));
+    viewer.scrub(0.123F);
+    CHECK(clip_time(viewer) == Approx(0.123F));
+    viewer.scrub(late);
+    CHECK(draws(viewer, drawn_late));
+    CHECK_FALSE(viewer.error);
+}
+
+TEST_CASE("Stepping back rewinds particles that no clip drives, as far as their beginning") {
+    Options options = showing_sample("sparks");
+    options.setup.time = 0.0F;
+    Viewer viewer{options, load_plainly};
+    REQUIRE_FALSE(viewer.scene.actor()->playback());
+    std::vector<std::vector<glm::vec3>> frames;
+    for (int frame = 0; frame < 20; ++frame) {
+        frames.push_back(drawn_by(*viewer.scene.actor()));
+        viewer.step_frame(1);
+    }
+    for (auto frame = frames.rbegin(); frame != frames.rend(); ++frame) {
+        REQUIRE_FALSE(draws(viewer, *frame));
+        viewer.step_frame(-1);
+        CHECK(draws(viewer, *frame));
+    }
+    viewer.step_frame(-1);
+    CHECK(draws(viewer, frames.front()));
+}
+
+TEST_CASE_METHOD(Workshop, "Scrubbing stays in its lap, finds a finished clip, and undoes no change") {
+    Viewer viewer{showing(compile("thing", {"idle"})), load_plainly};
+    run_frames(viewer, 150);
+    const double laps = std::floor(viewer.scene.actor()->clock());
+    for (const float end : {0.0F, 0.0F, 1.0F, 1.0F, 0.0F}) {
+        viewer.scrub(end);
+        CHECK(viewer.scene.actor()->clock() == Approx(laps + end).margin(0.002));
+    }
+
+    viewer.set_loop(false);
+    viewer.toggle_pause();
+    run_frames(viewer, 150);
+    REQUIRE(viewer.scene.actor()->playback()->finished);
+    viewer.scrub(0.75F);
+    CHECK(clip_time(viewer) == Approx(0.75F));
+
+    viewer.add_layer(0);
+    viewer.scrub(0.25F);
+    CHECK(clip_time(viewer) == Approx(0.25F));
+    CHECK(viewer.scene.actor()->layers().size() == 2);
+}
+
+TEST_CASE_METHOD(Workshop, "A crowd of any size goes back together, and stays spread out") {
+    Options options = showing(compile("thing", {"idle"}));
+    options.setup.crowd = History::most_actors + 5;
+    Viewer viewer{options, load_plainly};
+    run_frames(viewer, 10);
+    std::vector<float> times;
+    for (std::size_t actor = 0; actor < viewer.scene.actors.size(); ++actor)
+        times.push_back(clip_time(viewer, actor));
+    run_frames(viewer, 40);
+    viewer.scrub(times.front());
+    for (std::size_t actor = 0; actor < times.size(); ++actor)
+        CHECK(clip_time(viewer, actor) == Approx(times[actor]).margin(1e-4));
+}
+
+TEST_CASE("A history keeps to its budget, and still goes back") {
+    Viewer viewer{showing_sample("models/owl", "hover"), load_plainly};
+    std::vector<std::byte> state;
+    viewer.scene.actor()->save(state);
+    const std::size_t budget = 5 * state.size();
+    History history{budget};
+    for (int second = 0; second < 200; ++second) {
+        history.record(viewer.scene, 1.0F);
+        viewer.scene.update(1.0F);
+        REQUIRE(history.bytes() <= budget);
+    }
+    history.step(viewer.scene, -20.0F);
+    CHECK(viewer.scene.actor()->clock() == Approx(180.0));
+}
+
+TEST_CASE("Layers are added, changed and removed in every actor") {
+    const auto [model, clip] = GENERATE(table<std::string, std::string>({{"warden", "walk"}, {"models/owl", "hover"}}));
+    Viewer viewer{showing_sample(model, clip, 2), load_plainly};
+    viewer.scrub(0.2F);
+    const auto plain = drawn_by(*viewer.scene.actor());
+    viewer.add_layer(0);
+    viewer.add_layer(1);
+    CHECK(viewer.options.setup.overlays.size() == 2);
+    const Instance& other = viewer.scene.actors.back();
+    const Layer lower = other.layers()[1];
+    Layer upper = other.layers()[2];
+    CHECK_FALSE(draws(viewer, plain));
+
+    upper.weight = 0.5F, upper.cycle = 0.25F, upper.order = -1;
+    viewer.change_layer(upper);
+    const Layer changed = other.layers()[1];
+    CHECK(std::tuple{changed.id, changed.weight, changed.cycle} == std::tuple{upper.id, 0.5F, 0.25F});
+
+    const float phase = clip_time(viewer, 1);
+    Layer main = viewer.scene.actor()->layers()[0];
+    main.weight = 0.5F;
+    viewer.change_layer(main);
+    CHECK(other.layers()[0].weight == 0.5F);
+    CHECK(clip_time(viewer, 1) == phase);
+
+    for (const LayerId id : {lower.id, upper.id, main.id})
+        viewer.remove_layer(id);
+    CHECK(other.layers().empty());
+    CHECK(viewer.options.setup.overlays.empty());
+    CHECK(viewer.options.setup.clip.empty());
 }
 
 TEST_CASE_METHOD(Workshop, "A changed file is reloaded, and a broken one leaves the last good model on show") {

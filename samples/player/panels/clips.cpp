@@ -20,8 +20,7 @@ void show_track(Viewer& viewer, const Playback& playback, const std::vector<Clip
                       std::max(ImGui::GetContentRegionAvail().y, 1.0F)};
     const float mouse = ImGui::GetIO().MousePos.x;
     ImGui::InvisibleButton("track", size);
-    // Just short of the end, from which a loop would wrap.
-    if (ImGui::IsItemActive()) viewer.scrub(0.9999F * playback.duration * fraction_of(mouse - corner.x, size.x));
+    if (ImGui::IsItemActive()) viewer.scrub(playback.duration * fraction_of(mouse - corner.x, size.x));
 
     ImDrawList& ink = *ImGui::GetWindowDrawList();
     const auto x_of = [&](float time) { return corner.x + size.x * fraction_of(time, playback.duration); };

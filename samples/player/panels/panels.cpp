@@ -1,5 +1,6 @@
 #include "player/panels/panels.hpp"
 
+#include "common/words.hpp"
 #include "player/panels/tabs.hpp"
 #include "player/panels/widgets.hpp"
 
@@ -56,8 +57,9 @@ void show_status(const Viewer& viewer, const FrameTimes& times) {
     const Instance* const actor = viewer.scene.actor();
     if (actor != nullptr) ui::paragraph(fmt::format("{}  LOD {}", actor->model()->name(), actor->lod()));
     if (viewer.scene.area) ui::paragraph("Fly with W A S D Q E, and drag to look.");
-    ui::paragraph(fmt::format("loaded in {:.1f} ms; {} triangles in {} draws", 1000.0F * viewer.load_seconds,
-                              times.drawn.triangles, times.drawn.draw_calls),
+    ui::paragraph(fmt::format("loaded in {:.1f} ms; {} in {}", 1000.0F * viewer.load_seconds,
+                              samples::counted(times.drawn.triangles, "triangle"),
+                              samples::counted(times.drawn.draw_calls, "draw")),
                   ui::faint);
     if (times.total > 0.0F)
         ui::paragraph(fmt::format("frame {:.1f} ms: update {:.2f}, collect {:.2f}, submit {:.2f}",
@@ -79,6 +81,7 @@ struct Panels::Tabs {
     ModelList models;
     ClipList clips;
     ModelSettings settings;
+    LayerList layers;
     NodeTree nodes;
     Report report;
     std::size_t games = 0;
@@ -98,6 +101,7 @@ struct Panels::Tabs {
     void show_right(Viewer& viewer) {
         if (!ImGui::BeginTabBar("right")) return;
         tab("Model", false, [&] { settings.show(viewer); });
+        tab("Layers", false, [&] { layers.show(viewer); });
         tab("Nodes", false, [&] { nodes.show(viewer); });
         tab("View", false, [&] { show_view_settings(viewer); });
         tab("Check", false, [&] { report.show(viewer); });

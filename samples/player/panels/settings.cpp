@@ -1,3 +1,4 @@
+#include "common/words.hpp"
 #include "player/panels/tabs.hpp"
 #include "player/panels/widgets.hpp"
 
@@ -14,8 +15,9 @@ void show_summary(const Model& model) {
         ui::text(tree->image().game() == odyssey::Game::k1 ? "Odyssey, KotOR 1" : "Odyssey, KotOR 2");
     else
         ui::text(fmt::format("Source, version {}", model.as<source::Model>()->image().header().version.get()));
-    ui::paragraph(fmt::format("{} nodes, {} meshes, {} clips; {} KiB resident", model.nodes().size(),
-                              model.meshes().size(), model.clips().size(), (model.memory_use().blob + 1023) / 1024),
+    ui::paragraph(fmt::format("{}, {}, {}; {} KiB resident", samples::counted(model.nodes().size(), "node"),
+                              samples::counted(model.meshes().size(), "mesh", "meshes"),
+                              samples::counted(model.clips().size(), "clip"), (model.memory_use().blob + 1023) / 1024),
                   ui::faint);
 }
 

@@ -36,6 +36,17 @@ private:
 
 void show_timeline(Viewer& viewer);
 
+/// What is playing, with each layer's weight, cycle and order.
+class LayerList {
+public:
+    void show(Viewer& viewer);
+
+private:
+    void offer_clips(Viewer& viewer);
+
+    std::string search_;
+};
+
 /// The chain, levels of detail, attachments, and what a Source model can be set to.
 class ModelSettings {
 public:
