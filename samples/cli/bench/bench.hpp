@@ -1,4 +1,4 @@
-// The parts of `mdlrt bench`. Each measures into these records, which report.cpp prints.
+// The parts of `mdlrt bench`. Each measures into these records, which table.cpp and data.cpp print.
 #pragma once
 
 #include "cli/bench/timing.hpp"
@@ -6,7 +6,7 @@
 
 namespace mdlrt::cli::bench {
 
-/// Milliseconds for our work, and for the plainest way to do its like.
+/// Milliseconds for our work, and for what it is set against.
 struct Comparison {
     double work = 0.0;
     double baseline = 0.0;
@@ -15,30 +15,47 @@ struct Comparison {
     void operator+=(const Comparison& other) { work += other.work, baseline += other.baseline; }
 };
 
-struct PoseCost {
+struct BoneCost {
     double ms = 0.0;
     std::uint64_t bones = 0;
 
-    [[nodiscard]] double per_bone_ns() const { return ratio(ms * 1e6, static_cast<double>(bones)); }
-    void operator+=(const PoseCost& other) { ms += other.ms, bones += other.bones; }
+    [[nodiscard]] double per_bone_ns() const { return ratio(ms * ns_in_a_ms, static_cast<double>(bones)); }
+    void operator+=(const BoneCost& other) { ms += other.ms, bones += other.bones; }
+};
+
+/// Milliseconds for each stage from a name to the first draw list.
+struct FirstFrame {
+    double find = 0.0;
+    double instance = 0.0;
+    double play = 0.0;
+    double frame = 0.0;  ///< `update`, `bounds` and `collect`.
+    Comparison load;     ///< As `Costs::load`, but a model that cannot be linked adds nothing to a sum of these.
+
+    [[nodiscard]] double over_memcpy(double ms) const { return ratio(ms, load.baseline); }
+    /// What finding a model adds to loading it.
+    [[nodiscard]] double link() const { return std::max(find - load.work, 0.0); }
+    [[nodiscard]] double after_find() const { return instance + play + frame; }
+    [[nodiscard]] double total() const { return find + after_find(); }
 };
 
 /// The figures of one model, or their sum over several.
 struct Costs {
     std::uint64_t bytes = 0;  ///< Of the files that a load reads.
     Comparison load;          ///< From memory, against memcpy.
-    Comparison first_load;    ///< The same, into pages never touched.
+    Comparison first_load;    ///< The same, both into pages never touched.
     Comparison stored_load;   ///< From its file or archive, against a plain read.
 
-    double link_ms = 0.0;  ///< Through a library: the load, its chain and its LOD variants.
+    FirstFrame first_frame;
     double bind_ms = 0.0;
-    double first_draw_ms = 0.0;
     std::size_t clips = 0;
     MemoryUse memory;
-    PoseCost pose;            ///< Of clips of any kind.
-    PoseCost compared_pose;   ///< Of clips that the scalar reference can evaluate,
-    PoseCost reference_pose;  ///< and of the reference on those clips.
+    BoneCost pose;            ///< `Instance::update`, in clips of any kind.
+    BoneCost compared_pose;   ///< A sampler, in clips that the scalar reference can evaluate,
+    BoneCost reference_pose;  ///< and the reference in those clips.
+    BoneCost cast;            ///< A whole frame, if it is a character.
 
+    /// Against a memcpy that has no page faults, so that the load's own count against it.
+    [[nodiscard]] double first_load_ratio() const { return ratio(first_load.work, load.baseline); }
     void operator+=(const Costs& other);
 };
 
@@ -47,8 +64,9 @@ struct Subject {
     bool is_path = false;
     Format format = Format::odyssey;
     std::vector<std::string> origins;  ///< Of the .mdl, then its companions.
-    std::size_t nodes = 0;
-    std::string longest_clip;
+    std::string clip;                  ///< The one that it is timed in; empty if none moves.
+    bool strides = false;              ///< That clip is a run or a walk.
+    bool skinned = false;
     Costs costs;
 };
 
@@ -57,14 +75,38 @@ struct Skipped {
     std::size_t refused = 0;
 };
 
-/// One frame of a crowd of animated instances.
+/// Milliseconds for one whole frame of many copies of a character.
 struct Crowd {
     Format format = Format::odyssey;
     std::string model;
+    std::string clip;
     std::size_t nodes = 0;
+    double hundred_ms = never;
     double thousand_ms = never;
     double thousand_on_two_threads_ms = never;
     double ten_thousand_ms = never;
+    Comparison save{never, never};     ///< Against `update`. These three are for a hundred copies.
+    Comparison advance{never, never};  ///< Against a whole frame.
+    Comparison unseen{never, never};   ///< A frame that tests the view, out of it against in it.
+    std::optional<std::size_t> heap_bytes_per_instance;
+
+    [[nodiscard]] BoneCost hundred() const { return {hundred_ms, 100 * nodes}; }
+    [[nodiscard]] BoneCost ten_thousand() const { return {ten_thousand_ms, 10000 * nodes}; }
+};
+
+/// `update` of a model that has jiggle bones, while it moves and turns.
+struct Jiggle {
+    std::string model;
+    std::string clip;
+    std::size_t nodes = 0;
+    std::size_t jiggle_bones = 0;
+    BoneCost update;  ///< Over all its bones.
+};
+
+/// Decoding from memory, against memcpy.
+struct TextureCosts {
+    std::size_t files = 0;
+    Comparison load;
 };
 
 /// The same work at one size and at ten times that.
@@ -81,17 +123,28 @@ struct Report {
     std::vector<Subject> subjects;
     Skipped skipped;
     bool has_playback = false;
+    double product_ns = 0.0;
     std::vector<Crowd> crowds;
+    std::vector<Jiggle> jiggles;
+    TextureCosts plain_textures, compressed_textures;
     std::vector<Scaling> scalings;
+
+    [[nodiscard]] double products_per_bone(const BoneCost& cost) const { return ratio(cost.per_bone_ns(), product_ns); }
 };
 
-/// Times the loads of `candidates`, and adds those that are sound binary models to the report.
-void measure_loads(std::vector<Subject> candidates, const ResourceProvider& game, Report& report);
-/// Times linking, binding, drawing and posing, and a crowd of each format.
-void measure_playback(const GameOptions& game, Report& report);
+struct Held;
+
+/// Times the loads of a batch and, if asked, the way to each model's first frame.
+void measure_loads(std::span<Held> batch, bool to_first_frame);
+/// Times binding, posing and the frames of one model, and counts its memory.
+void measure_playback(Held& held, Report& report);
+/// Each is a path or a name in `game`. A file that is no texture is left out.
+void measure_textures(std::span<const std::string> names, const ResourceProvider& game, Report& report);
 void measure_scaling(Report& report);
 
-void time_poses(const Model& model, Costs& costs);
+void time_poses(const ModelRef& model, Costs& costs);
+/// A whole frame of a few copies.
+[[nodiscard]] BoneCost time_few(const ModelRef& model, std::string_view clip);
 [[nodiscard]] Crowd time_crowd(const ModelRef& model, std::string_view clip);
 
 void print_table(const Report& report);

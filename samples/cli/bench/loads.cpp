@@ -1,179 +1,120 @@
-// The headline: a fully checked load, against a memcpy of the same bytes.
-#include "cli/bench/bench.hpp"
-#include "common/progress.hpp"
+// The headline: from a name to the first frame, and the checked load within it, against a memcpy of the same files.
+// A pass starts with cold caches and takes every model of the batch in turn. Each stays resident until the pass ends,
+// as in a level, and so does each copy. Passes of each kind alternate, and each model keeps its best time.
+#include "cli/bench/machine.hpp"
+#include "cli/bench/shelf.hpp"
 
-#include <mdlrt/loader/names.hpp>
+#include <mdlrt/engine/instance.hpp>
 #include <mdlrt/loader/odyssey/image.hpp>
 #include <mdlrt/loader/source/image.hpp>
 
-#include <fmt/format.h>
-
-#include <cstring>
+#include <variant>
 
 namespace mdlrt::cli::bench {
 namespace {
 
-using Bytes = std::vector<std::byte>;
+using AnyImage = std::variant<odyssey::Image, source::Image>;
 
-/// A whole install does not fit in memory, so it is timed in batches, each still far larger than a cache.
-constexpr std::uint64_t batch_bytes = 128 << 20;
+AnyImage load_held(const Arena& arena, const Held& held) {
+    const auto& [mdl, vertices, strips] = held.files;
+    if (held.subject.format == Format::odyssey) return need(odyssey::Image::load(arena, held.name, mdl, vertices));
+    return need(source::Image::load(arena, held.name, mdl, vertices, strips));
+}
 
-/// Called through a pointer, so that the compiler cannot drop a copy that nothing reads.
-void* (*volatile const copy_bytes)(void*, const void*, std::size_t) = std::memcpy;
+AnyImage load_stored(const Arena& arena, const Held& held) {
+    if (held.subject.format == Format::odyssey) return need(odyssey::Image::load(arena, held.stored_files()));
+    return need(source::Image::load(arena, held.stored_files()));
+}
 
-/// A model with its files in memory.
-struct Held {
-    Subject subject;
-    std::array<Bytes, 3> files;  ///< The .mdl, then the .mdx or the .vvd and .vtx. One that is absent is empty.
-    std::array<std::string, 3> extensions;
-
-    void load(const Arena& arena) const {
-        if (subject.format == Format::odyssey)
-            need(odyssey::Image::load(arena, subject.name, files[0], files[1]));
-        else
-            need(source::Image::load(arena, subject.name, files[0], files[1], files[2]));
+void copy_held(const Held& held, std::byte* into) {
+    for (const std::span<const std::byte> file : held.files) {
+        copy_bytes(file, into);
+        into += file.size();
     }
+}
 
-    void copy(std::byte* into) const {
-        for (const Bytes& file : files) {
-            if (!file.empty()) copy_bytes(into, file.data(), file.size());
-            into += file.size();
-        }
+/// Opens the files as a load does, and reads each whole.
+void read_stored(const Held& held, std::byte* into) {
+    const ModelFiles files = held.stored_files();
+    need(files.mdl().read(0, {into, held.files[0].size()}));
+    for (std::size_t slot = 1; slot < held.files.size(); ++slot) {
+        into += held.files[slot - 1].size();
+        if (!held.files[slot].empty())
+            need(need(files.companion(held.extensions[slot]))->read(0, {into, held.files[slot].size()}));
     }
-};
+}
 
-class LoadTimer {
-public:
-    LoadTimer(const ResourceProvider& game, Report& report) : game_(game), report_(report) {}
+void pass_of_loads(std::span<Held> batch, Comparison Costs::*figure, const Arena& arena, decltype(load_held) load) {
+    std::vector<AnyImage> resident;
+    resident.reserve(batch.size());
+    empty_caches();
+    for (Held& held : batch)
+        keep_best((held.subject.costs.*figure).work, [&] { resident.push_back(load(arena, held)); });
+}
 
-    /// Throws if the model is refused.
-    void add(Subject subject) {
-        const ModelFiles files = locate(subject);
-        const Signature signature = need(identify(files.mdl()));
-        if (signature.text) {
-            ++report_.skipped.text;
-            return;
-        }
-        subject.format = signature.format;
-        Held held{std::move(subject)};
-        hold(held, 0, files.mdl(), "");
-        const char* const vertices = signature.format == Format::odyssey ? ".mdx" : ".vvd";
-        if (const auto file = files.companion(vertices)) hold(held, 1, **file, vertices);
-        if (signature.format == Format::source) {
-            const Result<ResourcePtr> file = source::find_vtx(files);
-            if (file) hold(held, 2, **file, vtx_extension((*file)->origin()));
-        }
-        held.load(arena_);
-        load_stored(held.subject);
-        held_bytes_ += held.subject.costs.bytes;
-        largest_ = std::max(largest_, static_cast<std::size_t>(held.subject.costs.bytes));
-        batch_.push_back(std::move(held));
+void pass_of_copies(std::span<Held> batch, Comparison Costs::*figure, std::byte* into, decltype(copy_held) copy) {
+    empty_caches();
+    for (Held& held : batch) {
+        keep_best((held.subject.costs.*figure).baseline, [&] { copy(held, into); });
+        into += held.subject.costs.bytes;
     }
+}
 
-    bool is_full() const { return held_bytes_ >= batch_bytes; }
+void pass_of_first_frames(std::span<Held> batch, DrawList& list) {
+    std::vector<ModelRef> models;
+    std::vector<Instance> instances;
+    models.reserve(batch.size());
+    instances.reserve(batch.size());
+    for (const Held& held : batch)
+        held.shelf->library().forget_all();
+    empty_caches();
 
-    void time_batch() {
-        const Block target = need(need(Arena::create()).allocate(largest_ + 1));
-        std::memset(target.data(), 0, target.size());
-        alternate(
-            &Costs::load, 100, [&](const Held& held) { held.load(arena_); },
-            [&](const Held& held) { held.copy(target.data()); });
-        alternate(
-            &Costs::stored_load, 20, [&](const Held& held) { load_stored(held.subject); },
-            [&](const Held& held) { read_stored(held, target.data()); });
-        for (Held& held : batch_) {
-            time_first_load(held);
-            report_.subjects.push_back(std::move(held.subject));
-        }
-        batch_.clear();
-        held_bytes_ = 0;
-    }
-
-private:
-    ModelFiles locate(const Subject& subject) const {
-        return need(subject.is_path ? ModelFiles::at(path_from_utf8(subject.name))
-                                    : ModelFiles::find(game_, subject.name));
-    }
-
-    static std::string vtx_extension(std::string_view origin) {
-        for (const char* extension : {".dx90.vtx", ".dx80.vtx", ".sw.vtx"})
-            if (fold_case(origin).ends_with(extension)) return extension;
-        return ".vtx";
-    }
-
-    static void hold(Held& held, std::size_t slot, const Resource& file, std::string extension) {
-        held.files[slot] = need(file.read_all(Limits{}.file_bytes));
-        held.extensions[slot] = std::move(extension);
-        held.subject.origins.emplace_back(file.origin());
-        held.subject.costs.bytes += file.size();
-    }
-
-    void load_stored(const Subject& subject) const {
-        if (subject.format == Format::odyssey)
-            need(odyssey::Image::load(arena_, locate(subject)));
-        else
-            need(source::Image::load(arena_, locate(subject)));
-    }
-
-    /// Opens the same files in the same way, and reads each whole.
-    void read_stored(const Held& held, std::byte* into) const {
-        const ModelFiles files = locate(held.subject);
-        need(files.mdl().read(0, {into, held.files[0].size()}));
-        for (std::size_t slot = 1; slot < held.files.size(); ++slot) {
-            into += held.files[slot - 1].size();
-            if (!held.files[slot].empty())
-                need(need(files.companion(held.extensions[slot]))->read(0, {into, held.files[slot].size()}));
-        }
-    }
-
-    /// Passes over the whole batch, `work` and `baseline` in turn, keeping each model's best of each.
-    template <class Work, class Baseline>
-    void alternate(Comparison Costs::*figure, int most_passes, Work work, Baseline baseline) {
-        for (Held& held : batch_)
-            held.subject.costs.*figure = {never, never};
-        repeat(5, most_passes, 10.0 * most_passes, [&] {
-            for (Held& held : batch_)
-                keep_best((held.subject.costs.*figure).work, [&] { work(held); });
-            for (Held& held : batch_)
-                keep_best((held.subject.costs.*figure).baseline, [&] { baseline(held); });
+    for (Held& held : batch) {
+        if (!held.links) continue;
+        FirstFrame& best = held.subject.costs.first_frame;
+        keep_best(best.find, [&] { models.push_back(held.find()); });
+        keep_best(best.instance, [&] { instances.emplace_back(models.back()).force_lod(0); });
+        Instance& instance = instances.back();
+        keep_best(best.play, [&] {
+            if (!held.subject.clip.empty()) need(instance.play(held.subject.clip, {.transition = false}));
         });
+        keep_best(best.frame, [&] {
+            instance.update(frame_seconds);
+            std::ignore = held.camera.sees(instance.bounds());  // A host asks; here the answer must save no work.
+            instance.collect(held.camera, list);
+        });
+        list.clear();
     }
-
-    static void time_first_load(Held& held) {
-        Comparison& first = held.subject.costs.first_load = {never, never};
-        for (int pass = 0; pass < 3; ++pass) {
-            const Arena untouched = need(Arena::create());
-            const Block target = need(untouched.allocate(static_cast<std::size_t>(held.subject.costs.bytes)));
-            keep_best(first.baseline, [&] { held.copy(target.data()); });
-            keep_best(first.work, [&] { held.load(untouched); });
-        }
-    }
-
-    const ResourceProvider& game_;
-    Report& report_;
-    Arena arena_ = need(Arena::create());
-    std::vector<Held> batch_;
-    std::uint64_t held_bytes_ = 0;
-    std::size_t largest_ = 0;
-};
+}
 
 }  // namespace
 
-void measure_loads(std::vector<Subject> candidates, const ResourceProvider& game, Report& report) {
-    samples::Progress progress{"loading", candidates.size()};
-    LoadTimer timer{game, report};
-    for (Subject& candidate : candidates) {
-        progress.step(candidate.name);
-        try {
-            timer.add(std::move(candidate));
-        } catch (const Error& error) {
-            ++report.skipped.refused;
-            progress.clear();
-            fmt::print(stderr, "skipped: {}\n", to_string(error));
-        }
-        if (timer.is_full()) timer.time_batch();
+void measure_loads(std::span<Held> batch, bool to_first_frame) {
+    if (batch.empty()) return;
+    std::size_t bytes = 0;
+    for (Held& held : batch) {
+        Costs& costs = held.subject.costs;
+        bytes += static_cast<std::size_t>(costs.bytes);
+        costs.load = costs.first_load = costs.stored_load = {never, never};
+        if (held.links) costs.first_frame = {never, never, never, never};
     }
-    timer.time_batch();
+    const Arena arena = need(Arena::create());
+    std::vector<std::byte> touched(bytes);
+    DrawList list;
+
+    repeat(5, 20, 3000.0, [&] {
+        pass_of_copies(batch, &Costs::load, touched.data(), copy_held);
+        pass_of_loads(batch, &Costs::load, arena, load_held);
+        if (to_first_frame) pass_of_first_frames(batch, list);
+    });
+    repeat(3, 8, 1500.0, [&] {
+        pass_of_copies(batch, &Costs::first_load, need(need(Arena::create()).allocate(bytes)).data(), copy_held);
+        pass_of_loads(batch, &Costs::first_load, need(Arena::create()), load_held);
+        pass_of_copies(batch, &Costs::stored_load, touched.data(), read_stored);
+        pass_of_loads(batch, &Costs::stored_load, arena, load_stored);
+    });
+    for (Held& held : batch)
+        if (held.links) held.subject.costs.first_frame.load = held.subject.costs.load;
 }
 
 }  // namespace mdlrt::cli::bench

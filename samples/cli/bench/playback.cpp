@@ -1,105 +1,77 @@
-// What the headline leaves out: linking, the first bind of every clip, the first draw, and posing.
-#include "cli/bench/bench.hpp"
-#include "common/progress.hpp"
+// What follows a model's first frame: binding its other clips, the memory that it holds, and its later frames.
+#include "cli/bench/shelf.hpp"
 
 #include <mdlrt/engine/instance.hpp>
-#include <mdlrt/loader/names.hpp>
+#include <mdlrt/engine/source/model.hpp>
 
-#include <fmt/format.h>
+#include <glm/ext/quaternion_trigonometric.hpp>
+#include <glm/trigonometric.hpp>
 
 namespace mdlrt::cli::bench {
 namespace {
 
-/// Opens models as the other commands would. Neighbouring files share their mounts.
-class Opener {
-public:
-    explicit Opener(const GameOptions& game) : game_(game) {}
-
-    Session& session_for(const Subject& subject) {
-        std::vector<std::filesystem::path> homes;
-        if (subject.is_path) homes = samples::home_folders(path_from_utf8(subject.name));
-        if (!session_ || homes != homes_)
-            session_ = need(Session::start(game_, subject.is_path ? subject.name : "", [](const Warning&) {}));
-        homes_ = std::move(homes);
-        return *session_;
-    }
-
-private:
-    const GameOptions& game_;
-    std::vector<std::filesystem::path> homes_;
-    std::unique_ptr<Session> session_;
-};
-
-void bind_all(const Model& model, Subject& subject) {
-    float longest = 0.0F;
+void bind_all(const Model& model, Costs& costs) {
     for (const ClipInfo& clip : model.clips()) {
         bool bound = false;
-        subject.costs.bind_ms += time_ms([&] { bound = model.bind(clip.name).has_value(); });
-        if (!bound) continue;
-        ++subject.costs.clips;
-        if (clip.duration > longest) {
-            longest = clip.duration;
-            subject.longest_clip = clip.name;
-        }
+        costs.bind_ms += time_ms([&] { bound = model.bind(clip.name).has_value(); });
+        if (bound) ++costs.clips;
     }
 }
 
-void measure(Session& session, Subject& subject) {
-    Costs& costs = subject.costs;
-    std::optional<ModelRef> opened;
-    costs.link_ms = time_ms([&] { opened = need(session.open(subject.name)); });
-    const ModelRef& model = *opened;
-    subject.nodes = model->nodes().size();
-    costs.memory = model->memory_use();
-    bind_all(*model, subject);
+std::size_t count_jiggle_bones(const Model& model) {
+    const auto* const studio = model.as<source::Model>();
+    if (studio == nullptr) return 0;
+    const std::span<const source::Bone> bones = studio->image().header().bones();
+    return std::count_if(bones.begin(), bones.end(),
+                         [](const source::Bone& bone) { return bone.procedural<source::JiggleBone>() != nullptr; });
+}
 
-    std::optional<Instance> instance;
-    DrawList list;
-    Camera camera;
-    camera.frame(model->bounds(), model->forward());
-    costs.first_draw_ms = time_ms([&] {
-        instance.emplace(model).force_lod(0);
-        instance->update(0.0F);
-        instance->collect(camera, list);
+/// The model keeps moving and turning, so that its springs never come to rest.
+BoneCost time_jiggle(const ModelRef& model, std::string_view clip) {
+    constexpr int frames = 60;
+    constexpr float units_a_second = 50.0F, degrees_a_second = 40.0F;
+    const Transform stride{
+        .position = {units_a_second * frame_seconds, 0.0F, 0.0F},
+        .orientation = glm::angleAxis(glm::radians(degrees_a_second * frame_seconds), glm::vec3{0.0F, 0.0F, 1.0F})};
+
+    Instance instance{model};
+    if (!clip.empty()) need(instance.play(clip, {.loop = true, .transition = false}));
+    BoneCost cost{never, frames * model->nodes().size()};
+    repeat(5, 50, 50.0, [&] {
+        keep_best(cost.ms, [&] {
+            for (int frame = 0; frame < frames; ++frame) {
+                instance.set_transform(instance.transform() * stride);
+                instance.update(frame_seconds);
+            }
+        });
     });
-    costs.memory.clips = model->memory_use().clips;
-    costs.memory.indices = model->memory_use().indices;
-    time_poses(*model, costs);
-}
-
-/// The animated model whose node count is nearest a typical character's; null if none is animated.
-const Subject* crowd_member(const Report& report, Format format) {
-    constexpr std::ptrdiff_t typical_nodes = 64;
-    const auto distance = [](const Subject& each) {
-        return std::abs(static_cast<std::ptrdiff_t>(each.nodes) - typical_nodes);
-    };
-    const Subject* best = nullptr;
-    for (const Subject& subject : report.subjects) {
-        if (subject.format != format || subject.longest_clip.empty()) continue;
-        if (best == nullptr || distance(subject) < distance(*best)) best = &subject;
-    }
-    return best;
+    return cost;
 }
 
 }  // namespace
 
-void measure_playback(const GameOptions& game, Report& report) {
-    report.has_playback = true;
-    Opener opener{game};
-    samples::Progress progress{"playing", report.subjects.size()};
-    for (Subject& subject : report.subjects) {
-        progress.step(subject.name);
-        try {
-            measure(opener.session_for(subject), subject);
-        } catch (const Error& error) {
-            progress.clear();
-            fmt::print(stderr, "not played: {}\n", to_string(error));
-        }
-    }
-    for (const Format format : {Format::odyssey, Format::source}) {
-        if (const Subject* member = crowd_member(report, format))
-            report.crowds.push_back(
-                time_crowd(need(opener.session_for(*member).open(member->name)), member->longest_clip));
+void measure_playback(Held& held, Report& report) {
+    Subject& subject = held.subject;
+    held.shelf->library().forget_all();
+    const ModelRef model = held.find();
+    subject.costs.memory = model->memory_use();
+    bind_all(*model, subject.costs);
+
+    Instance instance{model};
+    DrawList list;
+    instance.force_lod(0);
+    instance.collect(held.camera, list);
+    subject.costs.memory.clips = model->memory_use().clips;
+    subject.costs.memory.indices = model->memory_use().indices;
+
+    time_poses(model, subject.costs);
+    constexpr std::size_t fewest_nodes_of_a_character = 20;
+    if (subject.skinned && !subject.clip.empty() && model->nodes().size() >= fewest_nodes_of_a_character)
+        subject.costs.cast = time_few(model, subject.clip);
+    if (const std::size_t jiggle_bones = count_jiggle_bones(*model)) {
+        const bool only_stills = subject.clip.empty() && !model->clips().empty();
+        const std::string clip{only_stills ? model->clips().front().name : subject.clip};
+        report.jiggles.push_back({held.name, clip, model->nodes().size(), jiggle_bones, time_jiggle(model, clip)});
     }
 }
 

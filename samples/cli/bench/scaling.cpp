@@ -122,10 +122,10 @@ void measure_scaling(Report& report) {
     report.scalings.push_back(compare("a frame of particles", "alive", Limits{}.particles / 10, [&](std::size_t size) {
         Instance fountain{need(library.open(folder.write(fmt::format("spray{}.mdl", size), text_fountain(size))))};
         for (int frame = 0; frame < 90; ++frame)
-            fountain.update(1.0F / 60.0F);
+            fountain.update(frame_seconds);
         return [instance = std::move(fountain), list = DrawList{}, size]() mutable {
             list.clear();
-            instance.update(1.0F / 60.0F);
+            instance.update(frame_seconds);
             instance.collect(Camera{.position = {0.0F, 0.0F, 10.0F}}, list);
             constexpr std::size_t corners = 6;
             if (list.stream.size() < size * corners * 9 / 10)

@@ -38,6 +38,8 @@ Summary::Summary(const Report& report, Format format) {
         const auto resident = static_cast<double>(costs.memory.blob + costs.memory.tables);
         return ratio(std::max(resident - 4096.0, 0.0), static_cast<double>(costs.bytes));
     });
+    std::erase_if(subjects, [](const Subject* each) { return each->costs.first_frame.total() == 0.0; });  // Not played.
+    first_frame_ms = spread_of(subjects, [](const Costs& costs) { return costs.first_frame.total(); });
 }
 
 }  // namespace mdlrt::cli::bench

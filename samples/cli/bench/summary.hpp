@@ -19,6 +19,7 @@ struct Summary {
 
     std::size_t models = 0;
     Costs total;
+    Spread first_frame_ms;
     Spread load_ms;
     Spread load_ratio;
     Spread resident_ratio;  ///< Blob and tables, less the 4 KiB that any model may take, against its files.

@@ -8,6 +8,8 @@
 namespace mdlrt::cli::bench {
 
 inline constexpr double never = std::numeric_limits<double>::infinity();
+inline constexpr double ns_in_a_ms = 1e6;
+inline constexpr float frame_seconds = 1.0F / 60.0F;
 
 template <class Work>
 double time_ms(Work&& work) {
