@@ -19,7 +19,7 @@ struct Matrices {
 static_assert(offsetof(Transform, scale) == offsetof(Transform, position) + sizeof(glm::vec3));
 
 /// As `to_matrix`.
-MDLRT_ALWAYS_INLINE Matrices matrices_of(const Transform* pose, const std::uint32_t (&nodes)[bones_in_group]) noexcept {
+MDLRT_ALWAYS_INLINE Matrices matrices_of(const Transform* pose, const std::uint32_t* nodes) noexcept {
     const Transform &a = pose[nodes[0]], &b = pose[nodes[1]], &c = pose[nodes[2]], &d = pose[nodes[3]];
     const auto place = [](const Transform& bone) { return simd::load(reinterpret_cast<const float*>(&bone)); };
     const Float4x4 p = simd::transpose({place(a), place(b), place(c), place(d)});
@@ -40,29 +40,62 @@ MDLRT_ALWAYS_INLINE Float4x4 times(const Float4x4& row, const Matrices& right) n
     return sum;
 }
 
-/// One transform that is put outside every bone's. It is often a mere move, which saves a product.
-class Outer {
-public:
-    explicit Outer(const Transform& transform) noexcept
-        : only_moves_(transform.scale == 1.0F && transform.orientation == Transform{}.orientation) {
-        const Matrix34 matrix = to_matrix(transform);
-        for (int row = 0; row < 3; ++row) {
-            const glm::vec4& by = matrix.rows[row];
-            matrix_.rows[row] = {Float4(by.x), Float4(by.y), Float4(by.z), Float4(by.w)};
-        }
-    }
+// One transform that is put outside every bone's. Each kind gives the `row` of its products with four bones.
 
-    /// One row of the products with four bones.
+struct OuterMatrix {
+    explicit OuterMatrix(const Transform& transform) noexcept {
+        const std::uint32_t itself[bones_in_group] = {};
+        matrix = matrices_of(&transform, itself);
+    }
     MDLRT_ALWAYS_INLINE Float4x4 row(int index, const Matrices& bones) const noexcept {
-        if (!only_moves_) return times(matrix_.rows[index], bones);
-        const Float4x4& own = bones.rows[index];
-        return {own.x, own.y, own.z, own.w + matrix_.rows[index].w};
+        return times(matrix.rows[index], bones);
     }
 
-private:
-    Matrices matrix_;
-    bool only_moves_;
+    Matrices matrix;
 };
+
+struct OuterMove {
+    explicit OuterMove(const glm::vec3& by) noexcept : along{Float4(by.x), Float4(by.y), Float4(by.z)} {}
+    MDLRT_ALWAYS_INLINE Float4x4 row(int index, const Matrices& bones) const noexcept {
+        const Float4x4& own = bones.rows[index];
+        return {own.x, own.y, own.z, own.w + along[index]};
+    }
+
+    Float4 along[3];
+};
+
+/// One row of the products of four matrices, of which this is that row, with a group's binds.
+MDLRT_ALWAYS_INLINE Float4x4 times(const Float4x4& row, const float (&bind)[3][4][bones_in_group]) noexcept {
+    const auto load_row = [&](int index) {
+        return Float4x4{simd::load_aligned(bind[index][0]), simd::load_aligned(bind[index][1]),
+                        simd::load_aligned(bind[index][2]), simd::load_aligned(bind[index][3])};
+    };
+    return times(row, Matrices{{load_row(0), load_row(1), load_row(2)}});
+}
+
+/// Stores one row of four matrices. Those past `last` go first, to its place, which its own lane then puts right.
+MDLRT_ALWAYS_INLINE void store_row(int index, const Float4x4& row, Matrix34* matrices, std::size_t last) noexcept {
+    const Float4x4 each = simd::transpose(row);
+    simd::store(each.w, &matrices[last].rows[index].x);
+    simd::store(each.z, &matrices[std::min<std::size_t>(2, last)].rows[index].x);
+    simd::store(each.y, &matrices[std::min<std::size_t>(1, last)].rows[index].x);
+    simd::store(each.x, &matrices->rows[index].x);
+}
+
+/// Takes in four turned boxes along the axis of one row of their matrices. Each reaches from its centre by its half
+/// sides times the sizes of that row's entries.
+template <class Boxes>
+MDLRT_ALWAYS_INLINE void widen(const Float4x4& row, const Boxes& boxes, Float4& low, Float4& high) noexcept {
+    const Float4 centre = row.x * simd::load_aligned(boxes.centre[0]) + row.y * simd::load_aligned(boxes.centre[1]) +
+                          row.z * simd::load_aligned(boxes.centre[2]) + row.w;
+    const Float4 reach = simd::abs(row.x) * simd::load_aligned(boxes.half[0]) +
+                         simd::abs(row.y) * simd::load_aligned(boxes.half[1]) +
+                         simd::abs(row.z) * simd::load_aligned(boxes.half[2]);
+    // An end that has overflowed becomes NaN, which `min` and `max` pass over.
+    const auto finite = [](Float4 end) { return end + end * Float4(0.0F); };
+    low = simd::min(finite(centre - reach), low);
+    high = simd::max(finite(centre + reach), high);
+}
 
 /// Makes room for one more bone, and returns its lane.
 template <class Group>
@@ -80,6 +113,18 @@ void fill_from(std::size_t lane, float value, float (&lanes)[bones_in_group]) no
 
 }  // namespace
 
+void place_nodes(const Transform& outer, std::span<const Transform> pose, std::span<const std::uint32_t> nodes,
+                 std::span<Matrix34> matrices) noexcept {
+    assert(nodes.size() % bones_in_group == 0 && matrices.size() >= nodes.size());
+    const OuterMatrix outside{outer};
+    for (std::size_t first = 0; first < nodes.size(); first += bones_in_group) {
+        const Matrices own = matrices_of(pose.data(), &nodes[first]);
+        store_row(0, outside.row(0, own), &matrices[first], bones_in_group - 1);
+        store_row(1, outside.row(1, own), &matrices[first], bones_in_group - 1);
+        store_row(2, outside.row(2, own), &matrices[first], bones_in_group - 1);
+    }
+}
+
 void Palette::add(std::uint32_t node, const Matrix34& bind) {
     const std::size_t lane = add_lane(groups_, size_, node);
     for (int row = 0; row < 3; ++row) {
@@ -88,35 +133,34 @@ void Palette::add(std::uint32_t node, const Matrix34& bind) {
     }
 }
 
-void Palette::write(const Transform& outer, std::span<const Transform> pose,
-                    std::span<Matrix34> matrices) const noexcept {
+template <class Outer>
+void Palette::write_under(const Outer& outer, const Transform* pose, std::span<Matrix34> matrices) const noexcept {
     assert(matrices.size() == size_);
-    const Outer outside{outer};
     Matrix34* next = matrices.data();
     std::size_t left = size_;
     for (const Group& group : groups_) {
-        const Matrices bones = matrices_of(pose.data(), group.nodes);
-        // A spare lane is stored first, over the last slot, which its own lane then puts right.
+        const Matrices bones = matrices_of(pose, group.nodes);
         const std::size_t last = std::min(left, bones_in_group) - 1;
-        Matrix34 &second = next[std::min<std::size_t>(1, last)], &third = next[std::min<std::size_t>(2, last)];
-        const auto write_row = [&](int index) {
-            const Float4x4 row = outside.row(index, bones);
-            const auto column = [&](int at) {
-                return row.x * simd::load_aligned(group.bind[0][at]) + row.y * simd::load_aligned(group.bind[1][at]) +
-                       row.z * simd::load_aligned(group.bind[2][at]);
-            };
-            const Float4x4 each = simd::transpose({column(0), column(1), column(2), column(3) + row.w});
-            simd::store(each.w, &next[last].rows[index].x);
-            simd::store(each.z, &third.rows[index].x);
-            simd::store(each.y, &second.rows[index].x);
-            simd::store(each.x, &next->rows[index].x);
-        };
-        write_row(0);
-        write_row(1);
-        write_row(2);
+        store_row(0, times(outer.row(0, bones), group.bind), next, last);
+        store_row(1, times(outer.row(1, bones), group.bind), next, last);
+        store_row(2, times(outer.row(2, bones), group.bind), next, last);
         next += last + 1;
         left -= last + 1;
     }
+}
+
+void Palette::write(std::span<const Transform> pose, std::span<Matrix34> matrices) const noexcept {
+    write_under(OuterMove{glm::vec3{0.0F}}, pose.data(), matrices);
+}
+
+void Palette::write_from(const Transform& frame, std::span<const Transform> pose,
+                         std::span<Matrix34> matrices) const noexcept {
+    assert(frame.scale == 1.0F);
+    // A skin's node is seldom turned, which saves a product for each bone.
+    if (frame.orientation == Transform{}.orientation)
+        write_under(OuterMove{-frame.position}, pose.data(), matrices);
+    else
+        write_under(OuterMatrix{inverse(frame)}, pose.data(), matrices);
 }
 
 void BoneBoxes::add(std::uint32_t node, const Bounds& box) {
@@ -128,29 +172,15 @@ void BoneBoxes::add(std::uint32_t node, const Bounds& box) {
     }
 }
 
-/// A turned box reaches from its centre, along each axis, by its half sides times the sizes of that row's entries.
 Bounds BoneBoxes::around(const Transform& outer, std::span<const Transform> pose) const noexcept {
-    const Outer outside{outer};
+    const OuterMatrix outside{outer};
     const Float4 largest(std::numeric_limits<float>::max());
     Float4 low[3] = {largest, largest, largest}, high[3] = {-largest, -largest, -largest};
     for (const Group& group : groups_) {
         const Matrices bones = matrices_of(pose.data(), group.nodes);
-        const auto add_axis = [&](int axis) {
-            const Float4x4 row = outside.row(axis, bones);
-            const Float4 centre = row.x * simd::load_aligned(group.centre[0]) +
-                                  row.y * simd::load_aligned(group.centre[1]) +
-                                  row.z * simd::load_aligned(group.centre[2]) + row.w;
-            const Float4 reach = simd::abs(row.x) * simd::load_aligned(group.half[0]) +
-                                 simd::abs(row.y) * simd::load_aligned(group.half[1]) +
-                                 simd::abs(row.z) * simd::load_aligned(group.half[2]);
-            // An end that has overflowed becomes NaN, which `min` and `max` pass over.
-            const auto finite = [](Float4 end) { return end + end * Float4(0.0F); };
-            low[axis] = simd::min(finite(centre - reach), low[axis]);
-            high[axis] = simd::max(finite(centre + reach), high[axis]);
-        };
-        add_axis(0);
-        add_axis(1);
-        add_axis(2);
+        widen(outside.row(0, bones), group, low[0], high[0]);
+        widen(outside.row(1, bones), group, low[1], high[1]);
+        widen(outside.row(2, bones), group, low[2], high[2]);
     }
 
     const Float4x4 lows = simd::transpose({low[0], low[1], low[2], Float4(0.0F)});

@@ -12,6 +12,10 @@ namespace mdlrt::detail {
 
 inline constexpr std::size_t bones_in_group = 4;
 
+/// Writes `outer * pose[node]` for each of `nodes`, of which there are a whole number of groups.
+void place_nodes(const Transform& outer, std::span<const Transform> pose, std::span<const std::uint32_t> nodes,
+                 std::span<Matrix34> matrices) noexcept;
+
 class Palette {
 public:
     void reserve(std::size_t slots) { groups_.reserve((slots + bones_in_group - 1) / bones_in_group); }
@@ -22,14 +26,20 @@ public:
     bool empty() const noexcept { return size_ == 0; }
     std::size_t bytes() const noexcept { return groups_.capacity() * sizeof(Group); }
 
-    /// Writes `outer * pose[node] * bind` for each slot.
-    void write(const Transform& outer, std::span<const Transform> pose, std::span<Matrix34> matrices) const noexcept;
+    /// Writes `pose[node] * bind` for each slot.
+    void write(std::span<const Transform> pose, std::span<Matrix34> matrices) const noexcept;
+    /// The same as it is seen from `frame`, which has no scale: `inverse(frame) * pose[node] * bind`.
+    void write_from(const Transform& frame, std::span<const Transform> pose,
+                    std::span<Matrix34> matrices) const noexcept;
 
 private:
     struct alignas(16) Group {
         std::uint32_t nodes[bones_in_group];
         float bind[3][4][bones_in_group];  ///< By row and column.
     };
+
+    template <class Outer>
+    void write_under(const Outer& outer, const Transform* pose, std::span<Matrix34> matrices) const noexcept;
 
     std::vector<Group> groups_;
     std::size_t size_ = 0;

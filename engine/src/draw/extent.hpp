@@ -40,6 +40,7 @@ public:
         high_ = simd::max(high, high_);
     }
     void add(simd::Float4 point) noexcept { add(point, point); }
+    void add(const Extent& other) noexcept { add(other.low_, other.high_); }
 
     Bounds bounds() const noexcept {
         if (!simd::all(low_ <= high_)) return {};

@@ -135,9 +135,9 @@ std::vector<Dependency> LinkedModel::find_dependencies(const WarningHandler& lis
     }
     for (const std::string& missing : merged_.missing_includes)
         needed.push_back({"include", missing});
-    const Materials materials{
-        registry_->files(), image(), merged_.file().origin(), {registry_->files().options().limits, listener}};
-    needed.insert(needed.end(), materials.dependencies.begin(), materials.dependencies.end());
+    const LoadOptions listening{registry_->files().options().limits, listener};
+    std::ignore = Materials{registry_->files(), image(), merged_.file().origin(), listening,
+                            [&](Dependency file) { needed.push_back(std::move(file)); }};
     return needed;
 }
 

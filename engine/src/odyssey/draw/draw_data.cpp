@@ -71,10 +71,12 @@ DrawData::DrawData(const NodeTable& nodes, const Skeleton& tree, const Meshes& m
         if (*kind == Part::Kind::rigid || *kind == Part::Kind::blade) rigid_boxes.add(mesh.node, mesh.bounds);
         skinned = skinned || *kind == Part::Kind::skin;
     }
+    part_nodes.resize((parts.size() + detail::bones_in_group - 1) / detail::bones_in_group * detail::bones_in_group);
+    std::ranges::transform(parts, part_nodes.begin(), &Part::node);
 }
 
 std::size_t DrawData::bytes() const noexcept {
-    std::size_t bytes = detail::bytes_of(parts) + rigid_boxes.bytes();
+    std::size_t bytes = detail::bytes_of(parts, part_nodes) + rigid_boxes.bytes();
     for (const Part& part : parts)
         bytes += detail::bytes_of(part.vertices) + (part.springs ? part.springs->bytes() : 0);
     return bytes;

@@ -36,7 +36,8 @@ struct DrawData {
 
     const Skeleton& skeleton;
     std::vector<Part> parts;
-    detail::BoneBoxes rigid_boxes;  ///< Of the parts that are neither skins nor animated.
+    std::vector<std::uint32_t> part_nodes;  ///< The node of each part, padded for `place_nodes`.
+    detail::BoneBoxes rigid_boxes;          ///< Of the parts that are neither skins nor animated.
     bool skinned = false;
     bool fog = true;  ///< As the parts were shaded.
 };

@@ -112,15 +112,23 @@ void MeshDrawer::append_parts(const PosedNodes& posed, std::span<const Transform
     const bool overridden = context.textures != nullptr || context.texture != nullptr ||
                             context.environment_map != nullptr || context.alpha != 1.0F || context.fog != data_->fog;
     auto next_simulation = simulations_.begin();
+    std::array<Matrix34, 2 * detail::bones_in_group> places;
+    std::size_t index = 0;
     for (const Part& part : data_->parts) {
+        const std::size_t place = index % places.size();
+        if (place == 0) {
+            const auto nodes = std::span{data_->part_nodes}.subspan(index);
+            detail::place_nodes(context.world, posed.pose, nodes.first(std::min(nodes.size(), places.size())), places);
+        }
+        ++index;
         const bool simulated = next_simulation != simulations_.end() && next_simulation->part == &part;
         const Simulation* const simulation = simulated ? &*next_simulation++ : nullptr;
-        const Transform node = context.world * posed.pose[part.node];
-        if (node.scale == 0.0F || is_hidden(part.node, context)) continue;
+        if (context.world.scale * posed.pose[part.node].scale == 0.0F || is_hidden(part.node, context)) continue;
 
         DrawItem& item = list.items.emplace_back(part.item);
         const std::span<const float> values{&posed.local.values[part.first_value], mesh_value_count};
-        if (overridden || part.has_flipbook || !std::ranges::equal(values, part.shaded_values)) {
+        const bool at_rest = std::memcmp(values.data(), part.shaded_values.data(), sizeof part.shaded_values) == 0;
+        if (overridden || part.has_flipbook || !at_rest) {
             item.material = shade(*part.mesh, *part.textures, values, overrides);
             item.batch_id = 0;
         }
@@ -128,12 +136,13 @@ void MeshDrawer::append_parts(const PosedNodes& posed, std::span<const Transform
             list.items.pop_back();
             continue;
         }
-        item.transform = to_matrix(node);
+        item.transform = places[place];
         item.lights = context.lights;
         item.pass = context.pass;
         item.distance = context.distance;
 
-        if (part.kind == Part::Kind::blade) make_blade(*simulation->blade, *part.mesh, node, item, list);
+        if (part.kind == Part::Kind::blade)
+            make_blade(*simulation->blade, *part.mesh, context.world * posed.pose[part.node], item, list);
         if (part.kind == Part::Kind::skin)
             write_palette(*part.mesh, unscaled_pose,
                           detail::extend(list.palettes, part.mesh->palette.size(), item.palette));

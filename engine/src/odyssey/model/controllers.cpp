@@ -1,7 +1,6 @@
 #include "odyssey/model/controllers.hpp"
 
 namespace mdlrt::odyssey::runtime {
-namespace {
 
 /// From the lowest bits up: x and y in 11 bits each and z in 10, each from -1 to 1. W is what makes its length 1.
 glm::vec4 unpack_quaternion(std::uint32_t bits) noexcept {
@@ -13,17 +12,6 @@ glm::vec4 unpack_quaternion(std::uint32_t bits) noexcept {
     const glm::vec3 vector{field(0, 11), field(11, 11), field(22, 10)};
     const float squares = vector.x * vector.x + vector.y * vector.y + vector.z * vector.z;
     return squares > 1.0F ? glm::vec4{vector / std::sqrt(squares), 0.0F} : glm::vec4{vector, std::sqrt(1.0F - squares)};
-}
-
-}  // namespace
-
-glm::vec4 Keys::value(std::size_t row, int width) const noexcept {
-    const F32* const first = values + row * words;
-    if (packed) return unpack_quaternion(*reinterpret_cast<const U32*>(first));
-    glm::vec4 value{0.0F};
-    for (int index = 0; index < width; ++index)
-        value[index] = first[index];
-    return value;
 }
 
 }  // namespace mdlrt::odyssey::runtime

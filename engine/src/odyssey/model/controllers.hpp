@@ -23,6 +23,9 @@ inline int width_of(const ControllerKey& key) noexcept {
     return 0;
 }
 
+/// As x, y, z, w.
+glm::vec4 unpack_quaternion(std::uint32_t bits) noexcept;
+
 /// The first `rows` keys of one controller.
 struct Keys {
     Keys(const Node& node, const ControllerKey& key, std::size_t count) noexcept
@@ -39,7 +42,12 @@ struct Keys {
     }
 
     /// One row's value. A quaternion is x, y, z, w.
-    glm::vec4 value(std::size_t row, int width) const noexcept;
+    glm::vec4 value(std::size_t row, int width) const noexcept {
+        const F32* const first = values + row * words;
+        if (packed) return unpack_quaternion(*reinterpret_cast<const U32*>(first));
+        if (width == 1) return {first[0].get(), 0.0F, 0.0F, 0.0F};
+        return {first[0].get(), first[1].get(), first[2].get(), width == 4 ? first[3].get() : 0.0F};
+    }
 
     const F32* times;
     const F32* values;

@@ -24,6 +24,15 @@ VertexLayout layout_of(const Image& image, const Rows& rows) {
             attribute(rows.along_u),   attribute(rows.along_v), attribute(rows.weights), attribute(rows.slots)};
 }
 
+/// Calls `visit(row, point)` for each position that is finite.
+template <class Visit>
+MDLRT_ALWAYS_INLINE void for_each_point(const Strided<glm::vec3> positions, Visit visit) {
+    for (std::size_t row = 0; row < positions.size(); ++row) {
+        const Float4 point = detail::to_vector(positions[row]);
+        if (detail::is_finite(point)) visit(row, point);
+    }
+}
+
 /// One slot of a skin, while its vertices are measured.
 struct Slot {
     std::uint32_t node = 0;
@@ -37,6 +46,10 @@ struct Slot {
 class Surveyor {
 public:
     Surveyor(const NodeTable& nodes, const Skeleton& skeleton) : nodes_(nodes), rest_(skeleton.rest_pose) {
+        for (std::size_t node = 0; node < nodes.size() && !any_is_drawn_; ++node) {
+            const MeshNode* const mesh = as_mesh(nodes.record(node));
+            any_is_drawn_ = mesh != nullptr && is_drawn(*mesh);
+        }
         if (!has_scale(rest_)) return;
         unscaled_.resize(rest_.size());
         remove_scale(skeleton.joints, rest_, unscaled_);
@@ -49,8 +62,7 @@ public:
         const auto* const skin = nodes_.image().fields<SkinFields>(*mesh.record);
         slots_.clear();
         if (skin != nullptr && mesh.layout.weights && mesh.layout.bones) find_slots(mesh.node, *skin);
-        return slots_.empty() ? measure_rigid(mesh, Columns{to_matrix(node)})
-                              : measure_skin(mesh, Columns{to_matrix(node)});
+        return slots_.empty() ? measure_rigid(mesh, node) : measure_skin(mesh, Columns{to_matrix(node)});
     }
 
 private:
@@ -65,15 +77,20 @@ private:
         }
     }
 
-    static Bounds measure_rigid(Mesh& mesh, const Columns& to_model) noexcept {
-        const Strided<glm::vec3> positions = mesh.rows.positions;
-        Extent own, at_rest;
-        for (std::size_t row = 0; row < positions.size(); ++row) {
-            const Float4 point = detail::to_vector(positions[row]);
-            if (!detail::is_finite(point)) continue;
+    Bounds measure_rigid(Mesh& mesh, const Transform& node) const noexcept {
+        Extent own;
+        // A box that is not turned stays tight, and a hidden mesh's need not be if another is drawn.
+        if (node.orientation == Transform{}.orientation || (any_is_drawn_ && !is_drawn(*mesh.record))) {
+            for_each_point(mesh.rows.positions, [&](std::size_t, Float4 point) { own.add(point); });
+            mesh.bounds = own.bounds();
+            return node * mesh.bounds;
+        }
+        const Columns to_model{to_matrix(node)};
+        Extent at_rest;
+        for_each_point(mesh.rows.positions, [&](std::size_t, Float4 point) {
             own.add(point);
             at_rest.add(to_model * point);
-        }
+        });
         mesh.bounds = own.bounds();
         return at_rest.bounds();
     }
@@ -91,9 +108,7 @@ private:
         Slot* const slots = slots_.data();
         const auto last_slot = static_cast<float>(slots_.size() - 1);
         Extent own, at_rest;
-        for (std::size_t row = 0; row < rows.positions.size(); ++row) {
-            const Float4 point = detail::to_vector(rows.positions[row]);
-            if (!detail::is_finite(point)) continue;
+        for_each_point(rows.positions, [&](std::size_t row, Float4 point) {
             const glm::vec4 numbers = rows.slots[row], weights = rows.weights[row];
             Float4 skinned(0.0F);
             const auto add = [&](float number, float weight) {
@@ -108,7 +123,7 @@ private:
             add(numbers.w, weights.w);
             own.add(point);
             at_rest.add(to_model * skinned);
-        }
+        });
 
         mesh.bounds = own.bounds();
         mesh.bone_boxes.reserve(slots_.size());
@@ -120,6 +135,7 @@ private:
     const NodeTable& nodes_;
     const std::vector<Transform>& rest_;
     std::vector<Transform> unscaled_;  ///< Empty if the rest pose has no scale.
+    bool any_is_drawn_ = false;
     std::vector<Slot> slots_;
     std::vector<Matrix34> palette_;
 };

@@ -46,7 +46,7 @@ std::span<const Transform> remove_scale(std::span<const Joint> joints, std::span
 /// Writes a matrix for each bone, from the skin node's space to itself.
 inline void write_palette(const Mesh& skin, std::span<const Transform> unscaled_pose,
                           std::span<Matrix34> palette) noexcept {
-    skin.palette.write(inverse(unscaled_pose[skin.node]), unscaled_pose, palette);
+    skin.palette.write_from(unscaled_pose[skin.node], unscaled_pose, palette);
 }
 
 /// Writes a mesh's vertices in model space.

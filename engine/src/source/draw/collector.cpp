@@ -28,11 +28,10 @@ private:
 
     void place_bones() {
         const detail::Palette& palette = drawer_.meshes_.palette;
-        if (palette.size() > 1)
-            return palette.write({}, pose_, detail::extend(list_.palettes, palette.size(), palette_));
+        if (palette.size() > 1) return palette.write(pose_, detail::extend(list_.palettes, palette.size(), palette_));
         // Most models are props with one bone, which need no skinning.
         Matrix34 only_bone;
-        palette.write({}, pose_, {&only_bone, palette.size()});
+        palette.write(pose_, {&only_bone, palette.size()});
         transform_ = transform_ * only_bone;
     }
 

@@ -123,7 +123,7 @@ Result<void> DrawData::skin(std::size_t mesh, std::span<const Transform> pose, s
         if (vertices.empty()) return {};
 
         std::vector<Matrix34> palette(bones.size());
-        palette_of(bones).write({}, pose, palette);
+        palette_of(bones).write(pose, palette);
         const VertexLayout layout = layout_from(*image_, vertices.data());
         const std::byte* const rows = std::as_bytes(image_->vertices()).data();
         for (std::size_t row = 0; row < vertices.size(); ++row) {

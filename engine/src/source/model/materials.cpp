@@ -29,8 +29,8 @@ constexpr std::size_t most_folders = 64;
 class MaterialLoader {
 public:
     MaterialLoader(Materials& materials, detail::FileCache& cache, const Header& header, const std::string& file,
-                   const LoadOptions& options)
-        : materials_(materials), cache_(cache), file_(file), options_(options) {
+                   const LoadOptions& options, const DependencyHandler& on_file)
+        : materials_(materials), cache_(cache), file_(file), options_(options), on_file_(on_file) {
         const std::size_t listed = header.material_folders.size();
         for (std::size_t folder = 0; folder < std::min(listed, most_folders); ++folder)
             folders_.push_back(header.material_folder(folder));
@@ -42,11 +42,12 @@ public:
 
     /// The material's number in `Materials::all`. It is read the first time that it is asked for.
     std::size_t material(std::string_view name) {
-        const std::string key = normalise_name(name).value_or(fold_case(name));
-        const auto [known, fresh] = numbers_.try_emplace(key, materials_.all.size());
+        std::optional<std::string> key = normalise_name(name);
+        const auto [known, fresh] =
+            numbers_.try_emplace(key ? std::move(*key) : fold_case(name), materials_.all.size());
         if (!fresh) return known->second;
         const Result<Vmt> vmt = find_vmt(cache_.provider(), folders_, name, options_);
-        record(material_file, name, {}, vmt.map([](const Vmt& found) { return found.origin; }));
+        vmt ? note_file(material_file, name, {}, vmt->origin) : note_failure(material_file, name, {}, vmt.error());
         const auto open = [&](std::string_view parameter) { return texture(*vmt, parameter, name); };
         materials_.all.push_back(vmt ? material_of(*vmt, open) : neutral_material());
         return known->second;
@@ -67,28 +68,35 @@ private:
                 });
             });
         }
-        record(texture_file, name, material, found.map([](const TextureRef& loaded) {
-            return loaded->origin.empty() ? std::string{"the host"} : loaded->origin;
-        }));
-        return known->second = found ? keep(*found) : nullptr;
+        if (!found) {
+            note_failure(texture_file, name, material, found.error());
+            return nullptr;
+        }
+        const std::string_view origin = (*found)->origin;
+        note_file(texture_file, name, material, origin.empty() ? "the host" : origin);
+        return known->second = keep(std::move(*found));
     }
 
     const Texture* keep(TextureRef texture) { return materials_.textures.emplace_back(std::move(texture)).get(); }
 
-    /// A damaged file was found, so it has an origin.
-    void record(const FileKind& kind, std::string_view name, std::string_view user, const Result<std::string>& origin) {
-        const bool missing = detail::is_miss(origin);
-        const std::string where = origin ? *origin : (missing ? "" : origin.error().file);
-        materials_.dependencies.push_back({kind.name, std::string{name}, where, std::string{user}});
-        if (origin) return;
+    void note_file(const FileKind& kind, std::string_view name, std::string_view user, std::string_view origin) const {
+        if (on_file_) on_file_({kind.name, std::string{name}, std::string{origin}, std::string{user}});
+    }
+
+    void note_failure(const FileKind& kind, std::string_view name, std::string_view user, const Error& error) const {
+        // A damaged file was found, so it has an origin.
+        const bool missing = error.code == ErrorCode::not_found;
+        note_file(kind, name, user, missing ? std::string_view{} : error.file);
+        if (!options_.on_warning) return;
         detail::warn(options_.on_warning, missing ? kind.missing : kind.damaged, file_,
-                     missing ? fmt::format("{} '{}' is missing", kind.name, name) : to_string(origin.error()), user);
+                     missing ? fmt::format("{} '{}' is missing", kind.name, name) : to_string(error), user);
     }
 
     Materials& materials_;
     detail::FileCache& cache_;
     const std::string& file_;
     const LoadOptions& options_;
+    const DependencyHandler& on_file_;
     std::vector<std::string_view> folders_;
     std::map<std::string, std::size_t> numbers_;
     std::map<std::string, const Texture*> textures_;
@@ -116,16 +124,15 @@ std::vector<bool> materials_in_use(const Header& header) {
 Materials::Materials(const Image& image)
     : all{neutral_material()}, by_lod(image.lod_count(), std::vector<std::size_t>(image.header().materials.size())) {}
 
-Materials::Materials(detail::FileCache& cache, const Image& image, const std::string& file,
-                     const LoadOptions& options) {
+Materials::Materials(detail::FileCache& cache, const Image& image, const std::string& file, const LoadOptions& options,
+                     const DependencyHandler& on_file) {
     if (!image.has_geometry()) return;
     const Header& header = image.header();
-    MaterialLoader loader{*this, cache, header, file, options};
+    MaterialLoader loader{*this, cache, header, file, options, on_file};
 
     const std::vector<bool> used = materials_in_use(header);
     std::vector<std::size_t> own(used.size());
     all.reserve(std::ranges::count(used, true));
-    dependencies.reserve(2 * all.capacity());  // Most have one texture.
     for (std::size_t number = 0; number < used.size(); ++number) {
         if (used[number]) own[number] = loader.material(header.materials()[number].name());
     }
@@ -147,7 +154,7 @@ Materials::Materials(detail::FileCache& cache, const Image& image, const std::st
 }
 
 std::size_t Materials::bytes() const noexcept {
-    std::size_t bytes = detail::bytes_of(all, by_lod, textures, dependencies);
+    std::size_t bytes = detail::bytes_of(all, by_lod, textures);
     for (const std::vector<std::size_t>& numbers : by_lod)
         bytes += detail::bytes_of(numbers);
     return bytes;

@@ -17,9 +17,13 @@ struct MeshMaterial {
     Mask reflection = Mask::off;
 };
 
+/// May be empty.
+using DependencyHandler = std::function<void(Dependency)>;
+
 struct Materials {
-    /// What is missing or damaged is a warning and a neutral fallback.
-    Materials(detail::FileCache& cache, const Image& image, const std::string& file, const LoadOptions& options);
+    /// What is missing or damaged is a warning and a neutral fallback. `on_file` hears of each file, found or not.
+    Materials(detail::FileCache& cache, const Image& image, const std::string& file, const LoadOptions& options,
+              const DependencyHandler& on_file = {});
     /// With every material neutral, and nothing read.
     explicit Materials(const Image& image);
 
@@ -33,7 +37,6 @@ struct Materials {
     std::vector<MeshMaterial> all;
     std::vector<std::vector<std::size_t>> by_lod;  ///< For each LOD, the number in `all` of each material.
     std::vector<TextureRef> textures;
-    std::vector<Dependency> dependencies;
     /// The model's batch ids count up from here. The lower half of the bits leaves room for all that it can have.
     std::uint64_t first_batch_id = unique_id() << 32;
 };

@@ -1,6 +1,7 @@
 #include "source/model/meshes.hpp"
 
 #include "base/bytes.hpp"
+#include "draw/draw_context.hpp"
 #include "draw/extent.hpp"
 
 namespace mdlrt::source::runtime {
@@ -28,11 +29,23 @@ detail::BoneBoxes measure_bones(const Image& image) {
     for (const Bone& bone : image.header().bones())
         bones.push_back({detail::Columns{inverse_bind(bone)}, {}});
 
-    for (const Vertex& vertex : image.vertices()) {
-        const simd::Float4 point = position_of(vertex);
-        if (!detail::is_finite(point)) continue;
-        for (const U8 bone : std::span{vertex.bones, vertex.bone_count})
-            bones[bone].moved.add(bones[bone].to_bone * point);
+    // Most vertices lie in long runs that have one first bone, whose box can then stay in registers.
+    const std::span<const Vertex> vertices = image.vertices();
+    for (auto vertex = vertices.begin(); vertex != vertices.end();) {
+        if (vertex->bone_count == 0) {
+            ++vertex;
+            continue;
+        }
+        const U8 first_bone = vertex->bones[0];
+        Measured run{bones[first_bone].to_bone, {}};
+        for (; vertex != vertices.end() && vertex->bone_count != 0 && vertex->bones[0] == first_bone; ++vertex) {
+            const simd::Float4 point = position_of(*vertex);
+            if (!detail::is_finite(point)) continue;
+            run.moved.add(run.to_bone * point);
+            for (const U8 bone : std::span{vertex->bones, vertex->bone_count}.subspan(1))
+                bones[bone].moved.add(bones[bone].to_bone * point);
+        }
+        bones[first_bone].moved.add(run.moved);
     }
 
     detail::BoneBoxes boxes;
@@ -42,21 +55,54 @@ detail::BoneBoxes measure_bones(const Image& image) {
     return boxes;
 }
 
-/// Source's front faces are clockwise, and a draw list's are not. Returns how many vertices the triangles reach.
-std::size_t append_reversed(std::span<const std::uint32_t> corners, std::vector<std::uint16_t>& indices) {
-    assert(corners.size() % 3 == 0);
-    indices.resize(indices.size() + corners.size());
-    std::uint16_t* const out = std::span{indices}.last(corners.size()).data();
-    std::uint32_t highest = 0;
-    for (std::size_t at = 0; at < corners.size(); at += 3) {
-        const std::uint32_t a = corners[at], b = corners[at + 1], c = corners[at + 2];
-        // A .vtx numbers a mesh's vertices in 16 bits.
-        out[at] = static_cast<std::uint16_t>(a);
-        out[at + 1] = static_cast<std::uint16_t>(c);
-        out[at + 2] = static_cast<std::uint16_t>(b);
+/// Appends `corners` whole triangles' corners, of which `vertex_at(corner)` numbers each within its mesh. Source's
+/// front faces are clockwise, and a draw list's are not. Returns how many vertices the triangles reach.
+template <class VertexAt>
+std::size_t append_reversed(std::size_t corners, VertexAt vertex_at, std::vector<std::uint16_t>& indices) {
+    assert(corners % 3 == 0);
+    indices.resize(indices.size() + corners);
+    std::uint16_t* const out = std::span{indices}.last(corners).data();
+    std::uint16_t highest = 0;
+    for (std::size_t at = 0; at < corners; at += 3) {
+        const std::uint16_t a = vertex_at(at), b = vertex_at(at + 1), c = vertex_at(at + 2);
+        out[at] = a;
+        out[at + 1] = c;
+        out[at + 2] = b;
         highest = std::max(highest, std::max(a, std::max(b, c)));
     }
-    return std::size_t{highest} + 1;
+    return corners != 0 ? std::size_t{highest} + 1 : 0;
+}
+
+bool has_only_triangle_lists(const Image& image, const vtx::Mesh& mesh) noexcept {
+    for (const vtx::StripGroup& group : image.strip_groups(mesh)) {
+        for (const vtx::Strip& strip : image.strips(group)) {
+            if ((strip.flags & vtx::Strip::triangle_list) == 0) return false;
+        }
+    }
+    return true;
+}
+
+/// The same for a whole mesh. Nearly every real one has only lists, which are read where they lie.
+std::size_t append_mesh(const Image& image, const vtx::Mesh& mesh, std::vector<std::uint16_t>& indices) {
+    if (!has_only_triangle_lists(image, mesh)) {
+        std::vector<std::uint32_t> corners;
+        image.append_triangles(mesh, corners);
+        // A .vtx numbers a mesh's vertices in 16 bits.
+        const auto vertex_at = [&](std::size_t corner) { return static_cast<std::uint16_t>(corners[corner]); };
+        return append_reversed(corners.size(), vertex_at, indices);
+    }
+    std::size_t reach = 0;
+    for (const vtx::StripGroup& group : image.strip_groups(mesh)) {
+        for (const vtx::Strip& strip : image.strips(group)) {
+            if (strip.index_count == 0) continue;
+            const std::span<const U16> corners = group.indices().subspan(strip.first_index, strip.index_count);
+            const auto vertex_at = [corners, vertices = group.vertices()](std::size_t corner) {
+                return vertices[corners[corner]].mesh_vertex.get();
+            };
+            reach = std::max(reach, append_reversed(corners.size() - corners.size() % 3, vertex_at, indices));
+        }
+    }
+    return reach;
 }
 
 /// Calls `visit(model, meshes)` for each of the first `lods` levels of each model.
@@ -88,32 +134,27 @@ Meshes::Meshes(const std::shared_ptr<const Image>& image, int lods)
                           image->vertices().size_bytes() + image->tangents().size_bytes()};
     geometry->owner = image;
 
-    std::size_t total = 0, largest = 0;
+    std::size_t batches = 0, total = 0;
     for_each_level(*image, lods, [&](const Submodel&, std::span<const vtx::Mesh> meshes) {
-        for (const vtx::Mesh& mesh : meshes) {
-            const std::size_t count = stored_indices(*image, mesh);
-            total += count;
-            largest = std::max(largest, count);
-        }
+        batches += meshes.size();
+        for (const vtx::Mesh& mesh : meshes)
+            total += stored_indices(*image, mesh);
     });
+    all.reserve(batches);
     geometry->indices.reserve(total);
-    std::vector<std::uint32_t> corners;
-    corners.reserve(largest);
 
     for_each_level(*image, lods, [&](const Submodel& model, std::span<const vtx::Mesh> meshes) {
         const std::size_t first = all.size();
         for (std::size_t number = 0; number < meshes.size(); ++number) {
-            corners.clear();
-            image->append_triangles(meshes[number], corners);
-            if (corners.empty()) continue;
+            const std::size_t first_index = geometry->indices.size();
+            const std::size_t reach = append_mesh(*image, meshes[number], geometry->indices);
+            if (reach == 0) continue;
             const Mesh& mesh = model.meshes()[number];
-            const Range indices{static_cast<std::uint32_t>(geometry->indices.size()),
-                                static_cast<std::uint32_t>(corners.size())};
-            const auto vertices =
-                image->vertices(model).subspan(mesh.first_vertex, append_reversed(corners, geometry->indices));
-            all.push_back({&mesh, vertices, layout_from(*image, vertices.data()), indices});
+            const auto vertices = image->vertices(model).subspan(mesh.first_vertex, reach);
+            all.push_back({&mesh, vertices, layout_from(*image, vertices.data()),
+                           detail::range_from(first_index, geometry->indices)});
         }
-        ranges.push_back({static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(all.size() - first)});
+        ranges.push_back(detail::range_from(first, all));
     });
     geometry->indices.shrink_to_fit();
 }
