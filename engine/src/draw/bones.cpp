@@ -73,13 +73,13 @@ MDLRT_ALWAYS_INLINE Float4x4 times(const Float4x4& row, const float (&bind)[3][4
     return times(row, Matrices{{load_row(0), load_row(1), load_row(2)}});
 }
 
-/// Stores one row of four matrices. Those past `last` go first, to its place, which its own lane then puts right.
-MDLRT_ALWAYS_INLINE void store_row(int index, const Float4x4& row, Matrix34* matrices, std::size_t last) noexcept {
+/// Stores one row of four matrices.
+MDLRT_ALWAYS_INLINE void store_row(int index, const Float4x4& row, Matrix34* matrices) noexcept {
     const Float4x4 each = simd::transpose(row);
-    simd::store(each.w, &matrices[last].rows[index].x);
-    simd::store(each.z, &matrices[std::min<std::size_t>(2, last)].rows[index].x);
-    simd::store(each.y, &matrices[std::min<std::size_t>(1, last)].rows[index].x);
-    simd::store(each.x, &matrices->rows[index].x);
+    simd::store(each.x, &matrices[0].rows[index].x);
+    simd::store(each.y, &matrices[1].rows[index].x);
+    simd::store(each.z, &matrices[2].rows[index].x);
+    simd::store(each.w, &matrices[3].rows[index].x);
 }
 
 /// Takes in four turned boxes along the axis of one row of their matrices. Each reaches from its centre by its half
@@ -119,9 +119,9 @@ void place_nodes(const Transform& outer, std::span<const Transform> pose, std::s
     const OuterMatrix outside{outer};
     for (std::size_t first = 0; first < nodes.size(); first += bones_in_group) {
         const Matrices own = matrices_of(pose.data(), &nodes[first]);
-        store_row(0, outside.row(0, own), &matrices[first], bones_in_group - 1);
-        store_row(1, outside.row(1, own), &matrices[first], bones_in_group - 1);
-        store_row(2, outside.row(2, own), &matrices[first], bones_in_group - 1);
+        store_row(0, outside.row(0, own), &matrices[first]);
+        store_row(1, outside.row(1, own), &matrices[first]);
+        store_row(2, outside.row(2, own), &matrices[first]);
     }
 }
 
@@ -134,33 +134,32 @@ void Palette::add(std::uint32_t node, const Matrix34& bind) {
 }
 
 template <class Outer>
-void Palette::write_under(const Outer& outer, const Transform* pose, std::span<Matrix34> matrices) const noexcept {
-    assert(matrices.size() == size_);
-    Matrix34* next = matrices.data();
+void Palette::append_under(const Outer& outer, const Transform* pose, std::vector<Matrix34>& matrices) const {
+    // Growing the vector first would fill it with identities, which takes a third as long as the products.
+    Matrix34 four[bones_in_group];
     std::size_t left = size_;
     for (const Group& group : groups_) {
         const Matrices bones = matrices_of(pose, group.nodes);
-        const std::size_t last = std::min(left, bones_in_group) - 1;
-        store_row(0, times(outer.row(0, bones), group.bind), next, last);
-        store_row(1, times(outer.row(1, bones), group.bind), next, last);
-        store_row(2, times(outer.row(2, bones), group.bind), next, last);
-        next += last + 1;
-        left -= last + 1;
+        store_row(0, times(outer.row(0, bones), group.bind), four);
+        store_row(1, times(outer.row(1, bones), group.bind), four);
+        store_row(2, times(outer.row(2, bones), group.bind), four);
+        for (std::size_t lane = 0; lane < bones_in_group && left != 0; ++lane, --left)
+            matrices.push_back(four[lane]);
     }
 }
 
-void Palette::write(std::span<const Transform> pose, std::span<Matrix34> matrices) const noexcept {
-    write_under(OuterMove{glm::vec3{0.0F}}, pose.data(), matrices);
+void Palette::append(std::span<const Transform> pose, std::vector<Matrix34>& matrices) const {
+    append_under(OuterMove{glm::vec3{0.0F}}, pose.data(), matrices);
 }
 
-void Palette::write_from(const Transform& frame, std::span<const Transform> pose,
-                         std::span<Matrix34> matrices) const noexcept {
+void Palette::append_from(const Transform& frame, std::span<const Transform> pose,
+                          std::vector<Matrix34>& matrices) const {
     assert(frame.scale == 1.0F);
     // A skin's node is seldom turned, which saves a product for each bone.
     if (frame.orientation == Transform{}.orientation)
-        write_under(OuterMove{-frame.position}, pose.data(), matrices);
+        append_under(OuterMove{-frame.position}, pose.data(), matrices);
     else
-        write_under(OuterMatrix{inverse(frame)}, pose.data(), matrices);
+        append_under(OuterMatrix{inverse(frame)}, pose.data(), matrices);
 }
 
 void BoneBoxes::add(std::uint32_t node, const Bounds& box) {

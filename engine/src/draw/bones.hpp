@@ -26,11 +26,10 @@ public:
     bool empty() const noexcept { return size_ == 0; }
     std::size_t bytes() const noexcept { return groups_.capacity() * sizeof(Group); }
 
-    /// Writes `pose[node] * bind` for each slot.
-    void write(std::span<const Transform> pose, std::span<Matrix34> matrices) const noexcept;
+    /// Appends `pose[node] * bind` for each slot.
+    void append(std::span<const Transform> pose, std::vector<Matrix34>& matrices) const;
     /// The same as it is seen from `frame`, which has no scale: `inverse(frame) * pose[node] * bind`.
-    void write_from(const Transform& frame, std::span<const Transform> pose,
-                    std::span<Matrix34> matrices) const noexcept;
+    void append_from(const Transform& frame, std::span<const Transform> pose, std::vector<Matrix34>& matrices) const;
 
 private:
     struct alignas(16) Group {
@@ -39,7 +38,7 @@ private:
     };
 
     template <class Outer>
-    void write_under(const Outer& outer, const Transform* pose, std::span<Matrix34> matrices) const noexcept;
+    void append_under(const Outer& outer, const Transform* pose, std::vector<Matrix34>& matrices) const;
 
     std::vector<Group> groups_;
     std::size_t size_ = 0;

@@ -143,9 +143,11 @@ void MeshDrawer::append_parts(const PosedNodes& posed, std::span<const Transform
 
         if (part.kind == Part::Kind::blade)
             make_blade(*simulation->blade, *part.mesh, context.world * posed.pose[part.node], item, list);
-        if (part.kind == Part::Kind::skin)
-            write_palette(*part.mesh, unscaled_pose,
-                          detail::extend(list.palettes, part.mesh->palette.size(), item.palette));
+        if (part.kind == Part::Kind::skin) {
+            const std::size_t first = list.palettes.size();
+            append_palette(*part.mesh, unscaled_pose, list.palettes);
+            item.palette = detail::range_from(first, list.palettes);
+        }
         if (part.vertices.empty()) continue;
         const std::span<StreamVertex> vertices = detail::extend(list.stream, part.vertices, item.stream);
         if (part.kind == Part::Kind::animated)

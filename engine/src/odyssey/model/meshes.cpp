@@ -99,8 +99,9 @@ private:
         mesh.palette.reserve(slots_.size());
         for (const Slot& slot : slots_)
             mesh.palette.add(slot.node, slot.bind);
-        palette_.resize(slots_.size());
-        write_palette(mesh, unscaled_.empty() ? rest_ : unscaled_, palette_);
+        palette_.clear();
+        palette_.reserve(slots_.size());
+        append_palette(mesh, unscaled_.empty() ? rest_ : unscaled_, palette_);
         for (std::size_t slot = 0; slot < slots_.size(); ++slot)
             slots_[slot].to_rest = Columns{palette_[slot]};
 
@@ -243,10 +244,11 @@ std::span<const Transform> remove_scale(std::span<const Joint> joints, std::span
 void pose_vertices(const Image& image, const Skeleton& skeleton, const Mesh& mesh, std::span<const Transform> pose,
                    std::span<glm::vec3> positions) {
     pose = pose.first(skeleton.rest_pose.size());
-    std::vector<Matrix34> palette(mesh.palette.size());
-    if (!palette.empty()) {
+    std::vector<Matrix34> palette;
+    if (!mesh.palette.empty()) {
+        palette.reserve(mesh.palette.size());
         std::vector<Transform> unscaled(has_scale(pose) ? pose.size() : 0);
-        write_palette(mesh, unscaled.empty() ? pose : remove_scale(skeleton.joints, pose, unscaled), palette);
+        append_palette(mesh, unscaled.empty() ? pose : remove_scale(skeleton.joints, pose, unscaled), palette);
     }
     const Matrix34 to_model = to_matrix(pose[mesh.node]);
     for (std::size_t row = 0; row < mesh.record->vertex_count; ++row) {

@@ -43,10 +43,9 @@ bool has_scale(std::span<const Transform> pose) noexcept;
 std::span<const Transform> remove_scale(std::span<const Joint> joints, std::span<const Transform> pose,
                                         std::span<Transform> unscaled) noexcept;
 
-/// Writes a matrix for each bone, from the skin node's space to itself.
-inline void write_palette(const Mesh& skin, std::span<const Transform> unscaled_pose,
-                          std::span<Matrix34> palette) noexcept {
-    skin.palette.write_from(unscaled_pose[skin.node], unscaled_pose, palette);
+/// Appends a matrix for each bone, from the skin node's space to itself.
+inline void append_palette(const Mesh& skin, std::span<const Transform> unscaled_pose, std::vector<Matrix34>& palette) {
+    skin.palette.append_from(unscaled_pose[skin.node], unscaled_pose, palette);
 }
 
 /// Writes a mesh's vertices in model space.

@@ -27,12 +27,15 @@ private:
     [[nodiscard]] bool flagged(std::uint32_t flag) const noexcept { return (header_.flags & flag) != 0; }
 
     void place_bones() {
-        const detail::Palette& palette = drawer_.meshes_.palette;
-        if (palette.size() > 1) return palette.write(pose_, detail::extend(list_.palettes, palette.size(), palette_));
-        // Most models are props with one bone, which need no skinning.
-        Matrix34 only_bone;
-        palette.write(pose_, {&only_bone, palette.size()});
-        transform_ = transform_ * only_bone;
+        const std::size_t first = list_.palettes.size();
+        drawer_.meshes_.palette.append(pose_, list_.palettes);
+        if (list_.palettes.size() == first + 1) {
+            // Most models are props with one bone, which need no skinning.
+            transform_ = transform_ * list_.palettes.back();
+            list_.palettes.pop_back();
+        } else if (list_.palettes.size() != first) {
+            palette_ = detail::range_from(first, list_.palettes);
+        }
     }
 
     void add_meshes(bool blended) {

@@ -122,8 +122,9 @@ Result<void> DrawData::skin(std::size_t mesh, std::span<const Transform> pose, s
         const auto vertices = image_->vertices(*models_[mesh]);
         if (vertices.empty()) return {};
 
-        std::vector<Matrix34> palette(bones.size());
-        palette_of(bones).write(pose, palette);
+        std::vector<Matrix34> palette;
+        palette.reserve(bones.size());
+        palette_of(bones).append(pose, palette);
         const VertexLayout layout = layout_from(*image_, vertices.data());
         const std::byte* const rows = std::as_bytes(image_->vertices()).data();
         for (std::size_t row = 0; row < vertices.size(); ++row) {
