@@ -135,7 +135,6 @@ void Palette::add(std::uint32_t node, const Matrix34& bind) {
 
 template <class Outer>
 void Palette::append_under(const Outer& outer, const Transform* pose, std::vector<Matrix34>& matrices) const {
-    // Growing the vector first would fill it with identities, which takes a third as long as the products.
     Matrix34 four[bones_in_group];
     std::size_t left = size_;
     for (const Group& group : groups_) {
