@@ -35,7 +35,7 @@ public:
     virtual Result<std::size_t> choose_clip(std::string_view name) = 0;
     /// Whether the game takes this name to mean "play nothing".
     virtual bool names_no_clip(std::string_view /*name*/) const noexcept { return false; }
-    /// Binds one of the model's clips.
+    /// Binds the clip of that number; null if there is none.
     virtual std::unique_ptr<ReadyClip> make_ready(std::size_t clip) = 0;
     /// Whether the actor needs a clip that no layer has.
     virtual bool holds_clip(std::size_t /*clip*/) const noexcept { return false; }

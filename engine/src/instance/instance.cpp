@@ -175,8 +175,10 @@ void Instance::override_node(std::size_t node, const std::optional<Transform>& l
 
 void Instance::override_node(std::size_t node, const Transform& transform, const OverrideOptions& options) {
     if (node >= state_->hidden.size()) return;
-    const auto space = std::min(options.space, OverrideOptions::Space::world);
-    state_->overrides.set({node, transform, {space, detail::bounded(options.weight, 0.0F, 1.0F), options.additive}});
+    OverrideOptions sound = options;
+    sound.space = std::min(options.space, OverrideOptions::Space::world);
+    sound.weight = detail::bounded(options.weight, 0.0F, 1.0F);
+    state_->overrides.set({node, transform, sound});
 }
 
 void Instance::force_lod(std::optional<int> level) noexcept {

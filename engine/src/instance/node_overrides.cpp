@@ -18,12 +18,16 @@ constexpr auto node_before = [](const NodeOverride& each, std::size_t node) { re
 // The animated transform is taken into the override's space, changed there, and brought back under its parent.
 Transform NodeOverride::apply(const Transform& animated, const Transform& parent,
                               const Transform& model_to_world) const noexcept {
-    const auto changed = [&](const Transform& present) {
-        if (replaces()) return transform;
-        if (!options.additive) return mix(present, transform, options.weight);
+    const auto wholly_changed = [&](const Transform& present) {
+        if (!options.additive) return options.weight >= 1.0F ? transform : mix(present, transform, options.weight);
         const Transform change = mix(Transform{}, transform, options.weight);
         return Transform{present.position + change.position, present.scale * change.scale,
                          change.orientation * present.orientation};
+    };
+    const auto changed = [&](const Transform& present) {
+        const Transform whole = wholly_changed(present);
+        return Transform{(options.moves ? whole : present).position, (options.scales ? whole : present).scale,
+                         (options.turns ? whole : present).orientation};
     };
     if (options.space == Space::local) return changed(animated);
 
@@ -61,7 +65,7 @@ void NodeOverrides::transfer(StateStream& stream, std::size_t node_count) {
         stream(each.transform);
         stream.choice(each.options.space, Space::world);
         stream.within(each.options.weight, 0.0F, 1.0F);
-        stream(each.options.additive);
+        stream(each.options.additive, each.options.moves, each.options.turns, each.options.scales);
     }
 }
 

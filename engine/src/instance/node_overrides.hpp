@@ -12,8 +12,10 @@ struct NodeOverride {
     Transform transform;
     OverrideOptions options;
 
-    /// Whether nothing is left of the node's animation.
-    [[nodiscard]] bool replaces() const noexcept { return !options.additive && options.weight >= 1.0F; }
+    /// Whether nothing is left of the node's own motion.
+    [[nodiscard]] bool replaces() const noexcept {
+        return !options.additive && options.weight >= 1.0F && options.moves && options.turns;
+    }
     /// The node's transform relative to its parent. `animated` is that too, and `parent` is in model space.
     [[nodiscard]] Transform apply(const Transform& animated, const Transform& parent,
                                   const Transform& model_to_world) const noexcept;

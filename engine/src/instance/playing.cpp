@@ -75,12 +75,13 @@ void check(const PlayOptions& options) {
 
 ReadyClip& InstanceState::ready(std::size_t clip) {
     if (ReadyClip* const found = clips.find(clip)) return *found;
-    if (clip >= model->clips().size()) {
+    std::unique_ptr<ReadyClip> bound = actor->make_ready(clip);
+    if (!bound) {
         throw Error{ErrorCode::not_found,
                     {},
                     fmt::format("there is no clip {}: the model has {}", clip, model->clips().size())};
     }
-    return clips.add(actor->make_ready(clip));
+    return clips.add(std::move(bound));
 }
 
 LayerStack& InstanceState::changed_layers() noexcept {

@@ -24,8 +24,7 @@ std::unique_ptr<detail::Actor> LinkedModel::make_actor(detail::InstanceState& in
 
 Actor::Actor(detail::InstanceState& instance, const Nesting& nesting)
     : instance_(instance), model_(nesting.model), lod_distances_(default_lod_distances()), replay_(instance.layers),
-      next_borrowed_clip_(model_.clips().size()), room_(model_.materials().lightmapped),
-      first_light_id_(unique_id() << node_bits_of_light_id) {
+      room_(model_.materials().lightmapped), first_light_id_(unique_id() << node_bits_of_light_id) {
     // References are made after this instance's number was drawn and in order, so all its lights have rising ids.
     detail::Random seeds{instance.options.seed};
     references_ = References{nesting, seeds};

@@ -131,7 +131,6 @@ private:
     Look look_;
     std::unique_ptr<Speech> speech_;  ///< Null until the first line, and then kept so that no frame frees it.
     std::optional<ModelRef> add_in_;
-    std::size_t next_borrowed_clip_;
 
     Replacements replaced_;
     bool room_;

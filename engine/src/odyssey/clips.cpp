@@ -1,5 +1,7 @@
 // The clips that an Odyssey instance can play. The model's own and inherited ones have their numbers in `Model::clips`.
-// One that is borrowed from an add-in gets the next number after those, for as long as the instance keeps it ready.
+// Those of an add-in are numbered far above them, on from a place that the add-in's name decides, so that every
+// instance gives such a clip the same number.
+#include "base/random.hpp"
 #include "library/registry.hpp"
 #include "odyssey/actor.hpp"
 
@@ -8,6 +10,24 @@
 #include <fmt/format.h>
 
 namespace mdlrt::odyssey::runtime {
+namespace {
+
+/// Borrowed clips have the numbers from this one up to its double.
+constexpr std::size_t borrowed_numbers = std::size_t{1} << 30;
+
+std::size_t borrowed_number(std::size_t unbounded) noexcept {
+    return borrowed_numbers + unbounded % borrowed_numbers;
+}
+
+/// A hash of its name that is the same in every run and on every platform.
+std::size_t first_number_of(const LinkedModel& lender) {
+    std::uint64_t hash = 0;
+    for (const char letter : fold_case(lender.name()))
+        hash = detail::Random{hash ^ static_cast<unsigned char>(letter)}.next();
+    return static_cast<std::size_t>(hash % borrowed_numbers);
+}
+
+}  // namespace
 
 std::optional<std::size_t> Actor::find_clip(std::string_view name) {
     const std::optional<ClipSource> borrowed = add_in_ ? linked(&**add_in_)->find_source(name) : std::nullopt;
@@ -24,18 +44,27 @@ Result<std::size_t> Actor::choose_clip(std::string_view name) {
     return number_of(*fallback);
 }
 
-/// Makes a borrowed clip ready, since nothing else could from its number.
+/// Makes a borrowed clip ready, since its number will not find it once there is another add-in.
 std::size_t Actor::number_of(const ClipSource& source) {
     if (source.finder == &model_) return source.index;
     const std::string_view name = source.animation->geometry.name.get();
     for (const std::unique_ptr<detail::ReadyClip>& clip : instance_.clips.all()) {
         if (as_animation(*clip).lender.get() == source.finder && clip->name.data() == name.data()) return clip->number;
     }
-    return instance_.clips.add(bind(source, next_borrowed_clip_++)).number;
+    std::size_t number = borrowed_number(first_number_of(*source.finder) + source.index);
+    // An earlier add-in of the same name may have left a clip playing.
+    constexpr std::size_t past_all_its_clips = 65537;
+    while (instance_.clips.find(number) != nullptr)
+        number = borrowed_number(number + past_all_its_clips);
+    return instance_.clips.add(bind(source, number)).number;
 }
 
 std::unique_ptr<detail::ReadyClip> Actor::make_ready(std::size_t clip) {
-    return bind(model_.source_of(clip), clip);
+    if (clip < model_.clips().size()) return bind(model_.source_of(clip), clip);
+    if (!add_in_ || clip != borrowed_number(clip)) return nullptr;
+    const LinkedModel& lender = *linked(&**add_in_);
+    const std::size_t index = (clip - first_number_of(lender)) % borrowed_numbers;
+    return index < lender.clips().size() ? bind(lender.source_of(index), clip) : nullptr;
 }
 
 std::unique_ptr<ReadyAnimation> Actor::bind(const ClipSource& source, std::size_t number) {
@@ -61,8 +90,8 @@ void Actor::stop_own(std::string_view clip, bool fade) noexcept {
     if (speaks() && (clip.empty() || same_name(clip, instance_.clips[speech_->clip()].name))) speech_->stop(fade);
 }
 
-// A borrowed clip's number means nothing to another instance. It is stored as the first number past the model's own,
-// and then the names of its lender and of itself.
+// A borrowed clip is stored as the first number past the model's own, and then the names of its lender, which may be
+// the add-in no longer, and of itself.
 void Actor::transfer_clip(detail::StateStream& stream, std::size_t& clip) {
     const std::size_t borrowed = model_.clips().size();
     std::size_t number = std::min(clip, borrowed);

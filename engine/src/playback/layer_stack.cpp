@@ -60,7 +60,9 @@ LayerId LayerStack::play(std::size_t clip, const PlayOptions& options, LayerId i
     const Role role = options.overlay ? Role::overlay : Role::main;
     const LayerState* const ahead = ahead_of(role);
     const bool waits = options.queue && ahead != nullptr && !ahead->finished;
-    if (!resumed) layer = &layers_.emplace_back(LayerState{.clip = clip, .role = role, .queued = true});
+    const LayerId awaited = waits && options.overlay ? ahead->id : 0;
+    if (!resumed)
+        layer = &layers_.emplace_back(LayerState{.clip = clip, .role = role, .queued = true, .awaited = awaited});
     layer->id = id;
     layer->speed = options.speed;
     layer->ending = ending;
@@ -156,7 +158,13 @@ void LayerStack::write(std::span<const Layer> table, Move move, LayerId scope) {
     check_size(size);
     layers_.reserve(size);
 
-    std::erase_if(layers_, [&](const LayerState& layer) { return !stays(layer) && !listed(layer); });
+    // What was queued behind a layer that the table does away with must not take its place.
+    const auto goes = [&](const LayerState& layer) { return !stays(layer) && !listed(layer); };
+    const bool empties_queue = std::any_of(layers_.begin(), layers_.end(),
+                                           [&](const LayerState& layer) { return !layer.leaving() && goes(layer); });
+    std::erase_if(layers_, [&](const LayerState& layer) {
+        return goes(layer) || (empties_queue && layer.queued && (layer.id & scope) == scope);
+    });
     for (const Layer& row : table) {
         // Each goes to the top in turn, so that the sort leaves equals in the table's order.
         const auto written = layers_.begin() + (&rewrite(row, move) - layers_.data());
@@ -172,8 +180,10 @@ LayerState& LayerStack::rewrite(const Layer& layer, Move move) {
     const LayerId id = layer.id != 0 ? layer.id : choose_id();
     if (state == nullptr) state = &layers_.emplace_back();
     if (fresh) *state = {.id = id, .clip = layer.clip};
+    const bool was_leaving = state->leaving();
+    const bool takes_over = layer.role == Role::main && state->role != Role::main;
     for (LayerState& other : layers_) {
-        if (layer.role == Role::main && other.role == Role::main && !other.queued && &other != state) drop(other);
+        if (takes_over && other.role == Role::main) drop(other);
     }
 
     state->weight = bounded(layer.weight, 0.0F, 1.0F);
@@ -188,7 +198,7 @@ LayerState& LayerStack::rewrite(const Layer& layer, Move move) {
     const bool moves = fresh || static_cast<float>(state->cycle) != layer.cycle;
     if (move == Move::drive) {
         if (fresh) state->cycle = 1.0 - state->last_cycle();
-        state->drive_to(moves ? layer.cycle : state->cycle);
+        state->goal = {moves ? layer.cycle : state->cycle, fresh ? layer.fade < 0.0F : was_leaving};
     } else if (fresh) {
         state->cycle = state->within_clip(layer.cycle);
     } else if (moves) {
@@ -227,6 +237,14 @@ void LayerStack::sort() noexcept {
                    [](const LayerState& a, const LayerState& b) { return rank_of(a) < rank_of(b); });
 }
 
+/// The seconds of this step that a queued layer plays for; empty if it waits on. Others may have come between an
+/// overlay and the layer that it awaits, and only once that has been stopped does it go by the one just below.
+std::optional<double> LayerStack::turn_of(LayerState& queued, std::optional<double> handed_on) noexcept {
+    if (queued.turn) return std::exchange(queued.turn, std::nullopt);
+    const LayerState* const awaited = by_id(queued.awaited);
+    return awaited != nullptr && !awaited->leaving() ? std::nullopt : handed_on;
+}
+
 // One pass from the bottom up. A layer that reaches an end hands the rest of the step to a queued layer just above it,
 // so a chain of clips keeps exact time however the steps fall. Layers that are leaving hand on what they were handed.
 void LayerStack::advance(double seconds, std::vector<Event>* events) {
@@ -239,22 +257,25 @@ void LayerStack::advance(double seconds, std::vector<Event>* events) {
     bool began = false, faded_in = false;
     for (std::size_t index = 0; index < layers_.size(); ++index) {
         LayerState& layer = layers_[index];
-        if (layer.spent() || (layer.queued && !handed_on)) continue;
-        const double share = layer.queued ? *handed_on : seconds;
+        const std::optional<double> share = layer.queued ? turn_of(layer, handed_on) : seconds;
+        if (layer.spent() || !share) continue;
         if (layer.queued) {
             LayerState* const before = layer.role == Role::main && index > 0 ? &layers_[index - 1] : nullptr;
             begin(layer, false);
-            if (before != nullptr && before->plays()) before->step(clip_of(*before), share, false, nullptr);
+            if (before != nullptr && before->plays()) before->step(clip_of(*before), *share, false, nullptr);
             began = true;
         }
 
         const bool is_main = layer.role == Role::main, leaving = layer.leaving(), fading_in = layer.fade > 0.0F;
         const bool last_lap = is_main && index + 1 < layers_.size() && layers_[index + 1].role == Role::main;
         const ReadyClip& clip = clip_of(layer);
-        const Stride stride = layer.step(clip, share, last_lap, events);
+        const Stride stride = layer.step(clip, *share, last_lap, events);
         if (is_main) root_motion_ = root_motion_ * clip.travel(stride.from, stride.to);
         if (is_main && fading_in && layer.fade <= 0.0F) faded_in = true;
         if (!leaving) handed_on = stride.left_over;
+        for (std::size_t above = index + 1; !leaving && handed_on && above < layers_.size(); ++above) {
+            if (layers_[above].queued && layers_[above].awaited == layer.id) layers_[above].turn = handed_on;
+        }
     }
     if (layers_.size() < 2) return;
 
@@ -337,8 +358,7 @@ bool LayerStack::steady_for(double seconds) const noexcept {
 }
 
 bool LayerStack::driven() const noexcept {
-    return std::any_of(layers_.begin(), layers_.end(),
-                       [](const LayerState& layer) { return layer.driven_distance.has_value(); });
+    return std::any_of(layers_.begin(), layers_.end(), [](const LayerState& layer) { return layer.goal.has_value(); });
 }
 
 void LayerStack::transfer_rest(StateStream& stream) {

@@ -121,6 +121,7 @@ private:
     void replace_main(LayerState& successor, bool synchronised) noexcept;
     void retire(LayerState& layer, bool fade) noexcept;
     LayerState& rewrite(const Layer& layer, Move move);
+    std::optional<double> turn_of(LayerState& queued, std::optional<double> handed_on) noexcept;
     void settle() noexcept;
     void sort() noexcept;
     void transfer_rest(StateStream& stream);

@@ -18,6 +18,8 @@ constexpr float shortest_fade = 0.001F;
 constexpr float presence_slack = 1e-5F;
 /// A time that was worked out from a clip's duration as a float can lie just past the end, and must not wrap.
 constexpr double overshoot = 1e-5;
+/// The most, in cycles, that a host is taken to have corrected a loop back through its start.
+constexpr double longest_slip = 0.1;
 
 /// Tells of what one layer passes in one step. The layer moves at a steady rate, so how far along the stride an event
 /// lies also says when it happened.
@@ -67,6 +69,17 @@ void fade_for(LayerState& layer, double seconds) noexcept {
     if (layer.fade > 0.0F && layer.presence > 1.0F - presence_slack) layer.fade_in_over(0.0F);
 }
 
+// A host gives only where a layer now is, so a loop is taken to have gone round as often as comes nearest to the
+// `expected` distance. In a short step that is Valve's rule: a fall by more than half a cycle has gone through the end.
+// A negative result is a correction.
+double distance_to(const LayerState& layer, double goal, double expected) noexcept {
+    const double direct = (layer.within_clip(goal) - layer.cycle) * layer.direction();
+    if (layer.ending != Layer::Ending::loop || goal == layer.cycle) return direct;
+    const double lapped = direct + std::round(expected - direct);
+    const bool slipped = layer.started_event_sent && lapped > -longest_slip;
+    return lapped < -cycle_slack && direct > 0.0 && !slipped ? direct : lapped;
+}
+
 }  // namespace
 
 double LayerState::within_clip(double unbounded) const noexcept {
@@ -96,26 +109,19 @@ void LayerState::jump_to(double unbounded) noexcept {
     finished = ending != Ending::loop && cycle == last_cycle();
 }
 
-// A host gives only where a layer now is. As in Valve's client, a loop that has fallen back by more than half a cycle
-// has gone through its end, and any smaller fall is a correction, which plays nothing.
-void LayerState::drive_to(double unbounded) noexcept {
-    double distance = (within_clip(unbounded) - cycle) * direction();
-    if (ending == Ending::loop) {
-        if (distance > 1.0 - cycle_slack) distance = 0.0;  // The two ends of a loop are one place.
-        if (distance < -0.5) distance += 1.0;
-    }
-    if (distance < 0.0) jump_to(unbounded);
-    driven_distance = std::max(distance, 0.0);
-}
-
 // The step is a distance in cycles, walked one lap at a time so that markers and `looped` come in their order.
 Stride LayerState::step(const ReadyClip& ready, double seconds, bool last_lap, std::vector<Event>* events) {
     assert(!queued && seconds >= 0.0 && cycle >= 0.0 && cycle <= 1.0);
-    const std::optional<double> driven = std::exchange(driven_distance, std::nullopt);
+    const std::optional<Goal> driven = std::exchange(goal, std::nullopt);
     const double duration = ready.duration();
-    const double distance =
-        driven.value_or(duration > 0.0 ? std::min(seconds * std::abs(speed) / duration, longest_stride) : 0.0);
-    const Reporter reporter{*this, ready, duration, seconds, distance, leaving() ? nullptr : events};
+    double distance = duration > 0.0 ? std::min(seconds * std::abs(speed) / duration, longest_stride) : 0.0;
+    if (driven) distance = distance_to(*this, driven->cycle, distance);
+    if (distance < 0.0) jump_to(driven->cycle), distance = 0.0;
+
+    // A table that was read after a layer had ended has it fading out already, but its way to the end is still news.
+    const bool ends = driven && !driven->was_leaving && role != Role::outgoing && ending == Ending::end &&
+                      within_clip(driven->cycle) == last_cycle();
+    const Reporter reporter{*this, ready, duration, seconds, distance, leaving() && !ends ? nullptr : events};
     if (!driven) fade_for(*this, seconds);
     if (!std::exchange(started_event_sent, true)) reporter.report(Event::Kind::started, 0.0, {cycle});
 
@@ -162,7 +168,7 @@ void LayerState::transfer(StateStream& stream) {
     stream.choice(role, Role::outgoing);
     stream.within(presence, 0.0F, 1.0F);
     stream.within(fade, -largest, largest);
-    stream(queued, eases_in, started_event_sent, markers_at_start_pending, finished, cut_at_end);
+    stream(queued, eases_in, started_event_sent, markers_at_start_pending, finished, cut_at_end, awaited);
     stream.require(id != 0 && !(queued && (leaving() || cut_at_end)), "a layer is impossible");
 }
 

@@ -40,8 +40,16 @@ struct LayerState {
     bool markers_at_start_pending = true;
     bool finished = false;
     bool cut_at_end = false;  ///< It ended in the last step, and its clip has no time to fade out in.
-    /// Cycles that the host has asked it to cover in the next step, in place of what its speed would give.
-    std::optional<double> driven_distance;
+    LayerId awaited = 0;      ///< Of a queued overlay: the layer that was before it when it was queued.
+
+    // These two last no longer than a step.
+    /// Where the host has said that it gets to, in place of where its speed would take it.
+    struct Goal {
+        double cycle = 0.0;  ///< Not yet wrapped or clamped.
+        bool was_leaving = false;
+    };
+    std::optional<Goal> goal;
+    std::optional<double> turn;  ///< Seconds of the step that the awaited layer has left over.
 
     /// It has faded out, and goes at the next step.
     [[nodiscard]] bool spent() const noexcept { return fade < 0.0F && presence <= 0.0F; }
@@ -60,8 +68,6 @@ struct LayerState {
     void fade_out_over(float seconds) noexcept;
     /// Moves to a cycle and fires nothing.
     void jump_to(double unbounded) noexcept;
-    /// Makes the next step play on to a cycle, or jumps there if it lies behind.
-    void drive_to(double unbounded) noexcept;
 
     /// Moves on by `seconds`, and appends what it passes to `events` unless that is null. With `last_lap`, even a loop
     /// stops at its end.

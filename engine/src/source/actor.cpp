@@ -49,6 +49,7 @@ Result<std::size_t> Actor::choose_clip(std::string_view name) {
 }
 
 std::unique_ptr<detail::ReadyClip> Actor::make_ready(std::size_t clip) {
+    if (clip >= model_.clips().size()) return nullptr;
     return std::make_unique<ReadySequence>(model_.bound(clip), context_);
 }
 

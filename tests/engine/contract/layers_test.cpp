@@ -3,6 +3,8 @@
 #include "support/catch.hpp"
 #include "support/character.hpp"
 
+#include <glm/common.hpp>
+
 using namespace mdlrt;
 using namespace mdlrt::test;
 
@@ -125,10 +127,10 @@ TEST_CASE("A host that sets the cycles gets the events and the travel between th
     const Format format = GENERATE(Format::odyssey, Format::source);
     Character walker{format};
     Instance& actor = walker.actor;
-    const auto step_to = [&](const Layer& layer, float travel) {
-        must(actor.advance(tick, {&layer, 1}));
+    const auto step_to = [&](const Layer& layer, float travel, float seconds = tick) {
+        must(actor.advance(seconds, {&layer, 1}));
         if (format == Format::source) CHECK(actor.as<source::Controls>()->root_motion().position == at(travel, 0, 0));
-        CHECK(actor.layer(1)->cycle == Approx(layer.cycle));
+        CHECK(actor.layer(1)->cycle == Approx(glm::fract(layer.cycle)));
         return events_of(actor);
     };
     CHECK(step_to(walking_at(0.4F), 8) == "walk:started walk:first");
@@ -145,6 +147,23 @@ TEST_CASE("A host that sets the cycles gets the events and the travel between th
     CHECK(actor.clock() == Approx(6 * tick));
     actor.set_clock(100);
     CHECK(actor.clock() == 100);
+
+    const std::string lap = "walk:middle walk:last walk:looped walk:first";
+    CHECK(step_to(walking_at(0.02F), 1.4F) == "walk:last walk:looped walk:first");
+    SECTION("a correction back through the start plays nothing") {
+        CHECK(step_to(walking_at(0.98F), 0).empty());
+    }
+    SECTION("a leap ahead plays, however short the step") {
+        CHECK(step_to(walking_at(0.82F), 16, 0) == "walk:middle");
+    }
+    SECTION("a long step goes round as often as the speed says") {
+        CHECK(step_to(walking_at(2.02F), 40, 2) == lap + " " + lap);
+        CHECK(step_to(walking_at(0.4F), 7.6F, 0.38F).empty());
+        CHECK(step_to(walking_at(0.1F), 14, 0.7F) == lap);
+    }
+    SECTION("a cycle that is held plays nothing, however long the step") {
+        CHECK(step_to(walking_at(0.02F), 0, 2).empty());
+    }
 }
 
 TEST_CASE("Advancing poses nothing, and evaluating later catches up") {
@@ -188,6 +207,7 @@ TEST_CASE("A client that has only the table of layers shows what the server has"
         server.actor.update(tick);
         must(client.actor.advance(tick, server.actor.layers()));
         client.actor.evaluate();
+        REQUIRE(events_of(client.actor) == events_of(server.actor));
         REQUIRE(client.hip() == Near{server.hip(), 1e-3F});
         REQUIRE(client.hand() == Near{server.hand(), 1e-3F});
     }

@@ -117,6 +117,13 @@ TEST_CASE("An override is exact after one update, in any space") {
         CHECK(pinned.position == Near{{1, 2, 3}});
         CHECK(pinned.orientation * glm::vec3{0, 1, 0} == Near{{0, 0.8660254F, 0.5F}});
     }
+    SECTION("of the position alone, or of all but that") {
+        const bool moves = GENERATE(false, true);
+        actor.override_node(hand, {{100, 2, 4}, 6, turn(180)}, {world, 1, false, moves, !moves, !moves});
+        CHECK(hand_after_half_a_second() == (moves ? at(1, 0, 2) : at(5, 10, 0)));
+        CHECK(actor.pose()[hand].orientation * glm::vec3{1, 0, 0} == (moves ? at(1, 0, 0) : at(0, 1, 0)));
+        CHECK(actor.pose()[hand].scale == Approx(moves ? 1 : 3));
+    }
     SECTION("by a weight") {
         actor.override_node(hand, {{1, 2, 4}}, {model, 0.25F});
         CHECK(hand_after_half_a_second() == at(4, 8, 1));

@@ -106,6 +106,31 @@ TEST_CASE("Starting a clip while another plays") {
         CHECK(run(actor, 1.1F) ==
               "reach:started walk:middle reach:grab walk:last walk:looped walk:first reach:finished wave:started");
     }
+    SECTION("an overlay in the queue keeps its turn, whatever comes after it") {
+        must(actor.play("wave", {.overlay = true, .queue = true}));
+        const bool overlay = GENERATE(false, true);
+        must(actor.play("crouch", {.overlay = overlay, .queue = !overlay}));
+        CHECK(run(actor, 0.7F).find("wave") == std::string::npos);
+        CHECK(run(actor, 0.1F).ends_with("wave:started"));
+    }
+    SECTION("an overlay in the queue waits for a main clip that was queued before it") {
+        must(actor.play("crouch", {.queue = true}));
+        must(actor.play("wave", {.overlay = true, .queue = true}));
+        CHECK(run(actor, 1.7F) == "walk:middle walk:last crouch:started");
+        CHECK(run(actor, 0.1F) == "crouch:looped wave:started");
+    }
+    SECTION("a main layer that the host writes empties the queue, and so does a table that removes one") {
+        must(actor.play("crouch", {.queue = true}));
+        const Layer held{.id = 1, .clip = Character::wave, .ending = Layer::Ending::hold, .role = Layer::Role::main};
+        const std::size_t way = GENERATE(0U, 1U, 2U);
+        way == 2 ? void(must(actor.set_layer(held))) : must(actor.set_layers({&held, way}));
+        CHECK(run(actor, 3) == (way == 0 ? "" : "wave:started wave:finished"));
+    }
+    SECTION("a table that was read and is written back keeps the queue") {
+        must(actor.play("crouch", {.queue = true}));
+        must(actor.set_layers(actor.layers()));
+        CHECK(run(actor, 1) == "walk:middle walk:last crouch:started");
+    }
     SECTION("an overlay that plays once leaves after its end") {
         must(actor.play("reach", {.loop = false, .overlay = true}));
         run(actor, 0.5F);

@@ -168,6 +168,28 @@ TEST_CASE_METHOD(Walking, "A saved state names the add-in that a clip came from"
     CHECK(fresh.play("bow"));
 }
 
+TEST_CASE_METHOD(Walking, "An add-in's clip has one number in every instance") {
+    ModelDesc first = walker("first"), second = walker("second");
+    first.animations = {hold_clip("bow", "hip", {0, 0, 1})};
+    second.animations = {hold_clip("nod", "hip", {0, 0, 2}), hold_clip("bow", "hip", {0, 0, 3})};
+    const ModelRef add_in = make(second);
+    for (const ModelRef& lender : {make(first), add_in}) {
+        must(instance.as<odyssey::Controls>()->set_add_in(lender));
+        must(instance.play("bow", at_once));
+    }
+    Bytes saved;
+    instance.save(saved);
+    Instance restored{instance.model()}, client{instance.model()};
+    must(restored.restore(saved));
+    CHECK(restored.layers().back().clip == instance.layers().back().clip);
+
+    CHECK_FALSE(client.set_layers(instance.layers()));
+    must(client.as<odyssey::Controls>()->set_add_in(add_in));
+    must(client.set_layers(instance.layers()));
+    client.update(0);
+    CHECK(position_of(client, "hip") == Near{{0, 0, 3}});
+}
+
 TEST_CASE_METHOD(Scene, "Lip sync mixes the poses of two shapes") {
     // Shape n is at (n + 1) / 32 seconds, where the jaw is at n squared.
     std::vector<Key<glm::vec3>> keys;

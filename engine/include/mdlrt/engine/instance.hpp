@@ -31,6 +31,8 @@ struct OverrideOptions {
     /// Moves, turns and scales the animated node by the transform, about its own origin and along the space's axes,
     /// rather than putting it there.
     bool additive = false;
+    /// Whether the position, the orientation and the scale are used. One that is not stays as it is animated.
+    bool moves = true, turns = true, scales = true;
 };
 
 /// The base of `odyssey::Controls` and `source::Controls`, which hold what only one format has.
@@ -87,9 +89,11 @@ public:
     [[nodiscard]] std::optional<Layer> layer(LayerId id) const noexcept;
     /// Rewrites the layer of that id or, if there is none, adds one. Returns the id, which is chosen if it was 0.
     /// A change of cycle is a jump, and fires nothing. A new layer, or a new clip in one, fires `started` and the
-    /// markers at exactly its cycle in the next step. A new main layer takes the old one's place at once.
+    /// markers at exactly its cycle in the next step. A new main layer takes the old one's place at once, and
+    /// empties the queue for that place.
     [[nodiscard]] Result<LayerId> set_layer(const Layer& layer);
     /// Writes a whole table as `set_layer` does, and removes the layers that it lacks. Each row needs an id of its own.
+    /// Removing a layer that is not already fading out empties the queue.
     [[nodiscard]] Result<void> set_layers(std::span<const Layer> table);
     /// Like `stop` and `seek`, for one layer. False if there is no such layer.
     bool remove_layer(LayerId id, bool fade = true) noexcept;
@@ -99,7 +103,8 @@ public:
     [[nodiscard]] double clock() const noexcept;
     /// Sets the attachments' clocks too. Ignores a time that is not finite.
     void set_clock(double seconds) noexcept;
-    /// Holds the layers, their fades and the clock still, here and in the attachments. Springs and particles go on.
+    /// Holds the layers, their fades and the clock still, here and in the attachments. Springs and particles go on,
+    /// and a cycle that the host gives still moves its layer.
     void set_paused(bool paused) noexcept;
     [[nodiscard]] bool paused() const noexcept;
 
@@ -111,8 +116,8 @@ public:
     void advance(float seconds);
     /// A step in which the host says where the layers get to. The table is written as by `set_layers`, but each layer
     /// plays on to its new cycle (a new layer, from its start), in the direction of its speed, with the events and the
-    /// root motion on the way. A loop whose cycle falls by more than half goes through its end; any other fall is a
-    /// jump.
+    /// root motion on the way. A loop goes round as often as comes nearest to what its speed gives in that time. A
+    /// cycle that has slipped back (by up to half a lap, or by up to a tenth through the start) is a jump.
     [[nodiscard]] Result<void> advance(float seconds, std::span<const Layer> table);
     /// Poses the instance where it now stands, and runs its springs, cloth, particles and lights for the time that has
     /// been advanced since the last evaluation.
@@ -129,7 +134,7 @@ public:
     [[nodiscard]] std::span<const Light> lights() const noexcept;
     /// In world space, as posed, with attachments.
     [[nodiscard]] Bounds bounds() const noexcept;
-    /// A box in world space that no evaluation can take this instance or its attachments out of, whatever times and
+    /// A box in world space that holds all that this instance and its attachments can draw, whatever times and
     /// weights its present clips have. It needs no pose, so a host can `advance`, test it with `Camera::sees`, and skip
     /// `evaluate` and `collect` for what is out of view. It is about three times as wide as `bounds`, and fills the
     /// world for a model with particles or flares. It costs little, and allocates nothing, except after a change of
@@ -163,7 +168,7 @@ public:
     /// The level that the last `collect` drew.
     [[nodiscard]] int lod() const noexcept;
 
-    /// The world transform of a node or a Source attachment, by name.
+    /// The place and orientation in the world of a node or a Source attachment, by name. Its scale is always 1.
     [[nodiscard]] std::optional<Transform> hook(std::string_view name) const noexcept;
     /// Hangs `child` on a hook. On Odyssey's `headhook` it also plays this instance's clips. On Source's `merge`, it
     /// takes this instance's bones by name. The pointer is valid until the child is detached.
@@ -173,7 +178,8 @@ public:
     std::optional<Instance> detach(const Instance* child);
     /// The first attachment on that hook, or null.
     [[nodiscard]] Instance* attached(std::string_view hook) noexcept;
-    /// Places and scales an attachment in its hook's space, at once. False if it is not one of this instance's.
+    /// Places and scales an attachment in its hook's space, at once. Only a merged attachment takes its carrier's scale
+    /// by itself. False if it is not one of this instance's.
     bool set_attachment_offset(const Instance* child, const Transform& offset) noexcept;
 
     /// Replaces `bytes` with all that decides the coming poses, events and effects of this instance and its

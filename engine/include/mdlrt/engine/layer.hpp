@@ -9,6 +9,7 @@
 namespace mdlrt {
 
 /// Names a layer within its instance. Never 0. The library chooses ids from 65,536 up, and leaves the rest to the host.
+/// An attached head's copy of a layer has the same id with the top bit set.
 using LayerId = std::uint32_t;
 
 /// One clip as it plays: numbers alone, so that a table of layers can be stored, sent and written back.
@@ -26,7 +27,7 @@ struct Layer {
     };
 
     LayerId id = 0;
-    std::size_t clip = 0;  ///< An index into `Model::clips`.
+    std::size_t clip = 0;  ///< An index into `Model::clips` or, far above those, a clip of an Odyssey add-in.
     float cycle = 0.0F;    ///< From 0 at the clip's start to 1 at its end. Beyond, it wraps in a loop or is clamped.
     float weight = 1.0F;   ///< From 0 to 1.
     float speed = 1.0F;    ///< Negative plays backwards, and 0 stands still.
@@ -46,7 +47,7 @@ struct PlayOptions {
     bool transition = true;    ///< Ease in from the present pose.
     bool overlay = false;      ///< Play on top of what is playing, rather than in its place.
     /// Wait until the clip before it, playing or queued, reaches its end or the end of its lap, or is stopped. Before
-    /// an overlay comes the topmost overlay or, if there is none, the main clip.
+    /// an overlay comes the topmost overlay or, if there is none, the last in line for the main clip's place.
     bool queue = false;
     /// Start afresh even if this clip is playing (or, with `queue`, is last in line). Otherwise it keeps its time and
     /// the queue behind it, and takes only the new speed and looping.

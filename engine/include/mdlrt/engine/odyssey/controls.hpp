@@ -38,7 +38,7 @@ public:
     virtual void look_away() noexcept = 0;
 
     /// Makes `play` search that model's chain before this instance's own; empty removes it. Clips that are playing
-    /// play on.
+    /// play on. An add-in's clip has the same `Layer::clip` in every instance that has that add-in.
     [[nodiscard]] virtual Result<void> set_add_in(const std::optional<ModelRef>& model) = 0;
 
     /// Replace every mesh's base texture (with the shading that its TXI asks for), or environment map, by resource
