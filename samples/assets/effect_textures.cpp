@@ -2,6 +2,8 @@
 
 #include "paint.hpp"
 
+#include <algorithm>
+
 namespace mdlrt::samples {
 namespace {
 

@@ -25,7 +25,9 @@ public:
 
     /// `name` is relative, and its folders are made.
     void write(std::string_view name, std::span<const std::byte> bytes) const;
-    void write(std::string_view name, std::string_view text) const { write(name, std::as_bytes(std::span{text})); }
+    void write(std::string_view name, std::string_view text) const {
+        write(name, std::as_bytes(std::span{text.data(), text.size()}));
+    }
     void write_tga(std::string_view name, glm::ivec2 size, const Painter& paint) const;
 
 private:

@@ -154,9 +154,9 @@ void turn_bind_pose(SourceModel& model) {
     };
     for (BodyPartDesc& part : model.body_parts) {
         for (MeshDesc& mesh : part.models.front().meshes) {
-            std::ranges::for_each(mesh.vertices, turn);
+            std::for_each(mesh.vertices.begin(), mesh.vertices.end(), turn);
             for (FlexDesc& flex : mesh.flexes)
-                std::ranges::for_each(flex.deltas, turn);
+                std::for_each(flex.deltas.begin(), flex.deltas.end(), turn);
         }
     }
 }

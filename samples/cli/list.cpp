@@ -23,7 +23,9 @@ std::string preferred_texture(const Resources& files, const ListedResource& reso
     const std::string stem = resource.name.substr(0, resource.name.rfind('.'));
     const auto is_this = [&](std::string_view type) { return resource.name.ends_with(type); };
     const auto is_rival = [&](std::string_view type) { return !is_this(type) && files.open(stem + std::string{type}); };
-    if (std::ranges::none_of(types, is_this) || std::ranges::none_of(types, is_rival)) return {};
+    if (std::none_of(std::begin(types), std::end(types), is_this) ||
+        std::none_of(std::begin(types), std::end(types), is_rival))
+        return {};
     const auto found = odyssey::find_texture(files, stem);
     const ResourceCopy* winner = winner_of(resource);
     return found && winner != nullptr && found->texture->origin != winner->origin ? found->texture->origin : "";

@@ -4,7 +4,11 @@
 
 #include <fmt/format.h>
 
+#ifdef _WIN32
+#include <io.h>
+#else
 #include <unistd.h>
+#endif
 
 namespace mdlrt::samples {
 namespace {
@@ -14,7 +18,7 @@ constexpr std::chrono::milliseconds redraw_period{100};
 }  // namespace
 
 Progress::Progress(std::string label, std::size_t total)
-    : label_(std::move(label)), total_(total), terminal_(isatty(STDERR_FILENO) != 0),
+    : label_(std::move(label)), total_(total), terminal_(isatty(fileno(stderr)) != 0),
       next_draw_(std::chrono::steady_clock::now() + redraw_period) {}
 
 void Progress::step(std::string_view item) {

@@ -129,7 +129,7 @@ Bytes write_vtf(int width, int height, std::span<const std::uint8_t> rgba, bool 
     header.frames = header.depth = 1;
     header.levels = 1;
     header.thumbnail_format = -1;
-    std::ranges::copy(rgba, file.add<std::uint8_t>(rgba.size()).begin());
+    std::copy(rgba.begin(), rgba.end(), file.add<std::uint8_t>(rgba.size()).begin());
     return file.finish();
 }
 

@@ -69,7 +69,7 @@ struct BoneDesc {
     /// Any but the first also sets `bone_flag::always_procedural`.
     std::variant<std::monostate, AxisInterpDesc, QuatInterpDesc, AimAtDesc, JiggleDesc, TwistDesc> procedure;
     std::uint32_t flags = source::bone_flag::used_by_anything;
-    glm::quat alignment{0, 0, 0, 0};
+    glm::quat alignment{0.0F, glm::vec3{0.0F}};
     /// One step of a run-length track, of which a value may be 32,767 from its base.
     float position_scale = 1.0F / 256, rotation_scale = 1.0F / 8192;
 };

@@ -66,7 +66,8 @@ void put_rotation64(Bytes& bytes, const glm::quat& q) {
 /// Leaves out the largest component.
 void put_rotation48s(Bytes& bytes, const glm::quat& q) {
     const std::array parts{q.x, q.y, q.z, q.w};
-    const auto largest = std::ranges::max_element(parts, {}, [](float part) { return std::abs(part); });
+    const auto largest =
+        std::max_element(parts.begin(), parts.end(), [](float a, float b) { return std::abs(a) < std::abs(b); });
     const std::uint64_t first = (largest - parts.begin() + 1) % 4;
     const auto field = [&](std::size_t step) { return biased(parts[(first + step) % 4], 23168, 15); };
     put48(bytes, field(0) | (first / 2) << 15 | field(1) << 16 | (first % 2) << 31 | field(2) << 32 |
@@ -97,7 +98,7 @@ void put_tracks(Bytes& bytes, std::size_t slots, std::size_t origin, const std::
         std::vector<std::int16_t> steps;
         for (int frame = frames.first; frame < frames.first + frames.count; ++frame)
             steps.push_back(quantise(value_at(values, frame)[axis] - base[axis], step));
-        if (std::ranges::all_of(steps, [](std::int16_t value) { return value == 0; })) continue;
+        if (std::all_of(steps.begin(), steps.end(), [](std::int16_t value) { return value == 0; })) continue;
         at<I16>(bytes, slots + axis * sizeof(I16)) = offset_to_end(bytes, origin);
         put_runs(bytes, steps);
     }

@@ -59,7 +59,7 @@ void source_model(Input input) {
 }
 
 void area_and_lip(Input input) {
-    const MemoryResource file{"fuzz", std::as_bytes(std::span{input})};
+    const MemoryResource file{"fuzz", std::as_bytes(std::span{input.data(), input.size()})};
     (void)odyssey::load_lyt(file);
     (void)odyssey::load_vis(file);
     (void)odyssey::load_lip(file);

@@ -58,6 +58,11 @@ class Arrows(unittest.TestCase):
         files = [path for path in sources("loader", "engine", "render", "samples", "tests") if path.name != "simd.hpp"]
         self.assertEqual([path.name for path in files if re.search(r"xsimd|\b_mm_", path.read_text(encoding="utf-8"))], [])
 
+    def test_nothing_needs_more_than_the_oldest_standard_library_has(self):
+        """libc++ 14, which is Debian 12's, has no algorithms or views for ranges."""
+        files = sources("loader", "engine", "render", "samples", "tests")
+        self.assertEqual([path.name for path in files if re.search(r"std::(ranges|views)::", path.read_text("utf-8"))], [])
+
     def test_nothing_reaches_into_another_room(self):
         self.forbid(sources("loader", "engine", "render", "samples"), r"\.\./\.\./|(^|/)src/")
 

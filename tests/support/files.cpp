@@ -8,7 +8,7 @@
 namespace mdlrt::test {
 
 Bytes bytes_of(std::string_view text) {
-    const auto bytes = std::as_bytes(std::span{text});
+    const auto bytes = std::as_bytes(std::span{text.data(), text.size()});
     return {bytes.begin(), bytes.end()};
 }
 
@@ -52,7 +52,7 @@ std::filesystem::path ScratchFolder::write(std::string_view name, std::span<cons
 }
 
 std::filesystem::path ScratchFolder::write(std::string_view name, std::string_view text) const {
-    return write(name, std::as_bytes(std::span{text}));
+    return write(name, std::as_bytes(std::span{text.data(), text.size()}));
 }
 
 }  // namespace mdlrt::test

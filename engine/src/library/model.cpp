@@ -7,7 +7,8 @@ namespace {
 
 template <class Named>
 std::optional<std::size_t> search_table(std::span<const Named> table, std::string_view name) noexcept {
-    const auto found = std::ranges::find_if(table, [&](const Named& each) { return same_name(each.name, name); });
+    const auto found =
+        std::find_if(table.begin(), table.end(), [&](const Named& each) { return same_name(each.name, name); });
     return found != table.end() ? std::optional<std::size_t>{found - table.begin()} : std::nullopt;
 }
 

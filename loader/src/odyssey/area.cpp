@@ -95,11 +95,10 @@ private:
         ++rows_read_;
         try {
             if (section_ == door_hooks) {
-                layout_.door_hooks.push_back(
-                    {name,
-                     fold_case(lines_.word(1)),
-                     position_at(lines_, 3),
-                     {number_at(lines_, 6), number_at(lines_, 7), number_at(lines_, 8), number_at(lines_, 9)}});
+                layout_.door_hooks.push_back({name,
+                                              fold_case(lines_.word(1)),
+                                              position_at(lines_, 3),
+                                              {number_at(lines_, 6), position_at(lines_, 7)}});
             } else if (section_ < door_hooks) {
                 auto& list = section_ == rooms    ? layout_.rooms
                              : section_ == tracks ? layout_.tracks

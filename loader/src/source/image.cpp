@@ -99,9 +99,12 @@ void warn_of_stale_vtx(const FoundVtx& vtx, const LoadOptions& options) {
 void warn_of_missing_geometry(const Header& header, std::string_view origin, bool has_vvd, bool has_vtx,
                               const LoadOptions& options) {
     const auto has_meshes = [](const BodyPart& part) {
-        return std::ranges::any_of(part.models(), [](const Submodel& model) { return model.meshes.size() != 0; });
+        const auto models = part.models();
+        return std::any_of(models.begin(), models.end(),
+                           [](const Submodel& model) { return model.meshes.size() != 0; });
     };
-    if ((has_vvd && has_vtx) || !options.on_warning || std::ranges::none_of(header.body_parts(), has_meshes)) return;
+    const auto parts = header.body_parts();
+    if ((has_vvd && has_vtx) || !options.on_warning || std::none_of(parts.begin(), parts.end(), has_meshes)) return;
     detail::warn(options.on_warning, detail::Rule::missing_geometry, origin,
                  fmt::format("has meshes but no {}, so only its skeleton and clips are loaded",
                              has_vvd ? ".vtx" : (has_vtx ? ".vvd" : ".vvd or .vtx")));

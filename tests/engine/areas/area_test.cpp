@@ -23,7 +23,7 @@ struct Level {
         a.nodes.back().controllers = {scalar_keys(controller::light_radius, {{0, 20}}),
                                       vector_keys(controller::light_colour, {{0, {1, 1, 1}}})};
         ModelDesc b = quad_model("b");
-        b.nodes.insert(b.nodes.end(), {{.name = "fan"}, {.name = "lift"}});
+        b.nodes.insert(b.nodes.end(), {NodeDesc{.name = "fan"}, NodeDesc{.name = "lift"}});
         b.animations = {slide_clip("animloop1", "fan", {1, 0, 0}), slide_clip("AnimLoop3", "lift", {0, 1, 0})};
         for (const ModelDesc& room : {a, b, quad_model("c")})
             add_model(files, room);

@@ -8,7 +8,7 @@ using namespace mdlrt::source;
 
 TEST_CASE("Instances hang on attachments, or merge their bones by name") {
     SourceModel body = arm();
-    const glm::quat turned{std::sqrt(0.5F), 0, 0, std::sqrt(0.5F)};
+    const glm::quat turned{std::sqrt(0.5F), glm::vec3{0, 0, std::sqrt(0.5F)}};
     body.attachments = {{"grip", 2, {{1, 0, 0}, turned}}, {"marker", 2, {{1, 0, 0}}, Attachment::world_aligned}};
     add_clip(body, still("bent", {10, 0, 0}, quarter_turn, 1));
     const SourceModel glove{.name = "glove.mdl",

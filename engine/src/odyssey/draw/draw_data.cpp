@@ -50,7 +50,8 @@ bool is_flipbook(const SharedTexture& found) {
 
 DrawData::DrawData(const NodeTable& nodes, const Skeleton& tree, const Meshes& meshes, const Materials& materials)
     : skeleton(tree), fog(nodes.image().header().affected_by_fog != 0) {
-    parts.reserve(std::ranges::count_if(meshes.meshes, [](const Mesh& mesh) { return kind_of(mesh).has_value(); }));
+    parts.reserve(std::count_if(meshes.meshes.begin(), meshes.meshes.end(),
+                                [](const Mesh& mesh) { return kind_of(mesh).has_value(); }));
     for (std::size_t index = 0; index < meshes.meshes.size(); ++index) {
         const Mesh& mesh = meshes.meshes[index];
         const std::optional<Part::Kind> kind = kind_of(mesh);
@@ -72,7 +73,7 @@ DrawData::DrawData(const NodeTable& nodes, const Skeleton& tree, const Meshes& m
         skinned = skinned || *kind == Part::Kind::skin;
     }
     part_nodes.resize((parts.size() + detail::bones_in_group - 1) / detail::bones_in_group * detail::bones_in_group);
-    std::ranges::transform(parts, part_nodes.begin(), &Part::node);
+    std::transform(parts.begin(), parts.end(), part_nodes.begin(), [](const Part& part) { return part.node; });
 }
 
 std::size_t DrawData::bytes() const noexcept {

@@ -46,7 +46,7 @@ void make_blade(const Blade& blade, const Mesh& mesh, const Transform& node, Dra
 
 MeshDrawer::MeshDrawer(const DrawData& data, std::uint64_t seed) : data_(&data) {
     const auto moves = [](const Part& part) { return part.springs || part.drifts || part.kind == Part::Kind::blade; };
-    simulations_.reserve(std::ranges::count_if(data.parts, moves));
+    simulations_.reserve(std::count_if(data.parts.begin(), data.parts.end(), moves));
     detail::Random seeds{seed};
     for (const Part& part : data.parts) {
         if (!moves(part)) continue;

@@ -121,7 +121,8 @@ private:
         const Transform& bone = pose_[eyeball.bone];
         // A picture of the whole eye has the iris in its middle half, and may repeat.
         const float scale = eyeball.iris_scale * (material.opaque_iris ? 0.5F : 1.0F) / bone.scale;
-        std::ranges::copy(iris_planes({eyeball, bone, target_}, scale, context_.world), material.iris_projection);
+        const auto planes = iris_planes({eyeball, bone, target_}, scale, context_.world);
+        std::copy(planes.begin(), planes.end(), material.iris_projection);
     }
 
     /// `resting` is null unless the face is at rest.
@@ -133,10 +134,12 @@ private:
             if (share_stream(item)) return;
         }
         const std::span<StreamVertex> vertices = detail::extend(list_.stream, batch.vertices.size(), item.stream);
-        if (resting != nullptr && flexed)
-            std::ranges::copy(resting->vertices(batch), vertices.begin());
-        else
+        if (resting != nullptr && flexed) {
+            const auto& rest = resting->vertices(batch);
+            std::copy(rest.begin(), rest.end(), vertices.begin());
+        } else {
             write_flexed(header_, batch, weights_, vertices);
+        }
         if (teeth) darken_teeth(header_, weights_, vertices);
     }
 

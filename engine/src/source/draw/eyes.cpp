@@ -27,9 +27,10 @@ glm::vec3 within_cone(const glm::vec3& direction, float min_cosine) noexcept {
 
 bool has_lids(const Eyeball& eyeball) noexcept {
     const auto any_height = [](const F32(&targets)[3]) {
-        return std::ranges::any_of(targets, [](float height) { return height != 0.0F; });
+        return std::any_of(std::begin(targets), std::end(targets), [](float height) { return height != 0.0F; });
     };
-    return eyeball.lids_by_rules == 0 && std::ranges::any_of(eyeball.lid_targets, any_height);
+    return eyeball.lids_by_rules == 0 &&
+           std::any_of(std::begin(eyeball.lid_targets), std::end(eyeball.lid_targets), any_height);
 }
 
 }  // namespace

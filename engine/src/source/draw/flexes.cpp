@@ -68,7 +68,7 @@ private:
         const std::optional<float> result = compute(std::span<const float>{&stack_[first], depth_ - first});
         if (!result) return;
         const bool constant =
-            pure && std::ranges::all_of(std::span{&constant_[first], depth_ - first}, std::identity{});
+            pure && std::all_of(&constant_[first], &constant_[first] + (depth_ - first), std::identity{});
         depth_ = first;
         push(*result, constant);
     }
@@ -239,8 +239,9 @@ std::optional<RuleFault> run_rules(const Header& header, std::span<const float> 
 }
 
 bool is_flexed(const Mesh& mesh, std::span<const float> weights) noexcept {
-    return std::ranges::any_of(mesh.flexes(),
-                               [&](const Flex& flex) { return strengths(flex, weights) != glm::vec2{0.0F}; });
+    const auto flexes = mesh.flexes();
+    return std::any_of(flexes.begin(), flexes.end(),
+                       [&](const Flex& flex) { return strengths(flex, weights) != glm::vec2{0.0F}; });
 }
 
 void apply_flexes(const Header& header, const Mesh& mesh, std::span<const float> weights,

@@ -59,7 +59,8 @@ void MeshDrawer::set_flex(std::size_t index, float value) noexcept {
 }
 
 std::span<const float> MeshDrawer::flex_weights(std::span<const Transform> pose) {
-    if (!expression_.has_ruled) std::ranges::copy(state_.controllers, expression_.controllers.begin());
+    if (!expression_.has_ruled)
+        std::copy(state_.controllers.begin(), state_.controllers.end(), expression_.controllers.begin());
     const bool driven_anew = drive_controllers(draw_data_.header(), pose, expression_.controllers);
     if (driven_anew || !expression_.has_ruled) {
         expression_.has_weights = false;
@@ -76,7 +77,7 @@ std::optional<glm::vec3> MeshDrawer::set_face(std::span<const Transform> pose, c
     target = draw_data_.gaze().target(pose, expression_.controllers, target);
     if (expression_.has_weights && !target) return target;
 
-    std::ranges::copy(ruled, expression_.weights.begin());
+    std::copy(ruled.begin(), ruled.end(), expression_.weights.begin());
     for_each_model([&](const Submodel& model, std::size_t) { set_lids(model, pose, target, expression_.weights); });
     expression_.has_weights = !target;
     return target;

@@ -132,7 +132,7 @@ Materials::Materials(detail::FileCache& cache, const Image& image, const std::st
 
     const std::vector<bool> used = materials_in_use(header);
     std::vector<std::size_t> own(used.size());
-    all.reserve(std::ranges::count(used, true));
+    all.reserve(std::count(used.begin(), used.end(), true));
     for (std::size_t number = 0; number < used.size(); ++number) {
         if (used[number]) own[number] = loader.material(header.materials()[number].name());
     }

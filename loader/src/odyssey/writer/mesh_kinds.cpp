@@ -105,7 +105,7 @@ struct BoxWriter {
 std::vector<BindPose> bind_poses(const ModelDesc& model, const Tree& geometry) {
     std::vector<BindPose> poses;
     for (int i = 0; i < geometry.size(); ++i) {
-        const BindPose parent = i == 0 ? BindPose{glm::vec3{0}, {1, 0, 0, 0}} : poses[geometry[i].parent];
+        const BindPose parent = i == 0 ? BindPose{glm::vec3{0}, {1.0F, glm::vec3{0}}} : poses[geometry[i].parent];
         const NodeDesc& node = model.nodes[i];
         poses.push_back({parent.position + parent.orientation * node.position, parent.orientation * node.orientation});
     }
