@@ -233,11 +233,11 @@ void add_game_commands(CommandLine& line) {
     }
     {
         auto [command, arguments] =
-            line.add("bench", "Time loading against memcpy, then binding and posing", run_bench);
+            line.add("bench", "Time the way from a name to the first frame, and crowds", run_bench);
         command.add_option("PATH", arguments.paths, "Files or folders; without any, every model in the game");
         command.add_flag("--json", arguments.json, "Print JSON");
         command.add_flag("--csv", arguments.csv, "Print a row for each model")->excludes("--json");
-        command.add_flag("--load-only", arguments.load_only, "Leave out binding, drawing, posing and crowds");
+        command.add_flag("--load-only", arguments.load_only, "Time the checked load alone");
         command.add_flag("--scaling", arguments.scaling, "Also time mounting, compiling and particles at two sizes")
             ->excludes("--csv");
         add_game(command, arguments.game);

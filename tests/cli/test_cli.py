@@ -151,6 +151,22 @@ class Command(Program):
         self.assertIn(str(self.folder), row["origins"])
         self.assertAlmostEqual(float(row["ratio"]), float(row["load_ms"]) / float(row["memcpy_ms"]), delta=0.01 * float(row["ratio"]))
 
+    def test_bench_adds_up_the_stages_of_a_first_frame(self):
+        self.copy_warden("Named Oddly.MDL")
+        (row,) = csv.DictReader(self.run_mdlrt("bench", self.folder, "--csv").stdout.splitlines())
+        stages = [float(row[stage + "_ms"]) for stage in ("find", "instance", "play", "frame")]
+        self.assertGreater(stages[0], 0)
+        self.assertAlmostEqual(float(row["first_frame_ms"]) / sum(stages), 1, delta=0.001)
+        self.assertAlmostEqual(float(row["first_draw_ms"]) / sum(stages[1:]), 1, delta=0.001)
+        for work, ratio in ("first_frame_ms", "first_frame_ratio"), ("first_load_ms", "first_load_ratio"):
+            self.assertAlmostEqual(float(row[ratio]) * float(row["memcpy_ms"]) / float(row[work]), 1, delta=0.001)
+
+    def test_bench_times_the_textures_that_decode(self):
+        (self.folder / "sound.tga").write_bytes(TGA)
+        (self.folder / "cut.tga").write_bytes(TGA[:10])
+        figures = self.json_of("bench", self.folder, "--json")
+        self.assertEqual((figures["plain_textures"]["files"], figures["compressed_textures"]["files"]), (1, 0))
+
     def test_a_texture_is_decoded_top_row_first(self):
         bottom_then_top = bytes([255, 0, 0] * 2 + [0, 0, 255] * 2)
         (self.folder / "t.tga").write_bytes(struct.pack("<2xB9xHHBx", 2, 2, 2, 24) + bottom_then_top)
