@@ -3,6 +3,7 @@
 #include "fuzz/targets.hpp"
 
 #include "support/archives.hpp"
+#include "support/character.hpp"
 #include "support/exercise.hpp"
 #include "support/files.hpp"
 #include "support/results.hpp"
@@ -130,6 +131,7 @@ constexpr FuzzTarget table[] = {
     {"odyssey_binary", odyssey_binary},
     {"odyssey_text", odyssey_text},
     {"source", source_model},
+    {"saved_state", fuzz_saved_state},
     {"area_and_lip", area_and_lip},
     {"key_values", key_values},
     {"txi", txi},

@@ -1,6 +1,7 @@
 // write_seeds OUT [FOLDER...]: writes each fuzz target's first inputs to OUT/TARGET, from the tests' fixtures and
 // from the small files under the folders.
 #include "support/archives.hpp"
+#include "support/character.hpp"
 #include "support/exercise.hpp"
 #include "support/odyssey_fixtures.hpp"
 #include "support/source_shapes.hpp"
@@ -64,6 +65,15 @@ void add_models(Seeds& seeds) {
             const convert::SourceFiles files = convert::write_source(model);
             seeds.add("source", {files.mdl, files.vvd, files.vtx, files.ani, with_include ? included : Bytes{}});
         }
+    }
+}
+
+void add_saved_states(Seeds& seeds) {
+    for (const Format format : {Format::odyssey, Format::source}) {
+        Character scene{format};
+        Bytes bytes;
+        caught_in_action(scene).save(bytes);
+        seeds.add("saved_state", {bytes});
     }
 }
 
@@ -134,6 +144,7 @@ int main(int argc, char** argv) {
     if (argc < 2) return 2;
     Seeds seeds{argv[1]};
     add_models(seeds);
+    add_saved_states(seeds);
     add_archives(seeds);
     add_textures(seeds);
     add_text(seeds);
