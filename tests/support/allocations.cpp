@@ -11,6 +11,23 @@ std::size_t mdlrt::test::allocation_count() noexcept {
     return count;
 }
 
+#ifdef MDLRT_COUNTS_THROWS
+#include <dlfcn.h>
+
+namespace {
+thread_local std::size_t throws = 0;
+}
+
+std::size_t mdlrt::test::throw_count() noexcept {
+    return throws;
+}
+
+extern "C" void* __cxa_allocate_exception(std::size_t size) noexcept {
+    ++throws;
+    return reinterpret_cast<void* (*)(std::size_t)>(dlsym(RTLD_NEXT, "__cxa_allocate_exception"))(size);
+}
+#endif
+
 #ifdef MDLRT_SANITIZED
 #include <sanitizer/allocator_interface.h>
 

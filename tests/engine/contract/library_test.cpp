@@ -8,12 +8,6 @@
 
 #include <thread>
 
-// Throws are counted by standing in front of the C++ runtime, which needs a shared one and a C library with dlsym.
-#if defined(__GLIBC__) && __GLIBC_MINOR__ >= 34 && defined(__x86_64__) && !defined(MDLRT_SANITIZED)
-#define MDLRT_COUNTS_THROWS
-#include <dlfcn.h>
-#endif
-
 using namespace mdlrt;
 using namespace mdlrt::test;
 using Catch::Contains;
@@ -514,15 +508,6 @@ TEST_CASE("Threads find, preload, play, draw, forget and release at once", "[thr
 
 #ifdef MDLRT_COUNTS_THROWS
 
-namespace {
-thread_local int throw_count = 0;
-}
-
-extern "C" void* __cxa_allocate_exception(std::size_t size) noexcept {
-    ++throw_count;
-    return reinterpret_cast<void* (*)(std::size_t)>(dlsym(RTLD_NEXT, "__cxa_allocate_exception"))(size);
-}
-
 TEST_CASE("A sound load throws nothing, whatever it does not find") {
     Shelf shelf = shelf_of_each_format();
     SECTION("with all its files") {}
@@ -533,7 +518,7 @@ TEST_CASE("A sound load throws nothing, whatever it does not find") {
         shelf.files.remove(shelf.path("base.mdl"));
         if (!shelf.odyssey()) shelf.files.remove("materials/models/props/skin.vmt");
     }
-    throw_count = 0;
+    const std::size_t earlier_throws = throw_count();
     CHECK_FALSE(shelf.find("absent"));
     ModelRef body = must(shelf.find("body"));
     must(body.preload());
@@ -543,13 +528,13 @@ TEST_CASE("A sound load throws nothing, whatever it does not find") {
     must(instance.play("body_clip"));
     instance.update(tick);
     CHECK(drawn(instance).items.size() == 1);
-    CHECK(throw_count == 0);
+    CHECK(throw_count() == earlier_throws);
 
     // The count does see a throw.
     shelf.files[shelf.path("body.mdl")].resize(500);
     shelf.library->forget_all();
     CHECK_FALSE(shelf.find("body"));
-    CHECK(throw_count > 0);
+    CHECK(throw_count() > earlier_throws);
 }
 
 #endif

@@ -12,13 +12,8 @@
 #include <mdlrt/loader/source/key_values.hpp>
 #include <mdlrt/loader/source/material.hpp>
 
+#include "support/allocations.hpp"
 #include "support/catch.hpp"
-
-// Throws are counted by standing in front of the C++ runtime, which needs a shared one and a C library with dlsym.
-#if defined(__GLIBC__) && __GLIBC_MINOR__ >= 34 && defined(__x86_64__) && !defined(MDLRT_SANITIZED)
-#define MDLRT_COUNTS_THROWS
-#include <dlfcn.h>
-#endif
 
 using namespace mdlrt;
 using namespace mdlrt::test;
@@ -120,15 +115,6 @@ TEST_CASE("Nothing is decided by the spelling of an origin") {
 
 #ifdef MDLRT_COUNTS_THROWS
 
-namespace {
-thread_local int throw_count = 0;
-}
-
-extern "C" void* __cxa_allocate_exception(std::size_t size) noexcept {
-    ++throw_count;
-    return reinterpret_cast<void* (*)(std::size_t)>(dlsym(RTLD_NEXT, "__cxa_allocate_exception"))(size);
-}
-
 TEST_CASE("An absent file throws nothing, even inside the loader") {
     const ScratchFolder folder;
     MemoryFiles made;
@@ -148,7 +134,7 @@ TEST_CASE("An absent file throws nothing, even inside the loader") {
     const auto misses = [](const auto& result) { return !result && result.error().code == ErrorCode::not_found; };
     WarningLog log;
     Resources files;
-    throw_count = 0;
+    const std::size_t earlier_throws = throw_count();
 
     for (const char* place : {"kotor", "pak_dir.vpk", "loose"})
         must(files.mount(folder.path() / place));
@@ -177,10 +163,10 @@ TEST_CASE("An absent file throws nothing, even inside the loader") {
     must(source::load_key_values(files, "base.txt", log.options()));
     for (const char* rule : {"missing-supermodel", "missing-geometry", "material-patch", "keyvalues-include"})
         CHECK(log.has(rule));
-    CHECK(throw_count == 0);
+    CHECK(throw_count() == earlier_throws);
 
     CHECK_FALSE(load_texture(files, "damaged.vtf"));
-    CHECK(throw_count > 0);
+    CHECK(throw_count() > earlier_throws);
 }
 
 #endif
