@@ -253,7 +253,7 @@ inline constexpr RuleInfo rules[] = {
 
     // Source: files
     {Rule::missing_ani, "missing-ani", RuleInfo::error,
-     "The file that holds the model's animation blocks was not found", true},
+     "The file of animation blocks was not found, so sequences and layers that need it do not play", true},
     {Rule::missing_include, "missing-include", RuleInfo::warning,
      "An included model was not found, so the clips that it holds will not play", true},
     {Rule::missing_geometry, "missing-geometry", RuleInfo::warning,
