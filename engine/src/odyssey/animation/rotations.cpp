@@ -184,12 +184,6 @@ void sample_rotations(std::span<RotationLanes> groups, bool packed, float time, 
     packed ? sample<true>(groups, time, nodes) : sample<false>(groups, time, nodes);
 }
 
-glm::vec4 unpack_rotation(std::uint32_t bits) noexcept {
-    glm::vec4 rotation;
-    simd::store(simd::transpose(unpack(Int4(static_cast<std::int32_t>(bits)))).x, &rotation.x);
-    return rotation;
-}
-
 std::uint32_t find_interval(const Track& track, float time) noexcept {
     const auto passed = [time](float key) { return key < time; };
     if (!passed(track.times[0])) return 0;

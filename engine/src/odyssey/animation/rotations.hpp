@@ -23,9 +23,6 @@ std::vector<RotationLanes> make_lanes(std::span<const Track> tracks);
 /// Writes the orientation of each track's node.
 void sample_rotations(std::span<RotationLanes> groups, bool packed, float time, Transform* nodes) noexcept;
 
-/// As x, y, z, w.
-glm::vec4 unpack_rotation(std::uint32_t bits) noexcept;
-
 /// The interval that ends at the first key not before `time`, or else the last.
 std::uint32_t find_interval(const Track& track, float time) noexcept;
 

@@ -27,8 +27,8 @@ TextureRef soft_spot(int width, int height) {
 runtime::SharedTexture fallback_sprite(detail::FileCache& files, Render render) {
     constexpr int side = 32;
     const bool line = render == Render::linked;
-    const auto make = [line]() -> Result<runtime::SharedTexture> {
-        return std::make_shared<const FoundTexture>(FoundTexture{soft_spot(side, line ? 1 : side)});
+    const auto make = [&]() -> Result<runtime::SharedTexture> {
+        return std::make_shared<const FoundTexture>(FoundTexture{files.count_pixels(soft_spot(side, line ? 1 : side))});
     };
     return files.shared<FoundTexture>(line ? "<soft line>" : "<soft dot>", make).value_or(nullptr);
 }
