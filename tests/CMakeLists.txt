@@ -106,7 +106,7 @@ foreach(library loader engine)
 endforeach()
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
-foreach(folder render cli player structure)
+foreach(folder render c cli player structure)
     include(${folder}/suite.cmake OPTIONAL)
 endforeach()
 

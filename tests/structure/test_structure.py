@@ -40,7 +40,8 @@ class Arrows(unittest.TestCase):
 
     def test_only_the_registration_tables_name_a_format(self):
         shared = [path for path in sources("loader", "engine")
-                  if not {"odyssey", "source"} & set(path.relative_to(ROOT).parts) and path.name != "formats.cpp"]
+                  if not {"odyssey", "source"} & set(path.relative_to(ROOT).parts) and path.name != "formats.cpp"
+                  and ROOT / "engine/c" not in path.parents]  # The C library is a host of both.
         self.forbid(shared, r"(^|/)(odyssey|source)/")
 
     def test_each_stage_of_a_format_knows_only_those_before_it(self):
