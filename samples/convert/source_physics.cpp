@@ -103,6 +103,8 @@ std::string physics_text(const PhysicsDesc& physics) {
         if (!solid.parent.empty()) add("parent", solid.parent);
         add("mass", solid.mass);
         add("surfaceprop", solid.surface);
+        add("damping", solid.damping);
+        add("rotdamping", solid.rotation_damping);
         add("volume", mass_properties(solid).volume);
         text += "}\n";
     }

@@ -19,6 +19,7 @@ struct SolidDesc {
     float mass = 1;
     std::string parent;  ///< A solid's name.
     std::string surface = "default";
+    float damping = 0, rotation_damping = 0;
 };
 
 struct JointDesc {

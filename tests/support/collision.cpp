@@ -15,7 +15,7 @@ convert::WalkmeshDesc small_room(const glm::vec3& corner, int wall_surface) {
 
 convert::PhysicsDesc small_ragdoll() {
     const auto cube = [](float x) { return convert::box_hull({x - 1, -1, -1}, {x + 1, 1, 1}); };
-    return {{{"root", {cube(0)}, 30, "", "flesh"}, {"ARM", {cube(2), cube(6)}, 5, "root"}},
+    return {{{"root", {cube(0)}, 30, "", "flesh"}, {"ARM", {cube(2), cube(6)}, 5, "root", "metal", 0.5F, 3}},
             {{0, 1, {-10, -20, -30}, {15, 25, 35}, {1, 2, 3}}}};
 }
 

@@ -141,6 +141,10 @@ std::size_t exercise(const ModelRef& model, const Workout& workout) {
         check_draw_list(list, workout.demand_finite);
         if (workout.demand_finite) check_reach(reach, list);
         std::ignore = instance.intersect({camera.position, instance.bounds().centre()});
+        if (const auto* const valve = instance.as<source::Controls>()) {
+            std::ignore = valve->sweep_hitboxes({camera.position, instance.bounds().centre()}, {1, 2, 3});
+            std::ignore = valve->intersect_solids({camera.position, instance.bounds().centre()});
+        }
     };
 
     sample_and_skin(*model, {}, workout);

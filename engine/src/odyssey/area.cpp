@@ -1,10 +1,13 @@
 #include <mdlrt/engine/odyssey/area.hpp>
 
 #include <mdlrt/engine/odyssey/controls.hpp>
+#include <mdlrt/engine/odyssey/model.hpp>
 #include <mdlrt/internal/guarded.hpp>
+#include <mdlrt/internal/rules.hpp>
 #include <mdlrt/loader/names.hpp>
 
 #include "base/random.hpp"
+#include "odyssey/collision/walkmesh_trace.hpp"
 
 #include <fmt/format.h>
 #include <glm/vector_relational.hpp>
@@ -54,12 +57,16 @@ Result<Area> Area::load(const Library& library, const AreaLayout& layout, const 
         Area area;
         detail::Random seeds{options.seed};
         for (const AreaLayout::Placement& placement : layout.rooms) {
+            area.room_of_row_.emplace_back();
             if (placement.model.empty()) continue;
             Result<Instance> room = make_room(library, placement, seeds.next());
-            if (room)
-                area.rooms_.push_back(std::move(*room));
-            else if (options.on_warning)
-                options.on_warning({"missing-room", placement.model, "the room is left out: " + room.error().message});
+            if (!room) {
+                detail::warn(options.on_warning, detail::Rule::missing_room, placement.model,
+                             "the room is left out: " + room.error().message);
+                continue;
+            }
+            area.room_of_row_.back() = area.rooms_.size();
+            area.rooms_.push_back(std::move(*room));
         }
         if (area.rooms_.empty()) throw Error{ErrorCode::not_found, {}, "none of the layout's rooms could be loaded"};
         area.link(visibility);
@@ -170,6 +177,39 @@ std::optional<AreaHit> Area::intersect(const Segment& segment, std::uint32_t sur
         if (hit && (!nearest || hit->fraction < nearest->hit.fraction)) nearest = AreaHit{room, *hit};
     }
     return nearest;
+}
+
+const Walkmesh* Area::walkmesh(std::size_t room) const {
+    if (room >= rooms_.size()) return nullptr;
+    return rooms_[room].model()->as<Model>()->walkmesh(WalkmeshKind::room).value_or(nullptr);
+}
+
+std::optional<std::size_t> Area::room_of_row(int row) const noexcept {
+    return row >= 0 && row < std::ssize(room_of_row_) ? room_of_row_[row] : std::nullopt;
+}
+
+std::optional<AreaHit> Area::trace(const Segment& segment, std::uint32_t surfaces) const {
+    std::optional<AreaHit> nearest;
+    for (std::size_t room = 0; room < rooms_.size(); ++room) {
+        const Walkmesh* const mesh = walkmesh(room);
+        const std::optional<Hit> hit = mesh != nullptr ? odyssey::intersect(*mesh, segment, surfaces) : std::nullopt;
+        if (hit && (!nearest || hit->fraction < nearest->hit.fraction)) nearest = AreaHit{room, *hit};
+    }
+    return nearest;
+}
+
+std::optional<AreaHit> Area::ground(const glm::vec3& point) const {
+    std::optional<AreaHit> highest;
+    for (std::size_t room = 0; room < rooms_.size(); ++room) {
+        const Walkmesh* const mesh = walkmesh(room);
+        const std::optional<Hit> hit = mesh != nullptr ? runtime::ground_under(*mesh, point) : std::nullopt;
+        if (hit && (!highest || hit->point.z > highest->hit.point.z)) highest = AreaHit{room, *hit};
+    }
+    return highest;
+}
+
+bool Area::line_of_sight(const Segment& segment, std::uint32_t surfaces) const {
+    return !trace(segment, surfaces) && !trace({segment.end, segment.start}, surfaces);
 }
 
 }  // namespace mdlrt::odyssey

@@ -74,7 +74,9 @@ std::vector<Dependency> LinkedModel::find_dependencies(const WarningHandler& lis
     }
     for (std::size_t index = 0; index < nodes_.size(); ++index)
         list.add_node(node(index), nodes()[index].name);
-    return list.take();
+    std::vector<Dependency> found = list.take();
+    walkmeshes_.list(found);
+    return found;
 }
 
 void LinkedModel::preload(detail::Preloaded& preloaded) const {

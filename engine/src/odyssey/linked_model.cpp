@@ -37,6 +37,7 @@ Bounds LinkedModel::bounds() const noexcept {
 
 MemoryUse LinkedModel::memory_use() const noexcept {
     MemoryUse use{image_->resident_bytes()};
+    use.collision = walkmeshes_.bytes();
     use.tables = nodes_.bytes() + detail::bytes_of(clips_) + name_indexes_.bytes();
     if (const Meshes* const built = mesh_set_.peek()) {
         use.indices = detail::bytes_of(built->geometry->indices);
@@ -138,6 +139,7 @@ const BoundClip& LinkedModel::bound(const ClipSource& source) const {
 
 std::vector<Dependency> LinkedModel::check(const CheckOptions& options, std::vector<Finding>& findings) const {
     check_model(*this, nodes_, options, findings);
+    walkmeshes_.check(findings);
     return find_dependencies([&](const Warning& warning) { detail::add_finding(warning, findings); });
 }
 

@@ -5,6 +5,7 @@
 #include "library/formats.hpp"
 #include "library/model_parts.hpp"
 #include "odyssey/animation/bound_clip.hpp"
+#include "odyssey/collision/walkmeshes.hpp"
 #include "odyssey/draw/draw_data.hpp"
 
 #include <mdlrt/engine/odyssey/model.hpp>
@@ -51,6 +52,7 @@ public:
     const Node& node(std::size_t index) const noexcept override { return nodes_.record(index); }
     const Animation& animation(std::size_t index) const noexcept override { return *source_of(index).animation; }
     const LinkedModel* supermodel() const noexcept override { return supermodel_.get(); }
+    Result<const Walkmesh*> walkmesh(WalkmeshKind kind) const override { return walkmeshes_.get(kind); }
 
     detail::Registry& registry() const noexcept { return *registry_; }
     detail::FileCache& files() const noexcept;
@@ -115,6 +117,7 @@ private:
 
     NodeTable nodes_;
     std::vector<ClipInfo> clips_;
+    Walkmeshes walkmeshes_;
 
     detail::NameIndexes name_indexes_;
     detail::Lazy<Skeleton> skeleton_;

@@ -33,7 +33,8 @@ detail::FormatSupport format_support() noexcept {
 
 LinkedModel::LinkedModel(const detail::LoadRequest& request, Image image)
     : registry_(request.registry), name_(request.files.name()), origin_(request.files.mdl().origin()),
-      image_(std::make_shared<Image>(std::move(image))), nodes_(image_) {
+      image_(std::make_shared<Image>(std::move(image))), nodes_(image_),
+      walkmeshes_(registry_->files(), {request.files.provider(), name_, origin_}) {
     if (!image_->vertex_data().empty() && !image_->from_text()) {
         if (const Result<ResourcePtr> mdx = request.files.companion(".mdx")) companion_origin_ = (*mdx)->origin();
     }

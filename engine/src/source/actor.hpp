@@ -60,6 +60,9 @@ public:
     }
     bool set_hitbox_set(std::size_t set) noexcept override;
     std::size_t hitboxes(std::span<PosedHitbox> boxes) const noexcept override;
+    std::optional<Hit> sweep_hitboxes(const Segment& path, const glm::vec3& half_size,
+                                      std::uint32_t groups) const noexcept override;
+    std::optional<Hit> intersect_solids(const Segment& segment) const override;
 
     void set_body(int body) noexcept override { drawer_.set_body(body); }
     int body() const noexcept override { return drawer_.body(); }

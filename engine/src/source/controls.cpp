@@ -2,6 +2,7 @@
 #include "source/actor.hpp"
 #include "source/animation/choices.hpp"
 #include "source/collision/hitboxes.hpp"
+#include "source/collision/solids.hpp"
 
 #include <mdlrt/internal/guarded.hpp>
 #include <mdlrt/loader/names.hpp>
@@ -102,6 +103,17 @@ std::size_t Actor::hitboxes(std::span<PosedHitbox> boxes) const noexcept {
     for (std::size_t index = 0; index < std::min(records.size(), boxes.size()); ++index)
         boxes[index] = pose_hitbox(records[index], pose());
     return records.size();
+}
+
+std::optional<Hit> Actor::sweep_hitboxes(const Segment& path, const glm::vec3& half_size,
+                                         std::uint32_t groups) const noexcept {
+    return runtime::sweep_hitboxes(hitbox_records(), pose(), instance_.world, path, half_size, groups);
+}
+
+std::optional<Hit> Actor::intersect_solids(const Segment& segment) const {
+    const Collision* const collision = model_.collision().value_or(nullptr);
+    if (collision == nullptr) return std::nullopt;
+    return runtime::intersect_solids(collision->solids, pose(), instance_.world, segment);
 }
 
 }  // namespace mdlrt::source::runtime

@@ -75,7 +75,9 @@ detail::Loaded<std::shared_ptr<mdlrt::Model>> load_model(const detail::LoadReque
 LinkedModel::LinkedModel(const detail::LoadRequest& request)
     : registry_(request.registry), merged_(request), skeleton_(merged_),
       draw_data_(registry_->files(), own_image(merged_), merged_.file().origin()),
-      jiggle_bones_(jiggle_specs(merged_.file(), request.options)), binder_(registry_->files(), merged_) {
+      jiggle_bones_(jiggle_specs(merged_.file(), request.options)), binder_(registry_->files(), merged_),
+      physics_(registry_->files(), {request.files.provider(), merged_.file().name(), merged_.file().origin()},
+               image().header()) {
     nodes_.reserve(skeleton_.size());
     for (const Bone& bone : image().header().bones())
         nodes_.push_back({bone.name(), bone.parent});
@@ -125,6 +127,7 @@ std::vector<std::string_view> LinkedModel::chain() const {
 std::vector<Dependency> LinkedModel::find_dependencies(const WarningHandler& listener) const {
     std::vector<Dependency> needed{{"model", std::string{name()}, merged_.file().origin()}};
     needed.insert(needed.end(), merged_.file().companions().begin(), merged_.file().companions().end());
+    physics_.list(needed);
     std::set<std::string> block_files;
     for (const auto& group : merged_.groups) {
         const StudioFile& file = *group->file;
@@ -168,6 +171,7 @@ MemoryUse LinkedModel::memory_use() const noexcept {
                   merged_.table_bytes() + bytes_of(nodes_, clips_, jiggle_bones_) + name_indexes_.bytes(),
                   binder_.bytes()};
     draw_data_.add_memory_use(use);
+    use.collision = physics_.bytes();
     return use;
 }
 
@@ -205,6 +209,7 @@ Result<std::unique_ptr<Sampler>> LinkedModel::bind(std::string_view clip, std::s
 
 std::vector<Dependency> LinkedModel::check(const CheckOptions& /*options*/, std::vector<Finding>& findings) const {
     check_model(image(), findings);
+    physics_.check(findings);
     std::vector<Dependency> needed =
         find_dependencies([&](const Warning& warning) { detail::add_finding(warning, findings); });
     for (std::size_t clip = 0; clip < clips_.size(); ++clip) {

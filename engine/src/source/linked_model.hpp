@@ -4,6 +4,7 @@
 #include "library/model_parts.hpp"
 #include "library/warner.hpp"
 #include "source/animation/binder.hpp"
+#include "source/collision/physics.hpp"
 #include "source/draw/draw_data.hpp"
 #include "source/draw/reach.hpp"
 #include "source/model/skeleton.hpp"
@@ -50,6 +51,7 @@ public:
                            float to) const noexcept override;
     std::optional<std::size_t> choose_clip(std::string_view activity, std::span<const std::string_view> modifiers,
                                            std::optional<std::uint64_t> seed) const noexcept override;
+    Result<const Collision*> collision() const override { return physics_.get(); }
 
     // For its samplers and actors.
     const VirtualModel& merged() const noexcept { return merged_; }
@@ -86,6 +88,7 @@ private:
     std::vector<std::size_t> autoplay_clips_;
     detail::NameIndexes name_indexes_;
     mutable Binder binder_;
+    Physics physics_;
     detail::Lazy<ReachTables> reach_tables_;
 };
 

@@ -1,6 +1,7 @@
-// Lines, words and numbers of the small text formats, whatever the locale. Views borrow from the text.
+// Lines and words of the small text formats. Views borrow from the text.
 #pragma once
 
+#include <mdlrt/internal/numbers.hpp>
 #include <mdlrt/loader/options.hpp>
 #include <mdlrt/loader/provider.hpp>
 
@@ -17,12 +18,6 @@ constexpr bool is_blank(char letter) noexcept {
 }
 
 std::string_view trimmed(std::string_view text) noexcept;
-/// Takes the finite number that `text` begins with, after any blanks, off its front.
-std::optional<float> take_number(std::string_view& text) noexcept;
-/// The finite number that is all of `word`.
-std::optional<float> number(std::string_view word) noexcept;
-/// The same, with room for every digit of a 32-bit integer.
-std::optional<double> precise_number(std::string_view word) noexcept;
 
 /// Walks the lines that are neither blank nor `#` comments, up to any NUL.
 class Lines {

@@ -62,6 +62,7 @@ struct MemoryUse {
     std::size_t indices = 0;  ///< The index buffer, once it is built.
     /// What else its instances share, once one has been made. Textures are shared between models: see `Library`.
     std::size_t drawing = 0;
+    std::size_t collision = 0;  ///< Solids or walkmeshes, once they have been asked for.
 };
 
 /// One clip, bound to one model, which it keeps alive. Holds only scratch and cursors: the pose depends on the time

@@ -3,91 +3,35 @@
 #include "odyssey/collision/mesh_trace.hpp"
 
 #include "base/numbers.hpp"
-
-#include <glm/geometric.hpp>
+#include "base/probe.hpp"
+#include "odyssey/collision/walkmesh_trace.hpp"
 
 namespace mdlrt::odyssey::runtime {
 namespace {
 
-/// Boxes are flat around flat faces, and their corners were rounded when they were written.
-constexpr float box_slack = 1e-3F;
-/// As a share of a face's area: leaves no crack between two faces.
-constexpr float edge_slack = 1e-5F;
+void test_face(detail::Probe& probe, const Mesh& mesh, std::size_t index, std::uint32_t surfaces) noexcept {
+    const Face& face = mesh.record->faces[index];
+    if (mesh.record->node.type == NodeType::aabb && !is_among(face.material, surfaces)) return;
+    probe.test(index, face.normal, face.distance, [&] {
+        const auto& positions = mesh.rows.positions;
+        return detail::Probe::Corners{positions[face.vertices[0]], positions[face.vertices[1]],
+                                      positions[face.vertices[2]]};
+    });
+}
 
-constexpr int surface_bits = 32;
+void test_tree(detail::Probe& probe, const Mesh& mesh, const AabbBox& box, std::uint32_t surfaces) noexcept {
+    if (!probe.meets(box.min, box.max)) return;
+    if (const auto face = static_cast<std::size_t>(box.face.get()); face < mesh.record->faces.size())
+        test_face(probe, mesh, face, surfaces);
+    if (box.left) test_tree(probe, mesh, *box.left, surfaces);
+    if (box.right) test_tree(probe, mesh, *box.right, surfaces);
+}
 
-/// A segment in one mesh's space. Every hit shortens it.
-class Probe {
-public:
-    Probe(const Mesh& mesh, const Segment& segment, float reach, std::uint32_t surfaces)
-        : mesh_(mesh), segment_(segment), way_(segment.end - segment.start), reach_(reach), surfaces_(surfaces) {}
-
-    void test_tree(const AabbBox& box) {
-        if (!meets(box.min, box.max)) return;
-        if (const auto face = static_cast<std::size_t>(box.face.get()); face < mesh_.record->faces.size())
-            test_face(face);
-        if (box.left) test_tree(*box.left);
-        if (box.right) test_tree(*box.right);
-    }
-
-    void test_every_face() {
-        if (!meets(mesh_.bounds.min, mesh_.bounds.max)) return;
-        for (std::size_t face = 0; face < mesh_.record->faces.size(); ++face)
-            test_face(face);
-    }
-
-    float reach() const { return reach_; }
-    std::optional<std::size_t> face() const { return face_; }
-
-private:
-    bool meets(const glm::vec3& min, const glm::vec3& max) const {
-        float enter = 0.0F, leave = reach_;
-        for (int axis = 0; axis < 3; ++axis) {
-            const float low = min[axis] - box_slack - segment_.start[axis];
-            const float high = max[axis] + box_slack - segment_.start[axis];
-            if (way_[axis] == 0.0F) {
-                if (low > 0.0F || high < 0.0F) return false;
-                continue;
-            }
-            enter = std::max(enter, (way_[axis] > 0.0F ? low : high) / way_[axis]);
-            leave = std::min(leave, (way_[axis] > 0.0F ? high : low) / way_[axis]);
-        }
-        return enter <= leave;
-    }
-
-    void test_face(std::size_t index) {
-        const Face& face = mesh_.record->faces[index];
-        const bool walkmesh = mesh_.record->node.type == NodeType::aabb;
-        if (walkmesh && (surfaces_ >> (face.material & (surface_bits - 1)) & 1) == 0) return;
-        const float before = glm::dot(face.normal.get(), segment_.start) + face.distance;
-        const float after = glm::dot(face.normal.get(), segment_.end) + face.distance;
-        if (!(before >= 0.0F && after <= 0.0F && before > after)) return;
-        const float fraction = before / (before - after);
-        // Of two faces at one distance the first wins, whatever order the tree gives them in.
-        const bool nearer = fraction < reach_ || (fraction == reach_ && (!face_ || index < *face_));
-        if (!nearer || !contains(face, segment_.start + way_ * fraction)) return;
-        reach_ = fraction;
-        face_ = index;
-    }
-
-    bool contains(const Face& face, const glm::vec3& point) const {
-        const auto corner = [&](std::size_t index) { return mesh_.rows.positions[face.vertices[index % 3]]; };
-        const glm::vec3 across = glm::cross(corner(1) - corner(0), corner(2) - corner(0));
-        const float whole = glm::dot(across, across);
-        for (std::size_t edge = 0; edge < 3; ++edge) {
-            const float part = glm::dot(glm::cross(corner(edge + 1) - corner(edge), point - corner(edge)), across);
-            if (!(part >= -edge_slack * whole)) return false;
-        }
-        return whole > 0.0F;
-    }
-
-    const Mesh& mesh_;
-    Segment segment_;
-    glm::vec3 way_;
-    float reach_;
-    std::uint32_t surfaces_;
-    std::optional<std::size_t> face_;
-};
+void test_every_face(detail::Probe& probe, const Mesh& mesh, std::uint32_t surfaces) noexcept {
+    if (!probe.meets(mesh.bounds.min, mesh.bounds.max)) return;
+    for (std::size_t face = 0; face < mesh.record->faces.size(); ++face)
+        test_face(probe, mesh, face, surfaces);
+}
 
 }  // namespace
 
@@ -102,17 +46,17 @@ std::optional<Hit> intersect(const Image& image, const Meshes& meshes, std::span
         const Segment local{into_node * segment.start, into_node * segment.end};
         if (!detail::is_finite(local.end - local.start)) continue;
 
-        Probe probe{mesh, local, nearest ? nearest->fraction : 1.0F, surfaces};
+        detail::Probe probe{local, nearest ? nearest->fraction : 1.0F};
         const AabbBox* const tree = image.aabb_tree(*mesh.record);
-        tree != nullptr ? probe.test_tree(*tree) : probe.test_every_face();
-        if (!probe.face() || (nearest && probe.reach() == nearest->fraction)) continue;
-        const Face& face = mesh.record->faces[*probe.face()];
-        nearest = Hit{probe.reach(),
-                      segment.start + (segment.end - segment.start) * probe.reach(),
-                      node.orientation * face.normal.get(),
+        tree != nullptr ? test_tree(probe, mesh, *tree, surfaces) : test_every_face(probe, mesh, surfaces);
+        const std::optional<Hit> hit = probe.hit();
+        if (!hit || (nearest && hit->fraction == nearest->fraction)) continue;
+        nearest = Hit{hit->fraction,
+                      segment.start + (segment.end - segment.start) * hit->fraction,
+                      node.orientation * hit->normal,
                       static_cast<int>(mesh.node),
-                      static_cast<int>(*probe.face()),
-                      face.material};
+                      hit->element,
+                      mesh.record->faces[hit->element].material};
     }
     return nearest;
 }

@@ -1,5 +1,6 @@
 #include "source/collision/hitboxes.hpp"
 
+#include "source/collision/sweep.hpp"
 #include "source/model/maths.hpp"
 
 #include <glm/trigonometric.hpp>
@@ -73,6 +74,26 @@ bool is_among(int group, std::uint32_t groups) noexcept {
                                                                             : groups == ~0U;
 }
 
+/// `trace` gives a posed hitbox's fraction, and its normal in the world.
+template <class Trace>
+std::optional<Hit> nearest_hitbox(std::span<const Hitbox> hitboxes, std::span<const Transform> bones,
+                                  const Segment& segment, std::uint32_t groups, Trace trace) noexcept {
+    std::optional<Hit> nearest;
+    for (std::size_t index = 0; index < hitboxes.size(); ++index) {
+        if (!is_among(hitboxes[index].group, groups)) continue;
+        const PosedHitbox posed = pose_hitbox(hitboxes[index], bones);
+        const std::optional<Hit> hit = trace(posed);
+        if (!hit || (nearest && hit->fraction >= nearest->fraction)) continue;
+        nearest = Hit{hit->fraction,
+                      segment.start + (segment.end - segment.start) * hit->fraction,
+                      hit->normal,
+                      static_cast<int>(posed.bone),
+                      static_cast<int>(index),
+                      posed.group};
+    }
+    return nearest;
+}
+
 }  // namespace
 
 PosedHitbox pose_hitbox(const Hitbox& hitbox, std::span<const Transform> bones) noexcept {
@@ -93,21 +114,20 @@ PosedHitbox pose_hitbox(const Hitbox& hitbox, std::span<const Transform> bones) 
 
 std::optional<Hit> intersect_hitboxes(std::span<const Hitbox> hitboxes, std::span<const Transform> bones,
                                       const Transform& world, const Segment& segment, std::uint32_t groups) noexcept {
-    std::optional<Hit> nearest;
-    for (std::size_t index = 0; index < hitboxes.size(); ++index) {
-        if (!is_among(hitboxes[index].group, groups)) continue;
-        const PosedHitbox posed = pose_hitbox(hitboxes[index], bones);
+    return nearest_hitbox(hitboxes, bones, segment, groups, [&](const PosedHitbox& posed) {
         const Transform to_world = world * posed.transform, to_box = inverse(to_world);
-        const std::optional<Hit> hit = enter(posed, to_box * segment.start, to_box * segment.end);
-        if (!hit || (nearest && hit->fraction >= nearest->fraction)) continue;
-        nearest = Hit{hit->fraction,
-                      segment.start + (segment.end - segment.start) * hit->fraction,
-                      to_world.orientation * hit->normal,
-                      static_cast<int>(posed.bone),
-                      static_cast<int>(index),
-                      posed.group};
-    }
-    return nearest;
+        std::optional<Hit> hit = enter(posed, to_box * segment.start, to_box * segment.end);
+        if (hit) hit->normal = to_world.orientation * hit->normal;
+        return hit;
+    });
+}
+
+std::optional<Hit> sweep_hitboxes(std::span<const Hitbox> hitboxes, std::span<const Transform> bones,
+                                  const Transform& world, const Segment& path, const glm::vec3& half_size,
+                                  std::uint32_t groups) noexcept {
+    return nearest_hitbox(hitboxes, bones, path, groups, [&](const PosedHitbox& posed) {
+        return sweep_into(posed, world * posed.transform, path, half_size);
+    });
 }
 
 }  // namespace mdlrt::source::runtime

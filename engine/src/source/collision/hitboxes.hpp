@@ -12,4 +12,9 @@ PosedHitbox pose_hitbox(const Hitbox& hitbox, std::span<const Transform> bones) 
 std::optional<Hit> intersect_hitboxes(std::span<const Hitbox> hitboxes, std::span<const Transform> bones,
                                       const Transform& world, const Segment& segment, std::uint32_t groups) noexcept;
 
+/// The same for a box on the world's axes, whose centre moves along `path`.
+std::optional<Hit> sweep_hitboxes(std::span<const Hitbox> hitboxes, std::span<const Transform> bones,
+                                  const Transform& world, const Segment& path, const glm::vec3& half_size,
+                                  std::uint32_t groups) noexcept;
+
 }  // namespace mdlrt::source::runtime

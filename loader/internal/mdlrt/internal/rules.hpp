@@ -7,6 +7,7 @@
 
 #include <iterator>
 #include <string_view>
+#include <utility>
 
 namespace mdlrt::detail {
 
@@ -345,6 +346,12 @@ static_assert(
 inline void warn(const WarningHandler& listener, Rule rule, std::string_view file, std::string message,
                  std::string_view node = {}) {
     if (listener) listener(make_warning(rule, file, std::move(message), node));
+}
+
+/// The same for a file that was refused, but that a model can do without.
+inline void warn_of_refusal(const WarningHandler& listener, Rule rule, Error error) {
+    const std::string file = std::exchange(error.file, {});
+    warn(listener, rule, file, to_string(error));
 }
 
 }  // namespace mdlrt::detail

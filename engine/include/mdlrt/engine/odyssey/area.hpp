@@ -1,10 +1,12 @@
 /// A level: the rooms of a layout, each an instance, lit by one another's lights and culled by the visibility list.
 /// An area owns its rooms, which keep their models alive. One thread at a time may use it. `load` does all the
-/// reading; `update` and `collect` allocate nothing once warm. Views are valid until the next call that is not const.
+/// reading but that of walkmeshes; `update` and `collect` allocate nothing once warm. Views are valid until the next
+/// call that is not const.
 #pragma once
 
 #include <mdlrt/engine/instance.hpp>
 #include <mdlrt/engine/library.hpp>
+#include <mdlrt/engine/odyssey/walkmesh.hpp>
 #include <mdlrt/loader/odyssey/area.hpp>
 
 namespace mdlrt::odyssey {
@@ -48,6 +50,20 @@ public:
     /// The nearest hit on any room, as `Instance::intersect` finds it.
     [[nodiscard]] std::optional<AreaHit> intersect(const Segment& segment, std::uint32_t surfaces = ~0U) const noexcept;
 
+    // These ask the rooms' .wok files, which are read on first use. A room without one has no ground and hides nothing.
+
+    /// A room's walkmesh, in the area's space. Null if it has none, or for an index out of range.
+    [[nodiscard]] const Walkmesh* walkmesh(std::size_t room) const;
+    /// The room that a row of the layout became, as for `OpenEdge::room`. Empty if there is none, or it was left out.
+    [[nodiscard]] std::optional<std::size_t> room_of_row(int row) const noexcept;
+    /// The nearest hit on any room's walkmesh, as `odyssey::intersect` finds it.
+    [[nodiscard]] std::optional<AreaHit> trace(const Segment& segment, std::uint32_t surfaces = ~0U) const;
+    /// The highest walkable face at or straight below `point`, and its room. To climb, raise the point by a step.
+    /// The hit's fraction is 0.
+    [[nodiscard]] std::optional<AreaHit> ground(const glm::vec3& point) const;
+    /// Whether no face of those surfaces, whichever way it faces, lies between the segment's ends.
+    [[nodiscard]] bool line_of_sight(const Segment& segment, std::uint32_t surfaces = opaque_surfaces) const;
+
 private:
     Area() = default;
     void link(const AreaVisibility& visibility);
@@ -58,6 +74,7 @@ private:
     std::vector<bool> sight_;  ///< A row for each room.
     std::vector<Light> lights_;
     std::vector<Light> candidates_;
+    std::vector<std::optional<std::size_t>> room_of_row_;
 };
 
 }  // namespace mdlrt::odyssey

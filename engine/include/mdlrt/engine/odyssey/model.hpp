@@ -3,6 +3,7 @@
 #pragma once
 
 #include <mdlrt/engine/model.hpp>
+#include <mdlrt/engine/odyssey/walkmesh.hpp>
 #include <mdlrt/loader/odyssey/image.hpp>
 
 namespace mdlrt::odyssey {
@@ -19,6 +20,9 @@ public:
     [[nodiscard]] virtual const Animation& animation(std::size_t index) const noexcept = 0;
     /// Null if the model names none, or it could not be loaded.
     [[nodiscard]] virtual const Model* supermodel() const noexcept = 0;
+    /// Reads the file on the first call, and remembers the outcome. Null if there is no such file. A damaged one is an
+    /// error, and that first call also warns "bad-walkmesh".
+    [[nodiscard]] virtual Result<const Walkmesh*> walkmesh(WalkmeshKind kind) const = 0;
 };
 
 }  // namespace mdlrt::odyssey

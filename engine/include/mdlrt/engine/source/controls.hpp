@@ -1,6 +1,7 @@
 /// What only a Source instance has. Reach it by `instance.as<source::Controls>()`; it lives as long as the instance,
 /// and follows its rules: one thread at a time, and changes show at the next `update`.
-/// Names are compared without case. A call that fails changes nothing. Only those that start a clip read files.
+/// Names are compared without case. A call that fails changes nothing. Only `intersect_solids` and the calls
+/// that start a clip read files.
 #pragma once
 
 #include <mdlrt/engine/instance.hpp>
@@ -86,6 +87,14 @@ public:
     /// What the flex rules make of those and of the present pose, for each of `Header::flex_weights`, before the
     /// eyelids follow the gaze. Valid until the next call that is not const.
     [[nodiscard]] virtual std::span<const float> flex_weights() = 0;
+
+    /// As `Instance::intersect`, for a box on the world's axes whose centre moves along `path`. The hit's point is
+    /// where that centre stops. A hitbox that it overlaps from the start is hit at once.
+    [[nodiscard]] virtual std::optional<Hit> sweep_hitboxes(const Segment& path, const glm::vec3& half_size,
+                                                            std::uint32_t groups = ~0U) const noexcept = 0;
+    /// The nearest of `Model::collision`'s solids, as posed, that a segment in world space enters or starts inside.
+    /// The hit's `element` is the solid, and its `node` the solid's bone. Reads the .phy if nothing has yet.
+    [[nodiscard]] virtual std::optional<Hit> intersect_solids(const Segment& segment) const = 0;
 };
 
 }  // namespace mdlrt::source

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <mdlrt/engine/model.hpp>
+#include <mdlrt/engine/source/collision.hpp>
 #include <mdlrt/loader/source/image.hpp>
 
 namespace mdlrt::source {
@@ -78,6 +79,10 @@ public:
     [[nodiscard]] virtual std::optional<std::size_t>
     choose_clip(std::string_view activity, std::span<const std::string_view> modifiers = {},
                 std::optional<std::uint64_t> seed = {}) const noexcept = 0;
+
+    /// Reads the .phy on the first call, and remembers the outcome. Null if there is no such file. A damaged or unknown
+    /// one is an error, and that first call also warns "bad-phy".
+    [[nodiscard]] virtual Result<const Collision*> collision() const = 0;
 };
 
 }  // namespace mdlrt::source
