@@ -2,6 +2,8 @@
 
 #include "paint.hpp"
 
+#include "convert/source_physics.hpp"
+
 #include <map>
 
 namespace mdlrt::samples {
@@ -161,6 +163,47 @@ void turn_bind_pose(SourceModel& model) {
     }
 }
 
+/// A box whose top is `taper` times as wide as its bottom.
+HullDesc tapered_box(glm::vec3 min, glm::vec3 max, float taper) {
+    HullDesc hull = box_hull(min, max);
+    const glm::vec3 centre = (min + max) / 2.0f;
+    for (glm::vec3& point : hull.points) {
+        if (point.z > centre.z) point = centre + (point - centre) * glm::vec3{taper, taper, 1};
+    }
+    return hull;
+}
+
+/// The bird alone, without its perch. Each bone's axes are those of the clips, with +X ahead and +Y to the left.
+PhysicsDesc ragdoll() {
+    const std::vector<HullDesc> trunk{tapered_box({-1.2f, -1.1f, -1.3f}, {1.2f, 1.1f, 3}, 3.5f),
+                                      tapered_box({-4.2f, -3.9f, 3}, {4.2f, 3.9f, 8.5f}, 0.8f)};
+    PhysicsDesc physics{.solids = {{"body", trunk, 1.2f},
+                                   {"head", {tapered_box({-3.4f, -4.2f, -1}, {3.8f, 4.2f, 5.4f}, 0.75f)}, 0.4f, "body"},
+                                   {"tail", {tapered_box({-3.6f, -2, -3.8f}, {-0.6f, 2, 0}, 0.6f)}, 0.15f, "body"}},
+                        .joints = {{0, 1, {-20, -20, -90}, {20, 35, 90}}, {0, 2, {-10, -10, -15}, {10, 40, 15}}}};
+    for (const float outwards : {-1.0f, 1.0f}) {
+        const std::string side = outwards < 0 ? "_right" : "_left";
+        const auto upper = static_cast<int>(physics.solids.size());
+        const auto add_feathers = [&](const std::string& name, int parent, const HullDesc& hull, float in, float out) {
+            const auto [low, high] = std::minmax({outwards * in, outwards * out});
+            physics.joints.push_back(
+                {parent, static_cast<int>(physics.solids.size()), {low, -10, -10}, {high, 10, 10}});
+            physics.solids.push_back({name + side, {hull}, 0.15f, physics.solids[parent].name});
+        };
+        const float middle = 0.6f * outwards;
+        add_feathers("shoulder", 0, tapered_box({-3.4f, middle - 0.8f, -3.8f}, {2.2f, middle + 0.8f, 0.8f}, 0.6f), 0,
+                     125);
+        add_feathers("wrist", upper, tapered_box({-2.6f, -0.5f, -5}, {0.4f, 0.5f, 0}, 1.7f), -30, 30);
+    }
+    for (SolidDesc& solid : physics.solids) {
+        solid.surface = "flesh";
+        solid.damping = 0.5f;
+        solid.rotation_damping = 4;
+    }
+    physics.other_blocks = "collisionrules {\n\"selfcollisions\" \"0\"\n}\n";  // Folded wings lie within the trunk.
+    return physics;
+}
+
 }  // namespace
 
 void write_owl(const Folder& folder) {
@@ -176,6 +219,7 @@ void write_owl(const Folder& folder) {
     write_materials(folder, model);
     write_source(model).for_each("models/owl",
                                  [&](const std::string& name, const Bytes& bytes) { folder.write(name, bytes); });
+    folder.write("models/owl.phy", write_phy(ragdoll()));
 }
 
 }  // namespace mdlrt::samples

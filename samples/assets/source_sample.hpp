@@ -1,5 +1,5 @@
-// The Source sample: an owl on a stump, with eyes, blinking lids, jiggling ear tufts, two skins and three LODs.
-// It is drawn up facing +Y, as lofts are, and turned to face Source's +X.
+// The Source sample: an owl on a stump, with eyes, blinking lids, jiggling ear tufts, two skins, three LODs and a
+// ragdoll. It is drawn up facing +Y, as lofts are, and turned to face Source's +X.
 #pragma once
 
 #include "folder.hpp"
