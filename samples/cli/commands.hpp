@@ -67,6 +67,12 @@ struct PoseArguments {
     LiveArguments live;
 };
 
+struct CollisionArguments {
+    std::string file;
+    GameOptions game;
+    std::vector<float> ray;  ///< Empty, or a start and an end.
+};
+
 struct BlobArguments {
     ModelArguments target;
     std::string output;
@@ -112,6 +118,7 @@ struct BenchArguments {
 int run_info(const ModelArguments& arguments);
 int run_dump(const ModelArguments& arguments);
 int run_pose(const PoseArguments& arguments);
+int run_collision(const CollisionArguments& arguments);
 int run_blob(const BlobArguments& arguments);
 int run_check(const CheckArguments& arguments);
 

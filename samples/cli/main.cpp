@@ -194,6 +194,19 @@ void add_inspecting_commands(CommandLine& line) {
         add_live(command, arguments.live);
     }
     {
+        auto [command, arguments] =
+            line.add("collision", "Print a Source model's solids or a walkmesh, as JSON", run_collision);
+        command.add_option("FILE", arguments.file, "A Source MODEL, or a .wok, .pwk or .dwk by path or name")
+            ->required();
+        command.add_option("--ray", arguments.ray, "Walkmeshes: also print the nearest front face on this segment")
+            ->type_name("X,Y,Z,X,Y,Z")
+            ->delimiter(',')
+            ->expected(6)
+            ->allow_extra_args(false)
+            ->check(finite);
+        add_game(command, arguments.game);
+    }
+    {
         auto [command, arguments] = line.add("texture", "Decode a TPC, TGA, DDS or VTF", run_texture);
         command.add_option("FILE", arguments.file, "A path or a resource name")->required();
         command.add_option("--png", arguments.png, "Also write the picture")->type_name("OUT");

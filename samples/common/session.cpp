@@ -23,6 +23,11 @@ bool is_file(std::string_view model) {
     return std::filesystem::is_regular_file(path_from_utf8(model), unreadable);
 }
 
+bool is_walkmesh(std::string_view name) {
+    const std::string folded = fold_case(name);
+    return folded.ends_with(".wok") || folded.ends_with(".pwk") || folded.ends_with(".dwk");
+}
+
 std::vector<std::filesystem::path> home_folders(const std::filesystem::path& model) {
     std::vector<std::filesystem::path> folders{model.has_parent_path() ? model.parent_path() : "."};
     if (!is_source_model(model)) return folders;
@@ -87,6 +92,14 @@ Result<ModelFiles> Session::locate(std::string_view model) const {
     return ModelFiles::find(provider_, model).map_error([&](const Error& error) {
         return with_suggestions(error, model);
     });
+}
+
+Result<odyssey::Walkmesh> Session::open_walkmesh(std::string_view name) {
+    if (is_file(name)) inputs_.add(name);
+    const Result<ResourcePtr> file = is_file(name) ? open_file(path_from_utf8(name)) : provider_.open(name);
+    if (!file) return tl::unexpected{file.error()};
+    return Arena::create().and_then(
+        [&](const Arena& arena) { return odyssey::Walkmesh::load(arena, **file, load_options_); });
 }
 
 void Session::forget_warnings() {

@@ -4,6 +4,7 @@
 #include "common/inputs.hpp"
 
 #include <mdlrt/engine/library.hpp>
+#include <mdlrt/loader/odyssey/walkmesh.hpp>
 #include <mdlrt/loader/resources.hpp>
 
 #include <mutex>
@@ -27,6 +28,8 @@ public:
     Result<ModelRef> open(std::string_view model, const FindOptions& options = {});
     /// Likewise, without loading it.
     Result<ModelFiles> locate(std::string_view model) const;
+    /// A .wok, .pwk or .dwk by itself, by path or by name.
+    Result<odyssey::Walkmesh> open_walkmesh(std::string_view name);
     /// Lets each warning be heard again, as after a reload.
     void forget_warnings();
 
@@ -56,6 +59,9 @@ private:
 
 /// Whether `model` names a file rather than a resource.
 bool is_file(std::string_view model);
+
+/// Goes by the extension.
+bool is_walkmesh(std::string_view name);
 
 /// The folders in which a model file's supermodels, includes and textures are looked for first.
 std::vector<std::filesystem::path> home_folders(const std::filesystem::path& model);

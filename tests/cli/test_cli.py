@@ -55,6 +55,37 @@ class Program(unittest.TestCase):
         return self.folder / name
 
 
+class Collision(Program):
+    def write_triangle(self):
+        header = struct.pack("<8sI15f7I36x", b"BWM V1.0", 0, 0, -1, 0, *[0] * 12, 3, 136, 1, 172, 184, 0, 0)
+        (self.folder / "Bed.PWK").write_bytes(header + struct.pack("<9f4I", 0, 0, 1, 4, 0, 1, 0, 3, 1, 0, 1, 2, 7))
+        return self.folder / "Bed.PWK"
+
+    def test_a_ragdoll_has_solids_and_joints(self):
+        owl = self.json_of("collision", "models/owl", "--game", SAMPLES)
+        self.assertEqual([(solid["name"], solid["bone"], solid["hulls"]) for solid in owl["solids"][:2]],
+                         [("body", 1, 2), ("head", 2, 1)])
+        self.assertAlmostEqual(owl["solids"][1]["volume"], 7.2 * 8.4 * 6.4 * (1 + 0.75 + 0.75**2) / 3, places=2)
+        self.assertEqual(owl["joints"][0], {"parent": 0, "child": 1, "min": [-20, -20, -90], "max": [20, 35, 90]})
+
+    def test_a_walkmesh_answers_a_ray(self):
+        path = self.write_triangle()
+        mesh = self.json_of("collision", path)
+        self.assertEqual((mesh["area"], mesh["use"], "hit" in mesh), (6, [[0, -1, 0], [0, 0, 0]], False))
+        self.assertEqual(self.json_of("collision", "--ray=1,1,3,1,1,-1", "bed.pwk", "--game", self.folder)["hit"],
+                         {"face": 0, "surface": 7, "position": [1, 1, 1]})
+        self.assertIsNone(self.json_of("collision", path, "--ray=1,1,-1,1,1,3")["hit"])
+        for ray in ("1,2,3", "1,2,3,4,5,6,7", "1,2,3,4,5,nan"):
+            self.run_mdlrt("collision", path, f"--ray={ray}", status=2)
+
+    def test_what_has_no_collision_is_refused(self):
+        self.assertIn(".wok", self.run_mdlrt("collision", WARDEN, status=1).stderr)
+        owl = shutil.copy(SAMPLES / "models/owl.mdl", self.folder)
+        self.assertIn("has no .phy", self.run_mdlrt("collision", owl, status=1).stderr)
+        (self.folder / "OWL.PHY").write_bytes((SAMPLES / "models/owl.phy").read_bytes()[:99])
+        self.assertIn("solid.size", self.run_mdlrt("collision", owl, status=1).stderr)
+
+
 class Command(Program):
     def test_bad_usage_is_status_2(self):
         for arguments in ([], ["dump"], ["frobnicate"], ["pose", WARDEN, "--param", "x"], ["check"],
