@@ -7,8 +7,10 @@
 #include "support/exercise.hpp"
 #include "support/files.hpp"
 #include "support/results.hpp"
+#include "support/source_shapes.hpp"
 #include "support/texture_files.hpp"
 
+#include <mdlrt/engine/odyssey/walkmesh.hpp>
 #include <mdlrt/loader/odyssey/area.hpp>
 #include <mdlrt/loader/odyssey/image.hpp>
 #include <mdlrt/loader/odyssey/lip.hpp>
@@ -57,6 +59,24 @@ void source_model(Input input) {
     static constexpr std::string_view names[] = {"models/a.mdl", "models/a.vvd", "models/a.dx90.vtx", "models/a.ani",
                                                  "models/b.mdl"};
     if (input.starts_with('I')) fuzz_model(names, data_of(input), input.size());
+}
+
+/// Beside a sound model, which has the bones that the seed names.
+void phy(Input input) {
+    MemoryFiles files;
+    add_source(files, {.bones = {{"root"}, {"arm", 0, {10, 0, 0}}}});
+    files.add("models/fixture.phy", input);
+    fuzz_model(files, "models/fixture");
+}
+
+void walkmesh(Input input) {
+    static const Arena arena = Arena::create().value();
+    const auto mesh =
+        odyssey::Walkmesh::load(arena, MemoryResource{"fuzz", std::as_bytes(std::span{input.data(), input.size()})});
+    if (!mesh || mesh->vertices().empty()) return;
+    const glm::vec3 first = mesh->vertices().front(), last = mesh->vertices().back();
+    const std::optional<Hit> hit = intersect(*mesh, {first + 1.0F, last - 1.0F});
+    if (hit && (hit->element >= std::ssize(mesh->surfaces()) || !(hit->fraction <= 1.0F))) std::abort();
 }
 
 void area_and_lip(Input input) {
@@ -132,6 +152,8 @@ constexpr FuzzTarget table[] = {
     {"odyssey_text", odyssey_text},
     {"source", source_model},
     {"saved_state", fuzz_saved_state},
+    {"phy", phy},
+    {"walkmesh", walkmesh},
     {"area_and_lip", area_and_lip},
     {"key_values", key_values},
     {"txi", txi},

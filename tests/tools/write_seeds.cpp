@@ -2,6 +2,7 @@
 // from the small files under the folders.
 #include "support/archives.hpp"
 #include "support/character.hpp"
+#include "support/collision.hpp"
 #include "support/exercise.hpp"
 #include "support/odyssey_fixtures.hpp"
 #include "support/source_shapes.hpp"
@@ -77,6 +78,17 @@ void add_saved_states(Seeds& seeds) {
     }
 }
 
+void add_collision(Seeds& seeds) {
+    convert::PhysicsDesc ragdoll = small_ragdoll();
+    ragdoll.other_blocks = "collisionrules { selfcollisions 1 collisionpair 0,1 } break { model a }";
+    seeds.add("phy", {convert::write_phy(ragdoll)});
+    convert::WalkmeshDesc mesh = small_room();
+    for (const bool is_room : {true, false}) {
+        mesh.is_room = is_room;
+        seeds.add("walkmesh", {convert::write_walkmesh(mesh)});
+    }
+}
+
 void add_archives(Seeds& seeds) {
     const ArchivedFiles files{{"a.mdl", "first"}, {"b.mdl", "second", 0, 2}};
     seeds.add("erf", {make_erf(files)});
@@ -130,7 +142,8 @@ void add_real_file(Seeds& seeds, const fs::path& path) {
         {".tpc", "tpc"},          {".tga", "tga"},          {".dds", "dds"},          {".vtf", "vtf"},
         {".txi", "txi"},          {".vmt", "vmt"},          {".erf", "erf"},          {".mod", "erf"},
         {".rim", "rim"},          {".bif", "bif"},          {".vpk", "vpk"},          {".gma", "gma"},
-        {".lyt", "area_and_lip"}, {".vis", "area_and_lip"}, {".lip", "area_and_lip"}, {".txt", "key_values"}};
+        {".lyt", "area_and_lip"}, {".vis", "area_and_lip"}, {".lip", "area_and_lip"}, {".txt", "key_values"},
+        {".phy", "phy"},          {".wok", "walkmesh"},     {".pwk", "walkmesh"},     {".dwk", "walkmesh"}};
     const Bytes bytes = small_file(open_file(path));
     if (bytes.empty()) return;
     const std::string extension = fold_case(path_to_utf8(path.extension()));
@@ -145,6 +158,7 @@ int main(int argc, char** argv) {
     Seeds seeds{argv[1]};
     add_models(seeds);
     add_saved_states(seeds);
+    add_collision(seeds);
     add_archives(seeds);
     add_textures(seeds);
     add_text(seeds);
