@@ -17,6 +17,10 @@ mdlrt_test_example(from_memory "warden: 0 faces\n.*: [1-9][0-9]* faces" ${sample
 mdlrt_test_example(own_renderer "[#+][#+][#+]" ${samples} warden walk)
 mdlrt_test_example(rewind "misses now, and hits group 1 " ${samples} models/owl hover bow)
 mdlrt_test_example(gl_host "drew [1-9][0-9]+ triangles" ${samples} warden walk 2)
+# The owl is 16 inches tall, and hovers. It must come to rest lying on the floor, with its joints within their limits.
+mdlrt_test_example(ragdoll
+    "running: from [89]\\..*fallen: from -?0\\.[0-2] to (1[01]|[0-9])\\.[0-9] in high, at 0\\.[0-9] in/s, joints [01]\\.[0-9] deg"
+    ${samples} models/owl hover)
 
 # These run the player through a POSIX shell.
 if(TARGET mdlrt-player AND UNIX)
