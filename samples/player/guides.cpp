@@ -10,6 +10,8 @@
 namespace mdlrt::player {
 namespace {
 
+using Triangle = std::array<glm::vec3, 3>;
+
 /// Draws lines as strips that face the camera, all in one draw item.
 class Pen {
 public:
@@ -46,6 +48,21 @@ public:
     void dot(const glm::vec3& point, const glm::vec4& colour, float pixels) {
         const glm::vec3 half = camera_.orientation * glm::vec3{0.5F * pixels * pixel_at(point), 0.0F, 0.0F};
         line(point - half, point + half, colour, pixels);
+    }
+
+    /// A tinted triangle with its outline.
+    void face(const Triangle& corners, const glm::vec3& colour, float tint, float outline) {
+        for (const glm::vec3& corner : corners)
+            list_.stream.push_back({.position = corner, .colour = {colour, tint}});
+        list_.items[item_].stream.count += 3;
+        for (std::size_t corner = 0; corner < corners.size(); ++corner)
+            line(corners[corner], corners[(corner + 1) % corners.size()], {colour, outline}, 1.0F);
+    }
+
+    /// Whether the triangle's counter-clockwise side is the one that is seen.
+    [[nodiscard]] bool sees_front(const Triangle& corners) const {
+        return glm::dot(glm::cross(corners[1] - corners[0], corners[2] - corners[0]), camera_.position - corners[0]) >
+               0.0F;
     }
 
     void box(const Bounds& bounds, const Transform& transform, const glm::vec4& colour) {
@@ -159,9 +176,9 @@ void add_skeleton(Pen& pen, const Instance& actor) {
         pen.dot(joint(node), {1.0F, 1.0F, 1.0F, 1.0F}, 4.0F);
 }
 
-void add_axes(Pen& pen, const Transform& node) {
+void add_axes(Pen& pen, const Transform& node, float pixels = 50.0F) {
     for (const glm::vec3& axis : {glm::vec3{1, 0, 0}, glm::vec3{0, 1, 0}, glm::vec3{0, 0, 1}}) {
-        const glm::vec3 tip = node.position + node.orientation * axis * 50.0F * pen.pixel_at(node.position);
+        const glm::vec3 tip = node.position + node.orientation * axis * pixels * pen.pixel_at(node.position);
         pen.line(node.position, tip, {0.25F + 0.75F * axis, 1.0F}, 3.0F);
     }
 }
@@ -202,6 +219,90 @@ void add_box_trees(Pen& pen, const Instance& actor) {
     }
 }
 
+Triangle placed_triangle(const Transform& place, std::span<const glm::vec3> points,
+                         std::span<const std::uint32_t> corners, std::size_t face) {
+    return {place * points[corners[3 * face]], place * points[corners[3 * face + 1]],
+            place * points[corners[3 * face + 2]]};
+}
+
+/// The near side of each hull, in its solid's colour, and each joint where its parent holds it.
+void add_solids(Pen& pen, const Instance& actor) {
+    const auto* const model = actor.model()->as<source::Model>();
+    const source::Collision* const collision = model != nullptr ? model->collision().value_or(nullptr) : nullptr;
+    if (collision == nullptr) return;
+    const auto place = [&](std::size_t solid) {
+        const int bone = collision->solids[solid].bone;
+        return bone < 0 ? actor.transform() : actor.transform() * actor.pose()[bone];
+    };
+    for (std::size_t solid = 0; solid < collision->solids.size(); ++solid) {
+        for (const source::Hull& hull : collision->solids[solid].hulls) {
+            for (std::size_t face = 0; face < hull.corners.size() / 3; ++face) {
+                const Triangle corners = placed_triangle(place(solid), hull.points, hull.corners, face);
+                if (pen.sees_front(corners)) pen.face(corners, hue(static_cast<int>(solid)), 0.2F, 0.6F);
+            }
+        }
+    }
+    for (const source::Joint& joint : collision->joints) {
+        const Transform frame = place(joint.parent) * joint.in_parent;
+        add_axes(pen, frame, 14.0F);
+        pen.dot(frame.position, glm::vec4{1.0F}, 5.0F);
+    }
+}
+
+/// Floors are strong and walls faint. Open edges are white, or thick and red where another room lies beyond.
+void add_walkmesh(Pen& pen, const odyssey::Walkmesh& mesh, const Transform& place = {}) {
+    const auto triangle = [&](std::size_t face) {
+        return placed_triangle(place, mesh.vertices(), mesh.corners(), face);
+    };
+    for (std::size_t face = mesh.surfaces().size(); face-- != 0;) {  // Walkable faces are first, and go on top.
+        const bool is_wall = mesh.is_room() && face >= mesh.walkable_faces();
+        pen.face(triangle(face), hue(static_cast<int>(mesh.surfaces()[face])), is_wall ? 0.08F : 0.4F,
+                 is_wall ? 0.3F : 0.7F);
+    }
+    for (const odyssey::OpenEdge& open : mesh.open_edges()) {
+        const Triangle corners = triangle(open.edge / 3);
+        const bool leads_on = open.room >= 0;
+        pen.line(corners[open.edge % 3], corners[(open.edge + 1) % 3],
+                 leads_on ? glm::vec4{1.0F, 0.2F, 0.1F, 1.0F} : glm::vec4{1.0F}, leads_on ? 5.0F : 1.6F);
+    }
+    for (const glm::vec3& point : mesh.use_points()) {
+        if (point != glm::vec3{0.0F}) pen.dot(place * (mesh.position() + point), glm::vec4{1.0F}, 8.0F);
+    }
+}
+
+/// A room's file does not say where the layout put it. Its faces are those of the model's AABB node, so the two
+/// boxes around them tell.
+Transform from_area_to_model(const Instance& room, const odyssey::Walkmesh& mesh) {
+    const auto& model = *room.model()->as<odyssey::Model>();
+    Bounds in_model, in_area;
+    for (std::size_t node = 0; node < model.nodes().size(); ++node) {
+        if (model.node(node).type != odyssey::NodeType::aabb) continue;
+        const Strided<glm::vec3> positions = model.image().rows(*odyssey::as_mesh(model.node(node))).positions;
+        for (std::size_t vertex = 0; vertex < positions.size(); ++vertex)
+            in_model.add(room.pose()[node] * positions[vertex]);
+    }
+    for (const glm::vec3& vertex : mesh.vertices())
+        in_area.add(vertex);
+    return {in_model.empty() ? glm::vec3{0.0F} : in_model.centre() - in_area.centre()};
+}
+
+void add_walkmeshes(Pen& pen, const Instance& actor) {
+    using enum odyssey::WalkmeshKind;
+    const auto* const model = actor.model()->as<odyssey::Model>();
+    if (model == nullptr) return;
+    for (const odyssey::WalkmeshKind kind : {room, placeable, door_closed, door_open, door_open_other_way}) {
+        if (const odyssey::Walkmesh* const mesh = model->walkmesh(kind).value_or(nullptr))
+            add_walkmesh(pen, *mesh,
+                         actor.transform() * (kind == room ? from_area_to_model(actor, *mesh) : Transform{}));
+    }
+}
+
+void add_walkmeshes(Pen& pen, const odyssey::Area& area) {
+    for (std::size_t room = 0; room < area.rooms().size(); ++room) {
+        if (const odyssey::Walkmesh* const mesh = area.walkmesh(room)) add_walkmesh(pen, *mesh);
+    }
+}
+
 }  // namespace
 
 void add_mesh_guides(const Guides& guides, const Camera& camera, DrawList& list) {
@@ -221,10 +322,14 @@ void add_scene_guides(const Guides& guides, std::optional<std::size_t> selected,
         for (const Instance& room : scene.area->rooms())
             add_box_trees(among, room);
     }
-    if (actor == nullptr) return;
-    if (guides.grid) add_grid(among, actor->model()->bounds());
+    if (guides.grid && actor != nullptr) add_grid(among, actor->model()->bounds());
 
     Pen over{camera, list, true};
+    if (scene.walkmesh) add_walkmesh(over, *scene.walkmesh);
+    if (guides.walkmesh && scene.area) add_walkmeshes(over, *scene.area);
+    if (actor == nullptr) return;
+    if (guides.walkmesh) add_walkmeshes(over, *actor);
+    if (guides.collision) add_solids(over, *actor);
     if (guides.hitboxes) add_hitboxes(over, *actor);
     if (guides.aabb) add_box_trees(over, *actor);
     if (guides.skeleton || draws_nothing(*actor->model())) add_skeleton(over, *actor);

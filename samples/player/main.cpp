@@ -50,7 +50,7 @@ Instance make_actor(Session& session, const ModelRef& model, const Setup& setup,
 
 /// The session holds a `Resources`, which finds files, and a `Library`, which makes them into models.
 Scene load_scene(Session& session, const Setup& setup) {
-    if (is_layout(setup.model)) return {.area = load_area(session, setup)};
+    if (is_scenery(setup.model)) return load_scenery(session, setup);
     Scene scene;
     const ModelRef model = or_throw(session.open(setup.model, {.supermodel = setup.supermodel}));
     for (int seed = 1; seed <= setup.crowd; ++seed)

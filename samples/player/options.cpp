@@ -127,7 +127,9 @@ void declare_view(const Group& group, Options& options) {
     group.text("--look-at", "NODE|X,Y,Z", framing.look_at, "Centre the view here");
     group.text("--camera", "NODE", framing.camera, "Look through a camera node or a hook");
     group.text("--gaze", "camera|X,Y,Z", framing.gaze, "Turn the head (KotOR) or the eyes (Source) to a point");
-    group.each("--show", "GUIDE,...", show, "grid, skeleton, wireframe, normals, bounds, hitboxes, aabb")
+    group
+        .each("--show", "GUIDE,...", show,
+              "grid, skeleton, wireframe, normals, bounds, hitboxes, aabb, collision, walkmesh")
         ->delimiter(',');
 }
 
@@ -177,7 +179,7 @@ std::variant<Options, int> parse_options(int argc, const char* const* argv) {
     app.footer(footer);
     app.get_formatter()->column_width(32);
     app.add_option("MODEL", options.setup.model,
-                   "A path or a resource name, or a KotOR area's .lyt; by default the sample")
+                   "A path or a resource name, or a KotOR area's .lyt or walkmesh; by default the sample")
         ->type_name("");
     declare_files({app, "Files"}, options);
     declare_pose({app, "Pose"}, options.setup);

@@ -44,10 +44,10 @@ struct Framing {
 /// What is drawn over the model.
 struct Guides {
     bool grid = false, skeleton = false, wireframe = false, normals = false, bounds = false, hitboxes = false,
-         aabb = false;
+         aabb = false, collision = false, walkmesh = false;
 };
 
-inline constexpr std::array<std::pair<const char*, bool Guides::*>, 7> guide_names{{
+inline constexpr std::array<std::pair<const char*, bool Guides::*>, 9> guide_names{{
     {"grid", &Guides::grid},
     {"skeleton", &Guides::skeleton},
     {"wireframe", &Guides::wireframe},
@@ -55,6 +55,8 @@ inline constexpr std::array<std::pair<const char*, bool Guides::*>, 7> guide_nam
     {"bounds", &Guides::bounds},
     {"hitboxes", &Guides::hitboxes},
     {"aabb", &Guides::aabb},
+    {"collision", &Guides::collision},
+    {"walkmesh", &Guides::walkmesh},
 }};
 
 inline constexpr std::array<std::pair<const char*, const char*>, 13> key_help{{

@@ -14,6 +14,10 @@ Bounds Scene::bounds() const {
     Bounds all = area ? area->bounds() : Bounds{};
     for (const Instance& each : actors)
         all.add(each.bounds());
+    if (walkmesh) {
+        for (const glm::vec3& vertex : walkmesh->vertices())
+            all.add(vertex);
+    }
     return all;
 }
 
@@ -39,9 +43,11 @@ bool is_layout(std::string_view name) {
     return fold_case(name).ends_with(".lyt");
 }
 
-odyssey::Area load_area(samples::Session& session, const Setup& setup) {
+Scene load_scenery(samples::Session& session, const Setup& setup) {
     if (!setup.clip.empty() || !setup.overlays.empty() || !setup.attachments.empty() || setup.crowd != 1)
         throw Error{ErrorCode::invalid_argument, setup.model, "--anim, --overlay, --attach and --crowd need a model"};
+    if (samples::is_walkmesh(setup.model)) return {.walkmesh = or_throw(session.open_walkmesh(setup.model))};
+
     const LoadOptions& options = session.load_options();
     const std::filesystem::path path = path_from_utf8(setup.model);
     const ResourcePtr layout =
@@ -50,8 +56,8 @@ odyssey::Area load_area(samples::Session& session, const Setup& setup) {
     odyssey::AreaVisibility visibility;
     if (const Result<ResourcePtr> file = session.provider().open(path_to_utf8(path.stem()) + ".vis"))
         visibility = or_throw(odyssey::load_vis(**file, options));
-    return or_throw(odyssey::Area::load(session.library(), or_throw(odyssey::load_lyt(*layout, options)), visibility,
-                                        {.on_warning = options.on_warning}));
+    return {.area = or_throw(odyssey::Area::load(session.library(), or_throw(odyssey::load_lyt(*layout, options)),
+                                                 visibility, {.on_warning = options.on_warning}))};
 }
 
 void apply_source_settings(Instance& actor, const Setup& setup) {

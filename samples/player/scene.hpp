@@ -11,6 +11,7 @@ namespace mdlrt::player {
 struct Scene {
     std::vector<Instance> actors;  ///< The model, then the rest of its crowd.
     std::optional<odyssey::Area> area;
+    std::optional<odyssey::Walkmesh> walkmesh;  ///< One that was opened by itself.
 
     /// Null if no model is on show.
     [[nodiscard]] Instance* actor() { return actors.empty() ? nullptr : &actors.front(); }
@@ -23,8 +24,12 @@ struct Scene {
 };
 
 [[nodiscard]] bool is_layout(std::string_view name);
-/// From a .lyt, by path or name, and the .vis of the same name if there is one. Throws if that fails.
-odyssey::Area load_area(samples::Session& session, const Setup& setup);
+/// Whether it names something that the player shows, but that is not a model.
+[[nodiscard]] inline bool is_scenery(std::string_view name) {
+    return is_layout(name) || samples::is_walkmesh(name);
+}
+/// By path or name: a walkmesh, or a .lyt and the .vis of the same name if there is one. Throws if that fails.
+Scene load_scenery(samples::Session& session, const Setup& setup);
 
 /// Applies --param, --flex, --body and --skin. Throws if the model lacks what they name.
 void apply_source_settings(Instance& actor, const Setup& setup);

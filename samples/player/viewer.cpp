@@ -9,9 +9,9 @@ namespace {
 
 constexpr float seconds_between_looks = 0.3F;
 
-bool is_model_or_layout(const std::string& path) {
+bool is_showable(const std::string& path) {
     const std::string name = fold_case(path);
-    return samples::is_file(path) && (name.ends_with(".mdl") || name.ends_with(".ascii") || is_layout(name));
+    return samples::is_file(path) && (name.ends_with(".mdl") || name.ends_with(".ascii") || is_scenery(name));
 }
 
 }  // namespace
@@ -48,7 +48,7 @@ Viewer::Viewer(Options chosen, Loader load)
       home_(options.setup.model) {
     session = start_session(options.game, home_);
     const Setup setup = options.setup;
-    if (options.interactive() && !is_layout(setup.model) && session->locate(setup.model) &&
+    if (options.interactive() && !is_scenery(setup.model) && session->locate(setup.model) &&
         !session->open(setup.model)) {
         rebuild(setup);
         return;
@@ -104,7 +104,7 @@ void Viewer::show(Setup setup) {
 }
 
 void Viewer::watch_sources(const std::string& model) {
-    if (is_layout(model)) return watcher_.add(path_from_utf8(model));
+    if (is_scenery(model)) return watcher_.add(path_from_utf8(model));
     const Result<ModelFiles> files = session->locate(model);
     if (!files) return;
     const std::filesystem::path path = path_from_utf8(files->mdl().origin());
@@ -133,7 +133,7 @@ void Viewer::open(const std::string& model) {
 }
 
 void Viewer::drop(const std::string& path) {
-    const bool model = is_model_or_layout(path);
+    const bool model = is_showable(path);
     samples::GameOptions game = options.game;
     if (!model) game.games.insert(game.games.begin(), path);
     if (!attempt([&] { session = start_session(game, model ? path : home_); })) return;

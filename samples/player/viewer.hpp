@@ -22,7 +22,7 @@ public:
     // These set `error` if they fail, and leave on show what was there.
     /// By resource name.
     void open(const std::string& model);
-    /// Opens a model or a layout, or mounts a folder or an archive ahead of the others.
+    /// Opens a model, a layout or a walkmesh, or mounts a folder or an archive ahead of the others.
     void drop(const std::string& path);
     void reload();
     /// Loads again with another supermodel or other attachments, say.

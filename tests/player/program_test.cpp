@@ -1,4 +1,5 @@
 // The player as a user runs it: flags, pictures and exit codes.
+#include "support/collision.hpp"
 #include "support/files.hpp"
 
 #include "support/catch.hpp"
@@ -76,8 +77,8 @@ TEST_CASE_METHOD(Player, "Each flag changes the picture") {
 
 TEST_CASE_METHOD(Player, "Each of Source's flags changes the picture") {
     const Picture plain = shoot("models/owl --anim idle");
-    for (const char* const flags :
-         {"--skin 1", "--body 1", "--param head_yaw=45", "--flex blink=1", "--gaze 40,-40,10", "--show hitboxes"}) {
+    for (const char* const flags : {"--skin 1", "--body 1", "--param head_yaw=45", "--flex blink=1", "--gaze 40,-40,10",
+                                    "--show hitboxes", "--show collision"}) {
         CAPTURE(flags);
         CHECK_FALSE(shoot(fmt::format("models/owl --anim idle {}", flags)) == plain);
     }
@@ -85,6 +86,22 @@ TEST_CASE_METHOD(Player, "Each of Source's flags changes the picture") {
 
 TEST_CASE_METHOD(Player, "Panels are in a picture only if asked for") {
     CHECK(shoot("--size 640x360 --panels").grey.at(350 * 640) != shoot("--size 640x360").grey.at(350 * 640));
+}
+
+TEST_CASE_METHOD(Player, "A walkmesh is shown by itself, and over its model or area if asked for") {
+    mdlrt::convert::WalkmeshDesc room = mdlrt::test::small_room();
+    folder.write("warden.wok", write_walkmesh(room));
+    const Picture linked = shoot("warden.wok --pitch 50");
+    CHECK(linked.covered() > 0.1);
+    room.room_links.clear();
+    folder.write("closed.wok", write_walkmesh(room));
+    CHECK_FALSE(shoot("closed.wok --pitch 50") == linked);
+
+    folder.write("yard.lyt", "beginlayout\nroomcount 1\nwarden 0 0 0\ndonelayout\n");
+    CHECK_FALSE(shoot("yard.lyt --show walkmesh") == shoot("yard.lyt"));
+    CHECK_FALSE(shoot("warden --game . --show walkmesh") == shoot("warden --game ."));
+    folder.write("cut.wok", "BWM V1.0");
+    CHECK(run("cut.wok --screenshot out.png") == 1);
 }
 
 TEST_CASE_METHOD(Player, "A layout places its rooms") {

@@ -34,7 +34,8 @@ void Report::show(Viewer& viewer) {
     samples::Session& session = *viewer.session;
     if (std::exchange(load_, viewer.loads) != viewer.loads) {
         findings_.clear();
-        if (const Result<ModelFiles> files = session.locate(viewer.options.setup.model); files && !viewer.scene.area)
+        if (const Result<ModelFiles> files = session.locate(viewer.options.setup.model);
+            files && !is_scenery(viewer.options.setup.model))
             findings_ = session.library().check(*files, {.kotor_version = session.files().kotor_version()});
     }
     if (ui::section(fmt::format("Findings ({})###findings", findings_.size()).c_str())) {
