@@ -181,7 +181,7 @@ std::size_t LinkedModel::heap_bytes() const noexcept {
     for (const auto& group : merged_.groups)
         blocks += group->file->block_bytes();
     const MemoryUse use = memory_use();
-    return sizeof *this + use.tables + (use.clips - blocks) + use.indices + use.drawing;
+    return sizeof *this + use.tables + (use.clips - blocks) + use.indices + use.drawing + use.collision;
 }
 
 const BoundClip& LinkedModel::bound(std::size_t clip) const {
