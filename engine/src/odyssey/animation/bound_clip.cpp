@@ -6,6 +6,25 @@
 namespace mdlrt::odyssey::runtime {
 namespace {
 
+std::vector<TrackGroup> group_tracks(std::span<const Track> tracks) {
+    constexpr std::size_t lanes = TrackGroup::lanes;
+    std::vector<TrackGroup> groups((tracks.size() + lanes - 1) / lanes);
+    for (std::size_t index = 0; index < lanes * groups.size(); ++index) {
+        const std::size_t number = std::min(index, tracks.size() - 1);
+        const Track& track = tracks[number];
+        TrackGroup& group = groups[index / lanes];
+        const std::size_t lane = index % lanes;
+        group.tracks[lane] = static_cast<std::uint32_t>(number);
+        group.times[lane] = track.times;
+        group.values[lane] = track.values;
+        group.nodes[lane] = track.target.index;
+        group.first_time[lane] = track.times[0];
+        group.last_time[lane] = track.times[track.last + 1];
+        group.steps = group.steps && track.ordered;
+    }
+    return groups;
+}
+
 /// Sorts each controller into a constant, which is applied once, or a track, which is sampled, and notes the nodes that
 /// tracks move, so that a frame need compose no others.
 class Binder {
@@ -50,8 +69,11 @@ public:
         // Level by level, one node need not wait for the one before it.
         std::stable_sort(clip_.moving.begin(), clip_.moving.end(),
                          [&](Joint a, Joint b) { return skeleton_.depths[a.node] < skeleton_.depths[b.node]; });
-        for (std::vector<Track>* const tracks : {&clip_.packed_rotations, &clip_.rotations, &clip_.others})
-            sort_by_depth(*tracks);
+        for (Rotations* const rotations : {&clip_.packed_rotations, &clip_.rotations}) {
+            sort_by_depth(rotations->tracks);
+            rotations->groups = group_tracks(rotations->tracks);
+        }
+        sort_by_depth(clip_.others);
         sort_by_depth(clip_.constants);
         sort_by_depth(clip_.morphs);
         return std::move(clip_);
@@ -101,7 +123,8 @@ private:
         }
         const F32* const end = keys.times + keys.rows;
         track.ordered = std::adjacent_find(keys.times, end, std::greater_equal<float>{}) == end;
-        (keys.packed ? clip_.packed_rotations : target.width == 4 ? clip_.rotations : clip_.others).push_back(track);
+        Rotations& rotations = keys.packed ? clip_.packed_rotations : clip_.rotations;
+        (keys.packed || target.width == 4 ? rotations.tracks : clip_.others).push_back(track);
         if (target.property != Property::values) moves_[node] = true;
         return true;
     }
@@ -118,7 +141,8 @@ private:
 
 std::size_t BoundClip::bytes() const noexcept {
     const auto bytes_of = [](const auto&... lists) { return ((lists.capacity() * sizeof lists[0]) + ...); };
-    return sizeof(BoundClip) + bytes_of(packed_rotations, rotations, others, constants, morphs, moving);
+    return sizeof(BoundClip) + bytes_of(packed_rotations.tracks, packed_rotations.groups, rotations.tracks,
+                                        rotations.groups, others, constants, morphs, moving);
 }
 
 BoundClip bind_animation(const NodeTable& nodes, const Skeleton& skeleton, const UnboundClip& clip,

@@ -28,6 +28,24 @@ struct Track {
     glm::vec3 origin{0.0F};  ///< Of a position.
 };
 
+/// Four orientation tracks that are sampled together, one in each lane of a vector. The last is repeated to fill them.
+struct alignas(16) TrackGroup {
+    static constexpr std::size_t lanes = 4;
+
+    float first_time[lanes], last_time[lanes];
+    std::uint32_t nodes[lanes];
+    const F32 *times[lanes], *values[lanes];
+    std::uint32_t tracks[lanes];  ///< Indices into `Rotations::tracks`.
+    bool steps = true;            ///< All four are `ordered`, so there is no need to search at every sample.
+};
+
+/// The orientation tracks of one encoding.
+struct Rotations {
+    bool packed = false;
+    std::vector<Track> tracks;
+    std::vector<TrackGroup> groups;
+};
+
 struct Constant {
     Target target;
     glm::vec4 value{0.0F};
@@ -44,7 +62,8 @@ struct Morph {
 
 /// Each list is in order of depth.
 struct BoundClip {
-    std::vector<Track> packed_rotations, rotations, others;
+    Rotations packed_rotations{.packed = true}, rotations;
+    std::vector<Track> others;
     std::vector<Constant> constants;
     std::vector<Morph> morphs;
     float position_scale = 1.0F;

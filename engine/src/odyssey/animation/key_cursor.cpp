@@ -57,13 +57,15 @@ void apply_morph(const Morph& morph, float time, float weight, LocalPose& pose) 
 
 /// A whole application samples straight into the pose. Any other goes by way of the scratch, and since tracks are in
 /// order of depth, samples only the groups that it needs.
-void mix_rotations(std::span<const Track> tracks, std::span<RotationLanes> groups, bool packed, float time,
-                   const Mixing& mixing, LocalPose& pose) noexcept {
-    if (mixing.whole()) return sample_rotations(groups, packed, time, pose.nodes.data());
+void mix_rotations(const Rotations& rotations, std::span<RotationLanes> lanes, float time, const Mixing& mixing,
+                   LocalPose& pose) noexcept {
+    if (mixing.whole()) return sample_rotations(rotations, lanes, time, pose.nodes.data());
     assert(mixing.scratch.size() >= pose.nodes.size());
     const auto within = [&](const Track& track) { return track.target.depth <= mixing.depth; };
-    tracks = {tracks.begin(), std::partition_point(tracks.begin(), tracks.end(), within)};
-    sample_rotations(groups.first((tracks.size() + 3) / 4), packed, time, mixing.scratch.data());
+    const std::span tracks{rotations.tracks.begin(),
+                           std::partition_point(rotations.tracks.begin(), rotations.tracks.end(), within)};
+    const std::size_t groups = (tracks.size() + TrackGroup::lanes - 1) / TrackGroup::lanes;
+    sample_rotations(rotations, lanes.first(groups), time, mixing.scratch.data());
     for (const Track& track : tracks)
         put(mixing.scratch[track.target.index].orientation, mixing.weight, pose.nodes[track.target.index]);
 }
@@ -71,7 +73,7 @@ void mix_rotations(std::span<const Track> tracks, std::span<RotationLanes> group
 }  // namespace
 
 KeyCursor::KeyCursor(const BoundClip& clip)
-    : clip_(&clip), packed_rotations_(make_lanes(clip.packed_rotations)), rotations_(make_lanes(clip.rotations)),
+    : clip_(&clip), packed_rotations_(clip.packed_rotations.groups.size()), rotations_(clip.rotations.groups.size()),
       intervals_(clip.others.size()) {}
 
 void KeyCursor::apply(float time, const Mixing& mixing, LocalPose& pose) noexcept {
@@ -83,14 +85,15 @@ void KeyCursor::apply(float time, const Mixing& mixing, LocalPose& pose) noexcep
         else
             put(target, value, mixing.weight, pose);
     }
-    mix_rotations(clip_->packed_rotations, packed_rotations_, true, time, mixing, pose);
-    mix_rotations(clip_->rotations, rotations_, false, time, mixing, pose);
+    mix_rotations(clip_->packed_rotations, packed_rotations_, time, mixing, pose);
+    mix_rotations(clip_->rotations, rotations_, time, mixing, pose);
     apply_others(time, mixing, pose);
 }
 
 void KeyCursor::reapply(float time, LocalPose& pose) noexcept {
-    if (!packed_rotations_.empty()) sample_rotations(packed_rotations_, true, time, pose.nodes.data());
-    if (!rotations_.empty()) sample_rotations(rotations_, false, time, pose.nodes.data());
+    if (!packed_rotations_.empty())
+        sample_rotations(clip_->packed_rotations, packed_rotations_, time, pose.nodes.data());
+    if (!rotations_.empty()) sample_rotations(clip_->rotations, rotations_, time, pose.nodes.data());
     apply_others(time, {}, pose);
 }
 

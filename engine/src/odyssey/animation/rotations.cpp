@@ -7,14 +7,13 @@
 
 #include <algorithm>
 #include <cassert>
-#include <limits>
 
 namespace mdlrt::odyssey::runtime {
 namespace {
 
 using simd::Float4, simd::Float4x4, simd::Int4;
 
-constexpr float forever = std::numeric_limits<float>::infinity();
+constexpr float forever = RotationLanes::forever;
 
 /// The least time between two keys, so that its reciprocal is finite.
 constexpr float shortest_interval = 1e-30F;
@@ -62,12 +61,9 @@ MDLRT_ALWAYS_INLINE Float4x4 unpack(Int4 bits) noexcept {
 
 /// The first (0) or second (1) key of each lane's interval.
 template <bool Packed>
-MDLRT_ALWAYS_INLINE Float4x4 read_keys(const RotationLanes& group, std::size_t end) noexcept {
+MDLRT_ALWAYS_INLINE Float4x4 read_keys(const TrackGroup& group, const RotationLanes& lanes, std::size_t end) noexcept {
     constexpr std::size_t words_per_key = Packed ? 1 : 4;
-    const auto row = [&](int lane) {
-        assert(group.intervals[lane] <= group.tracks[lane]->last);
-        return group.tracks[lane]->values + (group.intervals[lane] + end) * words_per_key;
-    };
+    const auto row = [&](int lane) { return group.values[lane] + (lanes.intervals[lane] + end) * words_per_key; };
     if constexpr (Packed) {
         const auto word = [&](int lane) { return reinterpret_cast<const I32*>(row(lane))->get(); };
         return unpack(Int4{word(0), word(1), word(2), word(3)});
@@ -89,10 +85,8 @@ struct Interval {
     Float4 low, high;   ///< The same, but a track's first and last intervals go on for ever.
 };
 
-inline Interval read_times(const RotationLanes& group) noexcept {
-    const auto time = [&](int lane, std::size_t end) {
-        return group.tracks[lane]->times[group.intervals[lane] + end].get();
-    };
+inline Interval read_times(const TrackGroup& group, const RotationLanes& lanes) noexcept {
+    const auto time = [&](int lane, std::size_t end) { return group.times[lane][lanes.intervals[lane] + end].get(); };
     const Float4 start{time(0, 0), time(1, 0), time(2, 0), time(3, 0)};
     const Float4 end{time(0, 1), time(1, 1), time(2, 1), time(3, 1)};
     return {start, end, simd::select(start > simd::load_aligned(group.first_time), start, Float4(-forever)),
@@ -100,49 +94,49 @@ inline Interval read_times(const RotationLanes& group) noexcept {
 }
 
 /// Playing forward, each track stays in its interval or steps to the next, which takes no branch to find.
-inline Interval move_on(RotationLanes& group, float time) noexcept {
+inline Interval move_on(const Track* tracks, const TrackGroup& group, RotationLanes& lanes, float time) noexcept {
     for (int lane = 0; lane < 4; ++lane)
-        group.intervals[lane] += static_cast<std::uint32_t>(group.high[lane] < time);
-    const Interval stepped = read_times(group);
+        lanes.intervals[lane] += static_cast<std::uint32_t>(lanes.high[lane] < time);
+    const Interval stepped = read_times(group, lanes);
     if (group.steps && simd::all((stepped.low < Float4(time)) & (Float4(time) <= stepped.high))) return stepped;
 
     for (int lane = 0; lane < 4; ++lane)
-        group.intervals[lane] = find_interval(*group.tracks[lane], time);
-    Interval found = read_times(group);
+        lanes.intervals[lane] = find_interval(tracks[group.tracks[lane]], time);
+    Interval found = read_times(group, lanes);
     if (!group.steps) found.low = found.high = Float4(forever);
     return found;
 }
 
 template <bool Packed>
-inline void refresh(RotationLanes& group, float time) noexcept {
-    const Interval interval = move_on(group, time);
-    simd::store_aligned(interval.low, group.low);
-    simd::store_aligned(interval.high, group.high);
+inline void refresh(const Track* tracks, const TrackGroup& group, RotationLanes& lanes, float time) noexcept {
+    const Interval interval = move_on(tracks, group, lanes, time);
+    simd::store_aligned(interval.low, lanes.low);
+    simd::store_aligned(interval.high, lanes.high);
 
-    const Float4x4 from = read_keys<Packed>(group, 0), to = read_keys<Packed>(group, 1);
+    const Float4x4 from = read_keys<Packed>(group, lanes, 0), to = read_keys<Packed>(group, lanes, 1);
     const Float4 dot = simd::dot(from, to);
     const Float4 cosine = simd::min(simd::abs(dot), Float4(1.0F));
     const Float4 squared = angle_squared(cosine);
-    simd::store_aligned(squared, group.angle_squared);
+    simd::store_aligned(squared, lanes.angle_squared);
     const Float4 factor = Float4(1.0F) / sine_over_angle(squared);
-    store_keys(from * (factor ^ simd::sign_bits(dot)), group.from);
-    store_keys(to * factor, group.to);
+    store_keys(from * (factor ^ simd::sign_bits(dot)), lanes.from);
+    store_keys(to * factor, lanes.to);
 
     // With no angle between two keys, the game holds the first until the second's time has passed.
     const Float4 start = simd::select(cosine < Float4(1.0F), interval.start, interval.end);
-    simd::store_aligned(start, group.start);
-    simd::store_aligned(Float4(1.0F) / simd::max(interval.end - start, Float4(shortest_interval)), group.rate);
+    simd::store_aligned(start, lanes.start);
+    simd::store_aligned(Float4(1.0F) / simd::max(interval.end - start, Float4(shortest_interval)), lanes.rate);
 }
 
-inline void slerp_keys(const RotationLanes& group, Float4 time, Transform* nodes) noexcept {
-    const Float4 unclamped = (time - simd::load_aligned(group.start)) * simd::load_aligned(group.rate);
+inline void slerp_keys(const TrackGroup& group, const RotationLanes& lanes, Float4 time, Transform* nodes) noexcept {
+    const Float4 unclamped = (time - simd::load_aligned(lanes.start)) * simd::load_aligned(lanes.rate);
     const Float4 done = simd::clamp(unclamped, 0.0F, 1.0F);
     const Float4 left = Float4(1.0F) - done;
-    const Float4 squared = simd::load_aligned(group.angle_squared);
+    const Float4 squared = simd::load_aligned(lanes.angle_squared);
     const Float4 of_from = left * sine_over_angle(left * left * squared);
     const Float4 of_to = done * sine_over_angle(done * done * squared);
     const auto component = [&](int index) {
-        return of_from * simd::load_aligned(group.from[index]) + of_to * simd::load_aligned(group.to[index]);
+        return of_from * simd::load_aligned(lanes.from[index]) + of_to * simd::load_aligned(lanes.to[index]);
     };
     const Float4x4 result = simd::transpose({component(0), component(1), component(2), component(3)});
     simd::store(result.x, nodes[group.nodes[0]].orientation);
@@ -152,36 +146,25 @@ inline void slerp_keys(const RotationLanes& group, Float4 time, Transform* nodes
 }
 
 template <bool Packed>
-void sample(std::span<RotationLanes> groups, float time, Transform* nodes) noexcept {
+void sample(const Rotations& rotations, std::span<RotationLanes> all_lanes, float time, Transform* nodes) noexcept {
     const Float4 now(time);
-    for (RotationLanes& group : groups) {
-        if (!simd::all((simd::load_aligned(group.low) < now) & (now <= simd::load_aligned(group.high))))
-            refresh<Packed>(group, time);
+    const TrackGroup* group = rotations.groups.data();
+    for (RotationLanes& lanes : all_lanes) {
+        if (!simd::all((simd::load_aligned(lanes.low) < now) & (now <= simd::load_aligned(lanes.high))))
+            refresh<Packed>(rotations.tracks.data(), *group, lanes, time);
+        ++group;
     }
-    for (const RotationLanes& group : groups)
-        slerp_keys(group, now, nodes);
+    group = rotations.groups.data();
+    for (const RotationLanes& lanes : all_lanes)
+        slerp_keys(*group++, lanes, now, nodes);
 }
 
 }  // namespace
 
-std::vector<RotationLanes> make_lanes(std::span<const Track> tracks) {
-    std::vector<RotationLanes> groups((tracks.size() + 3) / 4);
-    for (std::size_t index = 0; index < 4 * groups.size(); ++index) {
-        const Track& track = tracks[std::min(index, tracks.size() - 1)];
-        RotationLanes& group = groups[index / 4];
-        const std::size_t lane = index % 4;
-        group.tracks[lane] = &track;
-        group.nodes[lane] = track.target.index;
-        group.low[lane] = group.high[lane] = forever;
-        group.first_time[lane] = track.times[0];
-        group.last_time[lane] = track.times[track.last + 1];
-        group.steps = group.steps && track.ordered;
-    }
-    return groups;
-}
-
-void sample_rotations(std::span<RotationLanes> groups, bool packed, float time, Transform* nodes) noexcept {
-    packed ? sample<true>(groups, time, nodes) : sample<false>(groups, time, nodes);
+void sample_rotations(const Rotations& rotations, std::span<RotationLanes> lanes, float time,
+                      Transform* nodes) noexcept {
+    assert(lanes.size() <= rotations.groups.size());
+    (rotations.packed ? sample<true> : sample<false>)(rotations, lanes, time, nodes);
 }
 
 std::uint32_t find_interval(const Track& track, float time) noexcept {

@@ -68,7 +68,7 @@ void ReachFinder::add(const BoundClip& clip) noexcept {
     for (const Constant& constant : clip.constants)
         add(constant.target, constant.value);
     // Packed orientations always have unit length.
-    for (const std::vector<Track>* const tracks : {&clip.rotations, &clip.others}) {
+    for (const std::vector<Track>* const tracks : {&clip.rotations.tracks, &clip.others}) {
         for (const Track& track : *tracks)
             add(track, clip.position_scale);
     }
