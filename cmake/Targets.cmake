@@ -73,6 +73,10 @@ function(mdlrt_add_library name)
         target_compile_options(mdlrt_${name} PRIVATE -fno-semantic-interposition)
         # A large unit otherwise uses up its allowance for inlining, and is left calling small functions in hot loops.
         target_compile_options(mdlrt_${name} PRIVATE --param=inline-unit-growth=100)
+        # It would copy a draw item with `rep movs`, which takes longer to start than memcpy takes to finish.
+        if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
+            target_compile_options(mdlrt_${name} PRIVATE -mstringop-strategy=libcall)
+        endif()
     endif()
     if(MDLRT_FUZZ)
         target_compile_options(mdlrt_${name} PRIVATE -fsanitize=fuzzer-no-link)
