@@ -133,6 +133,15 @@ void Palette::add(std::uint32_t node, const Matrix34& bind) {
     }
 }
 
+Matrix34 Palette::bind(std::size_t slot) const noexcept {
+    Matrix34 matrix;
+    for (int row = 0; row < 3; ++row) {
+        for (int column = 0; column < 4; ++column)
+            matrix.rows[row][column] = groups_[slot / bones_in_group].bind[row][column][slot % bones_in_group];
+    }
+    return matrix;
+}
+
 template <class Outer>
 void Palette::append_under(const Outer& outer, const Transform* pose, std::vector<Matrix34>& matrices) const {
     Matrix34 four[bones_in_group];

@@ -26,6 +26,12 @@ public:
     bool empty() const noexcept { return size_ == 0; }
     std::size_t bytes() const noexcept { return groups_.capacity() * sizeof(Group); }
 
+    /// What `add` was given for a slot.
+    std::uint32_t node(std::size_t slot) const noexcept {
+        return groups_[slot / bones_in_group].nodes[slot % bones_in_group];
+    }
+    Matrix34 bind(std::size_t slot) const noexcept;
+
     /// Appends `pose[node] * bind` for each slot.
     void append(std::span<const Transform> pose, std::vector<Matrix34>& matrices) const;
     /// The same as it is seen from `frame`, which has no scale: `inverse(frame) * pose[node] * bind`.

@@ -10,7 +10,7 @@ namespace mdlrt::detail {
 const FormatSupport* support_for(Format format) noexcept {
     static const std::vector<FormatSupport> formats = {
         odyssey::runtime::format_support(),
-        {Format::source, source::runtime::load_model, {}},
+        {Format::source, source::runtime::load_model, {}, &source::runtime::part_readers},
     };
     for (const FormatSupport& support : formats) {
         if (support.format == format) return &support;

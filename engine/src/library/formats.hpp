@@ -7,6 +7,7 @@
 namespace mdlrt::detail {
 
 class FileCache;
+struct PartReaders;
 
 /// Why a model cannot be had.
 struct Refusal {
@@ -46,6 +47,7 @@ struct FormatSupport {
     /// Loads and links. May throw an `Error`.
     Loaded<std::shared_ptr<Model>> (*load)(const LoadRequest& request);
     std::span<const std::string_view> variant_suffixes;
+    const PartReaders* parts;
 };
 
 /// Null if the format is not built in.

@@ -28,7 +28,7 @@ Loaded<std::shared_ptr<mdlrt::Model>> load(const detail::LoadRequest& request) {
 
 detail::FormatSupport format_support() noexcept {
     static constexpr std::string_view variant_suffixes[] = {"_x", "_z"};
-    return {Format::odyssey, load, variant_suffixes};
+    return {Format::odyssey, load, variant_suffixes, &part_readers};
 }
 
 LinkedModel::LinkedModel(const detail::LoadRequest& request, Image image)

@@ -7,4 +7,6 @@ namespace mdlrt::odyssey::runtime {
 
 detail::FormatSupport format_support() noexcept;
 
+extern const detail::PartReaders part_readers;
+
 }  // namespace mdlrt::odyssey::runtime

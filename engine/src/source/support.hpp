@@ -7,4 +7,6 @@ namespace mdlrt::source::runtime {
 
 detail::Loaded<std::shared_ptr<mdlrt::Model>> load_model(const detail::LoadRequest& request);
 
+extern const detail::PartReaders part_readers;
+
 }  // namespace mdlrt::source::runtime

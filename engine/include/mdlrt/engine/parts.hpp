@@ -77,7 +77,8 @@ struct MeshData {
 struct MaterialData {
     /// As the model spells it. Odyssey has no named materials, so there it is the base texture's, and may be empty.
     std::string_view name;
-    /// False if the file of that name is missing or damaged, or the library loads no materials.
+    /// False if the file of that name is missing or damaged, or was not looked for: the library loads no materials,
+    /// or the Odyssey mesh is never drawn.
     bool found = false;
     bool drawn = true;  ///< False if it hides the triangles that wear it.
     Material terms;     ///< At rest. `Texture::rgba` gives the pixels of its textures.
@@ -130,7 +131,7 @@ struct BakedClip {
 };
 
 /// Bakes one of `Model::clips`. Fails as `Model::bind` does, and for a rate that is not a positive number. Towards
-/// `max_part_bytes`, every track counts as if it changed.
+/// `max_part_bytes`, every track counts as if it changed. The keys times the bones of all its layers are held to 2^30.
 [[nodiscard]] Result<BakedClip> bake_clip(const Model& model, std::size_t clip, const BakeOptions& options = {});
 
 /// A host's right-handed space. The default is glTF's.

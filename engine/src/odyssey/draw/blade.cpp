@@ -7,6 +7,8 @@
 
 #include <glm/geometric.hpp>
 
+#include <numeric>
+
 namespace mdlrt::odyssey::runtime {
 namespace {
 
@@ -37,7 +39,9 @@ Line moved(Line line, const Transform& by) {
     return line;
 }
 
-void append_strip(const Line& inner, const Line& outer, std::vector<StreamVertex>& stream) {
+template <class Corner>
+void append_strip(const std::array<Corner, line_vertices>& inner, const std::array<Corner, line_vertices>& outer,
+                  std::vector<Corner>& stream) {
     for (std::size_t index = 0; index + 1 < line_vertices; ++index)
         stream.insert(stream.end(),
                       {inner[index], outer[index], outer[index + 1], inner[index], outer[index + 1], inner[index + 1]});
@@ -70,6 +74,18 @@ void append_sweep(const Line& axis, const Line& edge, const Transform& lag, floa
 
 bool Blade::fits(const Mesh& mesh) noexcept {
     return std::min(mesh.rows.positions.size(), mesh.rows.uvs.size()) >= second_half + 2 * line_vertices;
+}
+
+std::vector<std::uint32_t> Blade::resting_triangles() {
+    const auto rows_from = [](std::size_t first) {
+        std::array<std::uint32_t, line_vertices> rows{};
+        std::iota(rows.begin(), rows.end(), static_cast<std::uint32_t>(first));
+        return rows;
+    };
+    std::vector<std::uint32_t> corners;
+    for (const std::size_t half : {std::size_t{0}, second_half})
+        append_strip(rows_from(half), rows_from(half + line_vertices), corners);
+    return corners;
 }
 
 void Blade::tick(const Transform& node) noexcept {

@@ -17,6 +17,8 @@ public:
 
     /// Whether the mesh has both halves of a blade.
     static bool fits(const Mesh& mesh) noexcept;
+    /// The triangles that `append` gives for a still blade, as the mesh's rows.
+    static std::vector<std::uint32_t> resting_triangles();
 
     /// `node` is in world space. At 60 Hz the game's history is just this tick and the one before.
     void tick(const Transform& node) noexcept;

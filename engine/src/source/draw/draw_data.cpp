@@ -89,17 +89,24 @@ void DrawData::weigh_flexes(std::span<const float> controllers, std::span<float>
     if (fault && !warned_of_rules_.exchange(true)) cache_.options().warn(describe(*fault, header(), file_));
 }
 
+std::vector<float> DrawData::expression(const Submodel& model, std::span<const Transform> pose,
+                                        std::span<float> controllers) const {
+    std::vector<float> weights(header().flex_weights.size());
+    drive_controllers(header(), pose, controllers);
+    weigh_flexes(controllers, weights);
+    set_lids(model, pose, gaze_.target(pose, controllers, std::nullopt), weights);
+    return weights;
+}
+
 /// The model's vertices in the bind pose, with an expression.
 std::vector<StreamVertex> DrawData::flexed(const Submodel& model, std::span<const Transform> pose,
                                            std::span<const Setting> flexes) const {
-    std::vector<float> controllers(header().flex_controllers.size()), weights(header().flex_weights.size());
+    std::vector<float> controllers(header().flex_controllers.size());
     for (const Setting& setting : flexes) {
         const std::size_t index = detail::take(find_flex(setting));
         controllers[index] = within_range(header().flex_controllers()[index], setting.value);
     }
-    drive_controllers(header(), pose, controllers);
-    weigh_flexes(controllers, weights);
-    set_lids(model, pose, gaze_.target(pose, controllers, std::nullopt), weights);
+    const std::vector<float> weights = expression(model, pose, controllers);
 
     std::vector<StreamVertex> vertices;
     for (const Vertex& vertex : image_->vertices(model))

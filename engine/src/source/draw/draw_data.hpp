@@ -44,6 +44,9 @@ public:
     [[nodiscard]] Result<std::size_t> find_flex(const Setting& setting) const;
     /// Runs the flex rules, and warns the first time that one goes wrong.
     void weigh_flexes(std::span<const float> controllers, std::span<float> weights) const;
+    /// Every flex weight of a face with no eye target, lids included. First sets the `controllers` that bones drive.
+    [[nodiscard]] std::vector<float> expression(const Submodel& model, std::span<const Transform> pose,
+                                                std::span<float> controllers) const;
 
 private:
     [[nodiscard]] std::vector<StreamVertex> flexed(const Submodel& model, std::span<const Transform> pose,

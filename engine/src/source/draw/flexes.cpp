@@ -163,9 +163,7 @@ private:
 
 /// The strength of a flex on each side of the face.
 glm::vec2 strengths(const Flex& flex, std::span<const float> weights) noexcept {
-    const auto strength = [&](std::int32_t weight) {
-        return ramp(weights[weight], flex.ramp[0], flex.ramp[1], flex.ramp[2], flex.ramp[3]);
-    };
+    const auto strength = [&](std::int32_t weight) { return strength_of(flex, weights[weight]); };
     return {strength(flex.weight), strength(flex.paired_weight != 0 ? flex.paired_weight : flex.weight)};
 }
 
@@ -190,7 +188,7 @@ template <class Decode>
 void add_deltas(const Flex& flex, glm::vec2 sides, std::span<StreamVertex> vertices, Decode decode) noexcept {
     for (const VertexDelta& delta : flex.deltas()) {
         if (delta.vertex >= vertices.size()) continue;
-        const float weight = sides.x + (sides.y - sides.x) * (static_cast<float>(delta.side) / UINT8_MAX);
+        const float weight = between_sides(sides, delta);
         const auto vector = [&](const U16(&v)[3]) { return glm::vec3{decode(v[0]), decode(v[1]), decode(v[2])}; };
         vertices[delta.vertex].position += weight * vector(delta.position);
         vertices[delta.vertex].normal += weight * vector(delta.normal);
@@ -236,6 +234,16 @@ std::optional<RuleFault> run_rules(const Header& header, std::span<const float> 
     for (const FlexRule& rule : header.flex_rules())
         weights[rule.weight] = machine.run(rule);
     return machine.fault;
+}
+
+float strength_of(const Flex& flex, float weight) noexcept {
+    return ramp(weight, flex.ramp[0], flex.ramp[1], flex.ramp[2], flex.ramp[3]);
+}
+
+glm::vec3 unpack_delta(const Header& header, const U16 (&packed)[3]) noexcept {
+    glm::vec3 vector{0.0F};
+    with_decoder(header, [&](auto decode) { vector = {decode(packed[0]), decode(packed[1]), decode(packed[2])}; });
+    return vector;
 }
 
 bool is_flexed(const Mesh& mesh, std::span<const float> weights) noexcept {

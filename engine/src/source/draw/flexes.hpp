@@ -25,6 +25,15 @@ bool drive_controllers(const Header& header, std::span<const Transform> pose, st
 std::optional<RuleFault> run_rules(const Header& header, std::span<const float> controllers,
                                    std::span<float> weights) noexcept;
 
+/// How far a flex applies at that value of its weight, from 0 to 1.
+[[nodiscard]] float strength_of(const Flex& flex, float weight) noexcept;
+/// The value for a delta's place on the face, from one for each side.
+[[nodiscard]] inline float between_sides(glm::vec2 sides, const VertexDelta& delta) noexcept {
+    return sides.x + (sides.y - sides.x) * (static_cast<float>(delta.side) / UINT8_MAX);
+}
+/// A delta's position or normal.
+[[nodiscard]] glm::vec3 unpack_delta(const Header& header, const U16 (&packed)[3]) noexcept;
+
 /// Whether `apply_flexes` would move anything.
 [[nodiscard]] bool is_flexed(const Mesh& mesh, std::span<const float> weights) noexcept;
 

@@ -40,17 +40,14 @@ public:
         }
     }
 
-    /// The material's number in `Materials::all`. It is read the first time that it is asked for.
-    std::size_t material(std::string_view name) {
-        std::optional<std::string> key = normalise_name(name);
-        const auto [known, fresh] =
-            numbers_.try_emplace(key ? std::move(*key) : fold_case(name), materials_.all.size());
-        if (!fresh) return known->second;
+    MeshMaterial material(std::string_view name) {
         const Result<Vmt> vmt = find_vmt(cache_.provider(), folders_, name, options_);
         vmt ? note_file(material_file, name, {}, vmt->origin) : note_failure(material_file, name, {}, vmt.error());
         const auto open = [&](std::string_view parameter) { return texture(*vmt, parameter, name); };
-        materials_.all.push_back(vmt ? material_of(*vmt, open) : neutral_material());
-        return known->second;
+        if (!vmt) return neutral_material();
+        MeshMaterial loaded = material_of(*vmt, open);
+        loaded.found = true;
+        return loaded;
     }
 
 private:
@@ -98,7 +95,6 @@ private:
     const LoadOptions& options_;
     const DependencyHandler& on_file_;
     std::vector<std::string_view> folders_;
-    std::map<std::string, std::size_t> numbers_;
     std::map<std::string, const Texture*> textures_;
 };
 
@@ -121,20 +117,22 @@ std::vector<bool> materials_in_use(const Header& header) {
 
 }  // namespace
 
-Materials::Materials(const Image& image)
-    : all{neutral_material()}, by_lod(image.lod_count(), std::vector<std::size_t>(image.header().materials.size())) {}
-
-Materials::Materials(detail::FileCache& cache, const Image& image, const std::string& file, const LoadOptions& options,
-                     const DependencyHandler& on_file) {
+MaterialList::MaterialList(const Image& image) {
     if (!image.has_geometry()) return;
     const Header& header = image.header();
-    MaterialLoader loader{*this, cache, header, file, options, on_file};
+    std::map<std::string, std::size_t> numbers;
+    const auto number_of = [&](std::string_view name) {
+        std::optional<std::string> key = normalise_name(name);
+        const auto [known, fresh] = numbers.try_emplace(key ? std::move(*key) : fold_case(name), names.size());
+        if (fresh) names.push_back(name);
+        return known->second;
+    };
 
     const std::vector<bool> used = materials_in_use(header);
     std::vector<std::size_t> own(used.size());
-    all.reserve(std::count(used.begin(), used.end(), true));
+    names.reserve(std::count(used.begin(), used.end(), true));
     for (std::size_t number = 0; number < used.size(); ++number) {
-        if (used[number]) own[number] = loader.material(header.materials()[number].name());
+        if (used[number]) own[number] = number_of(header.materials()[number].name());
     }
 
     by_lod.assign(image.lod_count(), own);
@@ -148,9 +146,26 @@ Materials::Materials(detail::FileCache& cache, const Image& image, const std::st
             if (number < own.size() && used[number]) last[number] = &replacement;
         }
         for (std::size_t number = 0; number < last.size(); ++number) {
-            if (last[number] != nullptr) by_lod[lod][number] = loader.material(last[number]->name());
+            if (last[number] != nullptr) by_lod[lod][number] = number_of(last[number]->name());
         }
     }
+}
+
+Materials::Materials(const Image& image) {
+    MaterialList list{image};
+    all.assign(list.names.size(), neutral_material());
+    by_lod = std::move(list.by_lod);
+}
+
+Materials::Materials(detail::FileCache& cache, const Image& image, const std::string& file, const LoadOptions& options,
+                     const DependencyHandler& on_file) {
+    if (!image.has_geometry()) return;
+    MaterialLoader loader{*this, cache, image.header(), file, options, on_file};
+    MaterialList list{image};
+    all.reserve(list.names.size());
+    for (const std::string_view name : list.names)
+        all.push_back(loader.material(name));
+    by_lod = std::move(list.by_lod);
 }
 
 std::size_t Materials::bytes() const noexcept {

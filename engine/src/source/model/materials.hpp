@@ -15,6 +15,15 @@ struct MeshMaterial {
     bool darkened_by_mouth = false;
     /// The mask of a reflection, even if there is no map to reflect until the host supplies one.
     Mask reflection = Mask::off;
+    bool found = false;
+};
+
+/// The materials that some mesh wears, each once. Making it reads no file.
+struct MaterialList {
+    explicit MaterialList(const Image& image);
+
+    std::vector<std::string_view> names;
+    std::vector<std::vector<std::size_t>> by_lod;  ///< For each LOD, the number in `names` of each of the header's.
 };
 
 /// May be empty.
@@ -34,8 +43,8 @@ struct Materials {
     /// Without the textures.
     [[nodiscard]] std::size_t bytes() const noexcept;
 
-    std::vector<MeshMaterial> all;
-    std::vector<std::vector<std::size_t>> by_lod;  ///< For each LOD, the number in `all` of each material.
+    std::vector<MeshMaterial> all;  ///< In the order of the `MaterialList`, from which the next is taken.
+    std::vector<std::vector<std::size_t>> by_lod;
     std::vector<TextureRef> textures;
     /// The model's batch ids count up from here. The lower half of the bits leaves room for all that it can have.
     std::uint64_t first_batch_id = unique_id() << 32;
