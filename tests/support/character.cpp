@@ -134,6 +134,7 @@ Instance Character::fully_dressed(std::uint64_t seed) {
 Instance caught_in_action(Character& scene) {
     Instance instance = scene.fully_dressed(7);
     instance.teleport({{3, 2, 0}, 1, turn(30)});
+    instance.set_tint({0.5F, 0.25F, 2});
     instance.override_node(instance.model()->find_node("hand").value(), {{0, 0, 1}},
                            {.weight = 0.5F, .additive = true});
     if (auto* const kotor = instance.as<odyssey::Controls>()) {

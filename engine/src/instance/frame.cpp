@@ -11,6 +11,14 @@ namespace {
 /// No simulation looks back this far, and a server that never evaluates must not count up to infinity.
 constexpr float longest_unevaluated = 1e6F;
 
+void apply_tint(const glm::vec3& tint, std::span<DrawItem> items) noexcept {
+    for (DrawItem& item : items) {
+        if (item.pass == Pass::flares) continue;
+        item.material.colour *= glm::vec4{tint, 1.0F};
+        item.batch_id = 0;
+    }
+}
+
 }  // namespace
 
 InstanceState::InstanceState(ModelRef of, const InstanceOptions& chosen)
@@ -64,9 +72,11 @@ void InstanceState::collect(const Camera& camera, DrawList& list, float carrier_
     alpha = own_alpha * carrier_alpha;
     if (texture) list.sources.push_back(texture);
     if (environment_map) list.sources.push_back(environment_map);
+    const std::size_t first_item = list.items.size();
     lod = actor->collect(camera, light_choice.append(list), list);
     for (const Attachment& attachment : attachments)
         attachment.state().collect(camera, list, alpha);
+    if (tint != glm::vec3{1.0F}) apply_tint(tint, std::span{list.items}.subspan(first_item));
 }
 
 Bounds InstanceState::bounds() const noexcept {

@@ -157,6 +157,11 @@ void Instance::set_alpha(float alpha) noexcept {
     state_->own_alpha = detail::bounded(alpha, 0.0F, 1.0F);
 }
 
+void Instance::set_tint(const glm::vec3& tint) noexcept {
+    for (int channel = 0; channel < glm::vec3::length(); ++channel)
+        state_->tint[channel] = detail::bounded(tint[channel], 0.0F, detail::brightest_tint);
+}
+
 void Instance::set_texture(TextureRef texture) noexcept {
     state_->texture = std::move(texture);
 }

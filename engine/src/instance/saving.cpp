@@ -125,6 +125,8 @@ void InstanceState::transfer(StateStream& stream) {
     stream(world, forced_lod, lod);
     stream.require(is_sound(world) && forced_lod.value_or(0) >= 0, "its place or level of detail is impossible");
     stream.within(own_alpha, 0.0F, 1.0F);
+    for (int channel = 0; channel < glm::vec3::length(); ++channel)
+        stream.within(tint[channel], 0.0F, detail::brightest_tint);
     stream.within(unevaluated_seconds, 0.0F, std::numeric_limits<float>::max());
     transfer_hidden(stream, hidden);
     overrides.transfer(stream, hidden.size());

@@ -9,6 +9,9 @@
 
 namespace mdlrt::detail {
 
+/// Keeps the product of several carriers' tints far from infinity.
+inline constexpr float brightest_tint = 1e3F;
+
 /// Throws an `Error` if the options cannot be played.
 void check(const PlayOptions& options);
 
@@ -77,6 +80,7 @@ struct InstanceState {
     Transform world;  ///< Always sound.
     float own_alpha = 1.0F;
     float alpha = 1.0F;  ///< Times the carriers'; valid during `collect`.
+    glm::vec3 tint{1.0F};
     TextureRef texture;
     TextureRef environment_map;
     std::vector<bool> hidden;  ///< By node.

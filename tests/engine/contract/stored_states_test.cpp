@@ -44,6 +44,7 @@ TEST_CASE("A state that any release saved is restored whole") {
         const Camera camera{.position = {0, 0, 5}};
         const DrawList found = drawn(restored, camera), expected = drawn(replayed, camera);
         REQUIRE(found.items.size() == expected.items.size());
+        REQUIRE(found.items[0].material.colour == expected.items[0].material.colour);
         for (std::size_t item = 0; item < found.items.size(); ++item)
             REQUIRE(vertices_of(found, item).back().position ==
                     Near{vertices_of(expected, item).back().position, 0.01F});

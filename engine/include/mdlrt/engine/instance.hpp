@@ -152,6 +152,9 @@ public:
     void teleport(const Transform& model_to_world) noexcept;
     /// Multiplies the opacity of this instance and its attachments.
     void set_alpha(float alpha) noexcept;
+    /// Multiplies the red, green and blue of `Material::colour` in all that this instance and its attachments draw but
+    /// their flares. Each is clamped to between 0 and 1,000.
+    void set_tint(const glm::vec3& tint) noexcept;
     /// Replace every mesh's base texture, or environment map; null restores the model's own.
     void set_texture(TextureRef texture) noexcept;
     void set_environment_map(TextureRef texture) noexcept;
