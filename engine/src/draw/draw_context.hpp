@@ -1,6 +1,8 @@
 // What an instance tells its mesh drawer in one frame, in either format.
 #pragma once
 
+#include "draw/replaced_materials.hpp"
+
 #include <mdlrt/engine/draw_list.hpp>
 #include <mdlrt/engine/model.hpp>
 
@@ -8,7 +10,7 @@
 
 namespace mdlrt::detail {
 
-/// The caller has put the model and both textures among the list's sources.
+/// The caller has put the model and all the textures among the list's sources.
 struct DrawContext {
     Transform world;
     float alpha = 1.0F;
@@ -17,6 +19,8 @@ struct DrawContext {
     const std::vector<bool>* hidden = nullptr;  ///< By node. Null, or one that stops short, hides none beyond.
     std::optional<int> forced_lod;
     Range lights;  ///< Already in the list.
+    const Model* model = nullptr;  ///< Whose meshes are drawn.
+    const ReplacedMaterials* materials = nullptr;  ///< Null if there are none.
 };
 
 /// Puts a model among the list's sources. Instances of one model usually come together, and the threads that draw

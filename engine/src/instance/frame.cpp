@@ -72,6 +72,7 @@ void InstanceState::collect(const Camera& camera, DrawList& list, float carrier_
     alpha = own_alpha * carrier_alpha;
     if (texture) list.sources.push_back(texture);
     if (environment_map) list.sources.push_back(environment_map);
+    if (!replaced_materials.empty()) replaced_materials.keep_alive(list);
     const std::size_t first_item = list.items.size();
     lod = actor->collect(camera, light_choice.append(list), list);
     for (const Attachment& attachment : attachments)

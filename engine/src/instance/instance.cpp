@@ -170,6 +170,10 @@ void Instance::set_environment_map(TextureRef texture) noexcept {
     state_->environment_map = std::move(texture);
 }
 
+void Instance::replace_material(std::size_t material, const std::optional<Material>& terms) {
+    state_->replaced_materials.set(material, terms);
+}
+
 void Instance::set_node_visible(std::size_t node, bool visible) noexcept {
     if (node < state_->hidden.size()) state_->hidden[node] = !visible;
 }

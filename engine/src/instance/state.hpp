@@ -3,6 +3,7 @@
 // calls.
 #pragma once
 
+#include "draw/replaced_materials.hpp"
 #include "instance/actor.hpp"
 #include "instance/node_overrides.hpp"
 #include "playback/layer_stack.hpp"
@@ -34,6 +35,10 @@ struct InstanceState {
     void evaluate(const Environment& environment);
     /// Under a carrier of that opacity.
     void collect(const Camera& camera, DrawList& list, float carrier_alpha);
+    /// For a `DrawContext`.
+    [[nodiscard]] const ReplacedMaterials* materials_if_replaced() const noexcept {
+        return replaced_materials.empty() ? nullptr : &replaced_materials;
+    }
     [[nodiscard]] Bounds bounds() const noexcept;
     /// Of the sphere about its origin that it cannot leave, at that scale. May be infinite or NaN.
     [[nodiscard]] float radius(float scale);
@@ -83,6 +88,7 @@ struct InstanceState {
     glm::vec3 tint{1.0F};
     TextureRef texture;
     TextureRef environment_map;
+    ReplacedMaterials replaced_materials;
     std::vector<bool> hidden;  ///< By node.
     NodeOverrides overrides;
     std::optional<std::int32_t> forced_lod;

@@ -94,7 +94,9 @@ int Actor::collect(const Camera& camera, Range lights, DrawList& list) {
                                       .texture = instance_.texture.get(),
                                       .environment_map = instance_.environment_map.get(),
                                       .forced_lod = instance_.forced_lod,
-                                      .lights = lights};
+                                      .lights = lights,
+.model = &model_,
+.materials = instance_.materials_if_replaced()};
     return drawer_.collect(pose(), context, camera, list);
 }
 

@@ -11,6 +11,8 @@
 
 namespace mdlrt {
 
+class Model;
+
 /// One model's vertex rows as they lie in its blob, and a flat index buffer. Never changes.
 struct Geometry : std::enable_shared_from_this<Geometry> {
     std::uint64_t id = unique_id();
@@ -78,6 +80,14 @@ struct DrawItem {
     /// that a renderer can group them. 0 says nothing. A host may have edited the item since, so `Renderer` takes the
     /// id as a hint and compares the items itself.
     std::uint64_t batch_id = 0;
+
+    // What it shows, in the numbers of parts.hpp. An item is one whole submesh, and never several. A particle or flare
+    // item has only a model and a node, and its other numbers are -1.
+    const Model* model = nullptr;  ///< The instance's, or an attachment's, a referenced one or a LOD variant.
+    int node = -1;                 ///< Of a mesh, as `MeshData::node`.
+    int mesh = -1;
+    int submesh = -1;
+    int material_index = -1;  ///< Into `read_materials`, even if the host has replaced that material.
 };
 
 struct Fog {

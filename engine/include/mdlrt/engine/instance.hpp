@@ -158,6 +158,10 @@ public:
     /// Replace every mesh's base texture, or environment map; null restores the model's own.
     void set_texture(TextureRef texture) noexcept;
     void set_environment_map(TextureRef texture) noexcept;
+    /// Draws with these terms in place of one of `read_materials`; empty restores it. The two calls above leave it
+    /// alone, but it takes the tint and the alpha, a node's too. Odyssey's LOD variants match it by the node's name.
+    /// The instance keeps alive each of its textures that a `TextureRef` owns; any other must outlast its use.
+    void replace_material(std::size_t material, const std::optional<Material>& terms);
     /// Odyssey: hides what the node itself draws, not its children. Ignores an index out of range, as does the next.
     void set_node_visible(std::size_t node, bool visible) noexcept;
     /// From the next `update`, holds a node at a transform relative to its parent, whatever plays.
@@ -186,8 +190,8 @@ public:
     bool set_attachment_offset(const Instance* child, const Transform& offset) noexcept;
 
     /// Replaces `bytes` with all that decides the coming poses, events and effects of this instance and its
-    /// attachments. They hold no address, and every later release restores them on every platform. Textures that the
-    /// host gave are not among them. Allocates nothing if `bytes` has the room.
+    /// attachments. They hold no address, and every later release restores them on every platform. Textures and
+    /// materials that the host gave are not among them. Allocates nothing if `bytes` has the room.
     void save(std::vector<std::byte>& bytes) const;
     /// Takes over a saved state, pose included, and empties `events`. The instance must be of the same model, with the
     /// same models attached in the same order; otherwise the error is `ErrorCode::mismatch`. Damaged bytes are refused.

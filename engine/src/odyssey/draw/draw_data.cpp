@@ -66,6 +66,9 @@ DrawData::DrawData(const NodeTable& nodes, const Skeleton& tree, const Meshes& m
         std::copy_n(&skeleton.rest.values[part.first_value], mesh_value_count, part.shaded_values.begin());
         part.item.material = shade(mesh, *part.textures, part.shaded_values, {.fog = fog});
         part.item.batch_id = unique_id();
+        part.item.node = static_cast<int>(mesh.node);
+        part.item.mesh = part.item.material_index = static_cast<int>(index);
+        part.item.submesh = 0;
         part.has_flipbook = is_flipbook(part.textures->set.base) || is_flipbook(part.textures->set.bump);
 
         if (*kind != Part::Kind::blade) add_geometry(nodes.image(), *meshes.geometry, part);

@@ -12,9 +12,26 @@ constexpr float least_alpha = 0.001F;
 /// More than any character has, in 8 kB.
 constexpr std::size_t most_nodes_on_stack = 256;
 
+std::size_t base_node_of(std::size_t node, const DrawContext& context) noexcept {
+    return context.base_nodes.empty() ? node : context.base_nodes[node];
+}
+
 bool is_hidden(std::size_t node, const DrawContext& context) noexcept {
-    const std::size_t base_node = context.base_nodes.empty() ? node : context.base_nodes[node];
+    const std::size_t base_node = base_node_of(node, context);
     return context.hidden != nullptr && base_node < context.hidden->size() && (*context.hidden)[base_node];
+}
+
+/// Gives the item the host's material for its node, if there is one. `values` are the node's.
+void take_replacement(std::span<const float> values, const DrawContext& context, DrawItem& item) noexcept {
+    const std::size_t base_node = base_node_of(static_cast<std::size_t>(item.node), context);
+    const auto mesh = std::ranges::lower_bound(context.base_meshes, base_node, {}, &Mesh::node);
+    if (mesh == context.base_meshes.end() || mesh->node != base_node) return;
+    const Material* const terms = context.materials->find(static_cast<std::size_t>(mesh - context.base_meshes.begin()));
+    if (terms == nullptr) return;
+    item.material = *terms;
+    item.batch_id = 0;
+    const float alpha = detail::bounded(values[value_slot(NodeType::trimesh, controller::alpha)], 0.0F, 1.0F);
+    detail::fade_material(alpha * context.alpha, item.material);
 }
 
 /// `values` are an animated mesh's: see `mesh_value_count`.
@@ -132,11 +149,13 @@ void MeshDrawer::append_parts(const PosedNodes& posed, std::span<const Transform
             item.material = shade(*part.mesh, *part.textures, values, overrides);
             item.batch_id = 0;
         }
+        if (context.materials != nullptr) take_replacement(values, context, item);
         if (item.material.colour.a <= least_alpha) {
             list.items.pop_back();
             continue;
         }
         item.transform = places[place];
+        item.model = context.model;
         item.lights = context.lights;
         item.pass = context.pass;
         item.distance = context.distance;

@@ -23,6 +23,7 @@ struct DrawContext : detail::DrawContext {
     bool fog = true;
     Pass pass = Pass::models;
     float distance = 0.0F;
+    std::span<const Mesh> base_meshes;  ///< The base model's, by which `materials` are numbered.
 };
 
 class MeshDrawer {

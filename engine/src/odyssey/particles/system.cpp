@@ -195,6 +195,8 @@ void ParticleSystem::collect(const detail::InstanceState& instance, const Camera
             item.material.colour.a = instance.alpha;
             item.material.fog = item.material.fog && model_.image().header().affected_by_fog != 0;
             item.pass = placed.pass;
+            item.model = &model_;
+            item.node = static_cast<int>(placed.node);
             if (item.stream.count > 0) list.items.push_back(item);
         }
     }

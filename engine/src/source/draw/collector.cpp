@@ -42,12 +42,17 @@ private:
         const int family = drawer_.skin() >= 0 && drawer_.skin() < header_.skin_count ? drawer_.skin() : 0;
         drawer_.for_each_model([&](const Submodel& model, std::size_t number) {
             const RestingFace* const resting = face_if_at_rest(number);
+            const Batch* const first_batch = drawer_.meshes_.of(number, 0).data();
             for (const Batch& batch : drawer_.meshes_.of(number, lod_)) {
                 const MeshMaterial& worn = drawer_.materials_.of(header_.skin(family)[batch.mesh->skin_column], lod_);
-                const bool blends = worn.material.blend != Blend::opaque;
+                const Material* const replacement =
+                    context_.materials != nullptr ? context_.materials->find(number_of(worn)) : nullptr;
+                const bool blends = (replacement != nullptr ? *replacement : worn.material).blend != Blend::opaque;
                 has_blended_ |= blends;
-                if (!worn.visible || blends != blended) continue;
-                DrawItem& item = add_item(model, batch, worn);
+                if ((!worn.visible && replacement == nullptr) || blends != blended) continue;
+                DrawItem& item = add_item(model, batch, worn, replacement);
+                item.mesh = static_cast<int>(number);
+                item.submesh = static_cast<int>(&batch - first_batch);
                 add_stream(batch, worn.darkened_by_mouth && header_.mouths.size() != 0, resting, item);
             }
         });
@@ -59,8 +64,15 @@ private:
         return std::memcmp(face.weights().data(), weights_.data(), weights_.size_bytes()) == 0 ? &face : nullptr;
     }
 
-    DrawItem& add_item(const Submodel& model, const Batch& batch, const MeshMaterial& worn) {
-        const bool blends = worn.material.blend != Blend::opaque;
+    [[nodiscard]] std::size_t number_of(const MeshMaterial& worn) const noexcept {
+        return static_cast<std::size_t>(&worn - drawer_.materials_.all.data());
+    }
+
+    /// `replacement` is the host's for `worn`, or null.
+    DrawItem& add_item(const Submodel& model, const Batch& batch, const MeshMaterial& worn,
+                       const Material* replacement) {
+        const Material& terms = replacement != nullptr ? *replacement : worn.material;
+        const bool blends = terms.blend != Blend::opaque;
         DrawItem& item =
             list_.items.emplace_back(DrawItem{.geometry = drawer_.meshes_.geometry.get(),
                                               .layout = batch.layout,
@@ -69,9 +81,12 @@ private:
                                               .palette = palette_,
                                               .lights = context_.lights,
                                               .transform = transform_,
-                                              .material = worn.material,
-                                              .casts_shadow = !blends && !flagged(header_flag::casts_no_shadows)});
-        const bool overridden = apply_overrides(worn, item.material);
+                                              .material = terms,
+                                              .casts_shadow = !blends && !flagged(header_flag::casts_no_shadows),
+                                              .model = context_.model,
+                                              .material_index = static_cast<int>(number_of(worn))});
+        const bool overridden = replacement != nullptr || swap_textures(worn, item.material) || context_.alpha < 1.0F;
+        detail::fade_material(context_.alpha, item.material);
         project_iris(model, *batch.mesh, item.material);
         if (!overridden && item.material.iris == nullptr) item.batch_id = batch_id(batch, worn);
 
@@ -87,25 +102,18 @@ private:
     [[nodiscard]] std::uint64_t batch_id(const Batch& batch, const MeshMaterial& worn) const noexcept {
         const Materials& materials = drawer_.materials_;
         const auto batch_number = static_cast<std::uint64_t>(&batch - drawer_.meshes_.all.data());
-        const auto material_number = static_cast<std::uint64_t>(&worn - materials.all.data());
-        return materials.first_batch_id + 2 * (batch_number * materials.all.size() + material_number);
+        return materials.first_batch_id + 2 * (batch_number * materials.all.size() + number_of(worn));
     }
 
-    /// Returns whether there were any.
-    bool apply_overrides(const MeshMaterial& worn, Material& material) const noexcept {
+    /// Returns whether the host has swapped any.
+    bool swap_textures(const MeshMaterial& worn, Material& material) const noexcept {
         const bool reflects_another = context_.environment_map != nullptr && worn.reflection != Mask::off;
-        const bool fades = context_.alpha < 1.0F;
         if (context_.texture != nullptr) material.base = context_.texture;
         if (reflects_another) {
             material.environment = context_.environment_map;
             material.reflection = worn.reflection;
         }
-        if (fades) {
-            material.colour.a *= context_.alpha;
-            material.alpha_cutoff *= context_.alpha;
-            if (material.blend == Blend::opaque) material.blend = Blend::alpha;
-        }
-        return context_.texture != nullptr || reflects_another || fades;
+        return context_.texture != nullptr || reflects_another;
     }
 
     void project_iris(const Submodel& model, const Mesh& mesh, Material& material) const noexcept {
