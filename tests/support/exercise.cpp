@@ -2,20 +2,17 @@
 
 #include "support/director.hpp"
 #include "support/files.hpp"
+#include "support/results.hpp"
+#include "support/skinner.hpp"
 
 #include <mdlrt/engine/instance.hpp>
 #include <mdlrt/engine/odyssey/controls.hpp>
 #include <mdlrt/engine/source/controls.hpp>
 
 #include <cmath>
-#include <stdexcept>
 
 namespace mdlrt::test {
 namespace {
-
-void demand(bool holds, const char* promise) {
-    if (!holds) throw std::logic_error{promise};
-}
 
 bool is_finite(const glm::vec3& point) {
     return std::isfinite(point.x) && std::isfinite(point.y) && std::isfinite(point.z);
@@ -147,6 +144,7 @@ std::size_t exercise(const ModelRef& model, const Workout& workout) {
         }
     };
 
+    check_parts(*model);
     sample_and_skin(*model, {}, workout);
     run(0);
     int played = 0;

@@ -13,9 +13,9 @@ struct Workout {
     int frames_restored = 2;     ///< For which a restored instance must agree with the saved one.
 };
 
-/// Binds, samples, skins, plays, simulates, queries, draws, saves and restores. Returns how many clips played.
-/// Throws `std::logic_error` if a pose is not finite, a draw list points outside its data, or a restored instance
-/// strays.
+/// Binds, samples, skins, plays, simulates, queries, draws, saves, restores and reads the parts. Returns how many clips
+/// played. Throws `std::logic_error` if a pose is not finite, a draw list or a part points outside its data, or a
+/// restored instance strays.
 std::size_t exercise(const ModelRef& model, const Workout& workout = {});
 
 /// Between the files of a fuzz input that holds several.

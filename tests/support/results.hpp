@@ -15,6 +15,11 @@ T must(Result<T> result) {
     if constexpr (!std::is_void_v<T>) return std::move(*result);
 }
 
+/// For checks that run outside a test case too.
+inline void demand(bool holds, const char* promise) {
+    if (!holds) throw std::logic_error{promise};
+}
+
 template <class T>
 Error refusal(const Result<T>& result) {
     if (result) throw std::runtime_error{"expected a refusal, but the call succeeded"};

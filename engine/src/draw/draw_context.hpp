@@ -18,8 +18,8 @@ struct DrawContext {
     const Texture* environment_map = nullptr;
     const std::vector<bool>* hidden = nullptr;  ///< By node. Null, or one that stops short, hides none beyond.
     std::optional<int> forced_lod;
-    Range lights;  ///< Already in the list.
-    const Model* model = nullptr;  ///< Whose meshes are drawn.
+    Range lights;                                  ///< Already in the list.
+    const Model* model = nullptr;                  ///< Whose meshes are drawn.
     const ReplacedMaterials* materials = nullptr;  ///< Null if there are none.
 };
 

@@ -87,12 +87,13 @@ int Actor::collect(const Camera& camera, Range lights, DrawList& list) {
                                           instance_.environment_map ? instance_.environment_map.get() : named_map,
                                       .hidden = &instance_.hidden,
                                       .lights = lights,
-.model = level.model,
-.materials = instance_.materials_if_replaced()};
+                                      .model = level.model,
+                                      .materials = instance_.materials_if_replaced()};
     const auto base_meshes = context.materials != nullptr ? model_.mesh_set().meshes : std::span<const Mesh>{};
     level.drawer.collect(level.posed(),
                          {context, level.poser.base_nodes(), replaced_.textures.get(), instance_.layers.clock(),
-                          model_.image().header().affected_by_fog != 0, room_ ? Pass::rooms : Pass::models, distance, base_meshes},
+                          model_.image().header().affected_by_fog != 0, room_ ? Pass::rooms : Pass::models, distance,
+                          base_meshes},
                          list);
 
     references_.collect(camera, instance_, list);
@@ -101,7 +102,7 @@ int Actor::collect(const Camera& camera, Range lights, DrawList& list) {
         if (!lamp.flare || instance_.hidden[lamp.node]) continue;
         const std::size_t first = list.items.size();
         lamp.flare->collect(camera, world() * pose()[lamp.node].position, light_colour(base().values_of(lamp.node)),
-                                list);
+                            list);
         for (DrawItem& item : std::span{list.items}.subspan(first)) {
             item.model = &model_;
             item.node = static_cast<int>(lamp.node);

@@ -15,7 +15,7 @@ namespace {
 
 using Baked = BakedTrack::Property;
 
-/// Some seconds' worth, and hundreds of times what the longest real clip needs at 30 keys a second.
+/// A sequence with many layers costs far more than the size of its keys would say.
 constexpr double most_bake_steps = 1 << 30;
 
 std::uint32_t width_of(const Channel& channel) noexcept {

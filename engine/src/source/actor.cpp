@@ -95,8 +95,8 @@ int Actor::collect(const Camera& camera, Range lights, DrawList& list) {
                                       .environment_map = instance_.environment_map.get(),
                                       .forced_lod = instance_.forced_lod,
                                       .lights = lights,
-.model = &model_,
-.materials = instance_.materials_if_replaced()};
+                                      .model = &model_,
+                                      .materials = instance_.materials_if_replaced()};
     return drawer_.collect(pose(), context, camera, list);
 }
 

@@ -49,8 +49,10 @@ struct MeshData {
     // Each has an entry for every vertex or, but for `positions`, may be empty. None is normalised afresh.
     std::vector<glm::vec3> positions;
     std::vector<glm::vec3> normals;
-    std::vector<glm::vec4> tangents;  ///< Along +u. The fourth is 1 or -1: +v lies along that times normal x tangent.
-    std::vector<glm::vec2> uvs;       ///< v = 0 is the first row of a `Surface`.
+    /// The way of a normal map's red: +u in Source, and -u as Odyssey's compiler stores it. The fourth is 1 or -1, and
+    /// green lies along that times normal x tangent.
+    std::vector<glm::vec4> tangents;
+    std::vector<glm::vec2> uvs;  ///< v = 0 is the first row of a `Surface`.
     std::vector<glm::vec2> lightmap_uvs;
     std::vector<glm::u16vec4> joints;  ///< Indices into the next two tables. One that is unused is 0, with no weight.
     std::vector<glm::vec4> weights;
