@@ -78,7 +78,7 @@ Result<std::shared_ptr<const void>> FileCache::shared_erased(std::string_view na
             entry = loaded_.try_emplace(std::move(key)).first;
             // Another thread may have been quicker.
             value = entry->second.value.lock();
-            if (!value) entry->second = {value = *loaded, std::move(warnings)};
+            if (!value) entry->second = {value = *loaded, std::exchange(warnings, {})};
         } else if (is_miss(loaded)) {
             misses_.emplace(std::move(key), loaded.error());
         }

@@ -70,8 +70,8 @@ Result<void> ModelRef::preload(std::span<const std::string_view> clips) {
         };
         preload_levels(*this);
         // Each of these may add more, so it is copied first.
-        for (std::size_t next = 0; next < preloaded->models.size(); ++next)
-            preload_levels(ModelRef{preloaded->models[next]});
+        for (std::size_t next = 0; next < preloaded->models.size();)
+            preload_levels(ModelRef{preloaded->models[next++]});
         preloaded_ = preloaded;
         return {};
     });

@@ -80,12 +80,12 @@ struct alignas(longest_cache_line) Troupe {
 /// The mean of some frames, since one that crosses keys costs more than one that does not. One more warms up.
 template <class Frame>
 double mean_ms(Frame frame) {
-    constexpr int frames = 4;
+    constexpr int timed_frames = 4;
     frame();
     double total = 0.0;
-    for (int count = 0; count < frames; ++count)
+    for (int count = 0; count < timed_frames; ++count)
         total += time_ms(frame);
-    return total / frames;
+    return total / timed_frames;
 }
 
 template <class Frame>

@@ -371,7 +371,7 @@ TEST_CASE("Nothing depends on what a provider calls its files") {
 
 TEST_CASE("The host's own texture comes before the files', and is not the library's memory") {
     Shelf shelf = shelf_of_each_format();
-    const auto own = std::make_shared<Texture>();
+    auto own = std::make_shared<Texture>();
     own->pixels.resize(4);
     shelf.reopen(shelf.files, {.supply_texture = [&](std::string_view) { return own; }});
     const ModelRef body = must(shelf.find("body"));

@@ -144,7 +144,7 @@ void MeshDrawer::append_parts(const PosedNodes& posed, std::span<const Transform
 
         DrawItem& item = list.items.emplace_back(part.item);
         const std::span<const float> values{&posed.local.values[part.first_value], mesh_value_count};
-        const bool at_rest = std::memcmp(values.data(), part.shaded_values.data(), sizeof part.shaded_values) == 0;
+        const bool at_rest = std::equal(part.shaded_values.begin(), part.shaded_values.end(), values.begin());
         if (overridden || part.has_flipbook || !at_rest) {
             item.material = shade(*part.mesh, *part.textures, values, overrides);
             item.batch_id = 0;
