@@ -15,10 +15,16 @@ endif()
 set(samples ${PROJECT_BINARY_DIR}/share/mdlrt/samples)
 add_test(NAME embed_c_host COMMAND embed_c_host ${samples} warden walk)
 
-# A sanitized library cannot be loaded by Python or by a program built without it.
+# A sanitizer owns operator new, and its library cannot be loaded by Python or by a program built without it.
 if(MDLRT_SANITIZE OR CMAKE_CROSSCOMPILING OR NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
     return()
 endif()
+
+add_executable(test_c_starved ${CMAKE_CURRENT_LIST_DIR}/starved/main.cpp)
+target_link_libraries(test_c_starved PRIVATE mdlrt::c)
+set_target_properties(test_c_starved PROPERTIES CXX_STANDARD 17 RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+add_test(NAME test_c_starved_odyssey COMMAND test_c_starved ${samples} warden walk)
+add_test(NAME test_c_starved_source COMMAND test_c_starved ${samples} models/owl.mdl idle)
 
 if(MDLRT_INSTALL)
     add_test(NAME test_c_library COMMAND ${CMAKE_COMMAND} -E env
