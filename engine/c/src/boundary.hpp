@@ -149,6 +149,15 @@ std::span<const Value> read_array(const mdlrt_array& given, const char* name, st
     return values;
 }
 
+template <class Values, class Convert>
+auto converted(const Values& values, Convert convert) {
+    std::vector<decltype(convert(*values.begin()))> copies;
+    copies.reserve(values.size());
+    for (const auto& value : values)
+        copies.push_back(convert(value));
+    return copies;
+}
+
 /// Converts `values` into `copies`, which the result points to.
 template <class T, class Values, class Convert>
 mdlrt_array write_array(const Values& values, std::vector<T>& copies, Convert convert) {

@@ -6,8 +6,8 @@
 
 #include "values.hpp"
 
-#include <mdlrt/engine/instance.hpp>
 #include <mdlrt/engine/library.hpp>
+#include <mdlrt/engine/source/controls.hpp>
 #include <mdlrt/loader/resources.hpp>
 
 #include <array>
@@ -36,9 +36,10 @@ private:
 
 struct SharedLibrary {
     SharedLibrary(std::shared_ptr<const Files> from, LibraryOptions options)
-        : files(std::move(from)), library(*files, std::move(options)) {}
+        : files(std::move(from)), load_options(options.load), library(*files, std::move(options)) {}
 
     std::shared_ptr<const Files> files;
+    LoadOptions load_options;
     Library library;
 };
 
@@ -59,6 +60,7 @@ private:
 };
 
 struct ModelTables;
+struct PhysicsTables;
 
 /// The libraries that an instance and its attachments read from. It is apart from `SharedInstance`, whose counts run
 /// the other way, so that the two make no ring.
@@ -89,6 +91,7 @@ struct mdlrt_model {
     std::shared_ptr<const mdlrt::c::SharedLibrary> library;
     mdlrt::ModelRef model;
     mdlrt::c::OnDemand<mdlrt::c::ModelTables> tables;
+    mdlrt::c::OnDemand<mdlrt::c::PhysicsTables> physics;
 };
 
 struct mdlrt_instance {
@@ -101,6 +104,8 @@ struct mdlrt_instance {
     std::vector<mdlrt_event> events;
     std::vector<mdlrt_transform> pose;
     std::vector<mdlrt_light> lights;
+    std::vector<mdlrt::source::PosedHitbox> posed_hitboxes;
+    std::vector<mdlrt_hitbox> hitboxes;
     std::vector<std::byte> saved;
 };
 

@@ -22,7 +22,7 @@
 //
 // Handles. Give each to its `_release` call once, in any order and on any thread: a handle keeps alive all that it
 // needs. Releasing NULL does nothing. Files, libraries and models may be used from several threads at once. One
-// thread at a time may use a draw list, or an instance together with all that is attached to it.
+// thread at a time may use a draw list, an area, or an instance together with all that is attached to it.
 //
 // Structs that grow. Later releases add fields at the end of most structs, so a pointer to one is followed by `size`,
 // which is its `sizeof`. A field beyond the caller's struct is read as 0, and is not written. A field beyond the
@@ -725,6 +725,149 @@ typedef struct mdlrt_geometry {
 
 MDLRT_EXPERIMENTAL mdlrt_status mdlrt_draw_list_geometry(const mdlrt_draw_list* list, int32_t item,
                                                          mdlrt_geometry* geometry, size_t size);
+
+// Collision -----------------------------------------------------------------------------------------------------------
+
+// A model reads a collision file when it is first asked for, and keeps it. If there is no such file, as for the other
+// format, the error is MDLRT_ERROR_NOT_FOUND. In a result every number is finite and every index is in range.
+
+/// A convex piece of a solid, in the solid's space.
+typedef struct mdlrt_hull {
+    mdlrt_array points;   ///< Three floats.
+    mdlrt_array indices;  ///< Of uint32_t: triangles, counter-clockwise from outside.
+} mdlrt_hull;
+
+/// One rigid body.
+typedef struct mdlrt_solid {
+    mdlrt_text name;
+    mdlrt_text surface;  ///< The name of a surface property, such as "flesh".
+    mdlrt_array hulls;   ///< Of mdlrt_hull.
+    int32_t node;        ///< The bone whose space it is in, or MDLRT_NONE for the model's.
+    float mass;          ///< Kilograms.
+    float centre_of_mass[3];
+    float damping, rotation_damping;
+    float inertia_scale;  ///< Multiplies the inertia that its shape and mass give it.
+} mdlrt_solid;
+
+/// A ragdoll's joint. In the child's space it lies at the origin, with the child's axes.
+typedef struct mdlrt_joint {
+    int32_t parent, child;  ///< Solids.
+    mdlrt_transform in_parent;
+    float min[3], max[3];  ///< How far the child may turn about the joint's X, Y and Z, in degrees.
+    float friction[3];
+} mdlrt_joint;
+
+/// An entry of the file's text: a key with a value, or a block.
+typedef struct mdlrt_key_value {
+    mdlrt_text key, value;
+    int32_t parent;  ///< The earlier entry that is its block, or MDLRT_NONE.
+    int32_t is_block;
+} mdlrt_key_value;
+
+/// A Source model's .phy, in the model's units and axes.
+typedef struct mdlrt_physics {
+    mdlrt_array solids;      ///< Of mdlrt_solid.
+    mdlrt_array joints;      ///< Of mdlrt_joint.
+    mdlrt_array key_values;  ///< Of mdlrt_key_value, in the file's order.
+} mdlrt_physics;
+
+/// What `physics` points to is valid until this handle is released.
+MDLRT_EXPERIMENTAL mdlrt_status mdlrt_model_physics(const mdlrt_model* model, mdlrt_physics* physics, size_t size);
+/// Sets `collide` to 1 if the file's rules let those two solids collide with each other, or else to 0.
+MDLRT_EXPERIMENTAL mdlrt_status mdlrt_model_solids_collide(const mdlrt_model* model, int32_t solid, int32_t other,
+                                                           int32_t* collide);
+/// The nearest hit, in world space, on Source's solids as posed.
+MDLRT_EXPERIMENTAL mdlrt_status mdlrt_instance_trace_solids(mdlrt_instance* instance, const mdlrt_segment* segment,
+                                                            mdlrt_hit* hit);
+
+/// A box or a capsule, as posed.
+typedef struct mdlrt_hitbox {
+    int32_t node;
+    int32_t group;
+    mdlrt_transform transform;  ///< From the space of the next two to the model's.
+    mdlrt_bounds box;
+    mdlrt_segment axis;
+    float radius;  ///< Above 0 for a capsule, which is every point within this distance of `axis`.
+} mdlrt_hitbox;
+
+/// Each mdlrt_hitbox of the chosen set. Odyssey has none.
+MDLRT_EXPERIMENTAL mdlrt_status mdlrt_instance_hitboxes(mdlrt_instance* instance, mdlrt_array* hitboxes);
+/// Where a box on the world's axes, whose centre follows `path`, first touches a hitbox of those groups.
+MDLRT_EXPERIMENTAL mdlrt_status mdlrt_instance_sweep(const mdlrt_instance* instance, const mdlrt_segment* path,
+                                                     const float half_size[3], uint32_t surfaces, mdlrt_hit* hit);
+
+/// The walkmeshes that an Odyssey model can have.
+enum {
+    MDLRT_WALKMESH_ROOM = 0,  ///< In its area's space. The others are in their model's.
+    MDLRT_WALKMESH_PLACEABLE = 1,
+    MDLRT_WALKMESH_DOOR_CLOSED = 2,
+    MDLRT_WALKMESH_DOOR_OPEN = 3,
+    MDLRT_WALKMESH_DOOR_OPEN_OTHER_WAY = 4,
+};
+
+/// An edge of a walkable face with no walkable face beyond it. Fixed.
+typedef struct mdlrt_open_edge {
+    uint32_t edge;
+    int32_t row;  ///< The room beyond, as a row of the area's layout, or MDLRT_NONE. This alone is not checked.
+} mdlrt_open_edge;
+
+/// Edge `3 * f + k` runs from corner `k` of face `f` to the next corner. Only a room has the last three arrays.
+typedef struct mdlrt_walkmesh {
+    mdlrt_array vertices;  ///< Three floats.
+    mdlrt_array indices;   ///< Of uint32_t: triangles, counter-clockwise from the front.
+    mdlrt_array surfaces;  ///< Of uint32_t: a row of surfacemat.2da for each face.
+    /// Of int32_t: for each edge of the walkable faces, which come first, the matching edge beyond it or MDLRT_NONE.
+    mdlrt_array neighbours;
+    mdlrt_array open_edges;  ///< Of mdlrt_open_edge, loop by loop.
+    mdlrt_array perimeters;  ///< Of uint32_t: where each loop ends in `open_edges`.
+    float position[3];       ///< Of the node that it was made from. A room's vertices already include it.
+    float use_points[2][3];  ///< Where a creature stands to use it, relative to `position`; 0 if unused.
+    uint32_t reserved;
+} mdlrt_walkmesh;
+
+/// What `walkmesh` points to is valid until this handle is released.
+MDLRT_EXPERIMENTAL mdlrt_status mdlrt_model_walkmesh(const mdlrt_model* model, int32_t kind, mdlrt_walkmesh* walkmesh,
+                                                     size_t size);
+/// The nearest face of those surfaces that a segment, in the walkmesh's space, meets from the front.
+MDLRT_EXPERIMENTAL mdlrt_status mdlrt_model_trace_walkmesh(const mdlrt_model* model, int32_t kind,
+                                                           const mdlrt_segment* segment, uint32_t surfaces,
+                                                           mdlrt_hit* hit);
+
+// Areas ---------------------------------------------------------------------------------------------------------------
+
+/// A KotOR level: the rooms of a layout, which light and hide one another. One thread at a time may use it.
+typedef struct mdlrt_area mdlrt_area;
+
+typedef struct mdlrt_area_info {
+    mdlrt_array rooms;   ///< Of mdlrt_text: the name of each room's model, which has its walkmesh.
+    mdlrt_array rows;    ///< Of int32_t: the room that each row of the layout became, or MDLRT_NONE.
+    mdlrt_array lights;  ///< Of mdlrt_light, for the environments of the instances that stand in the area.
+    mdlrt_bounds bounds;
+} mdlrt_area_info;
+
+/// From NAME.lyt and, if there is one, NAME.vis. A room that cannot be loaded is a warning, unless all are such.
+MDLRT_EXPERIMENTAL mdlrt_status mdlrt_area_load(mdlrt_library* library, mdlrt_text name, mdlrt_area** area);
+MDLRT_EXPERIMENTAL void mdlrt_area_release(mdlrt_area* area);
+/// What `info` points to is valid until this call is made again, or the area is released.
+MDLRT_EXPERIMENTAL mdlrt_status mdlrt_area_describe(mdlrt_area* area, mdlrt_area_info* info, size_t size);
+
+MDLRT_EXPERIMENTAL mdlrt_status mdlrt_area_update(mdlrt_area* area, float seconds, const mdlrt_environment* environment,
+                                                  size_t size);
+/// Appends the rooms that are in view, and can be seen from the camera's room.
+MDLRT_EXPERIMENTAL mdlrt_status mdlrt_area_collect(mdlrt_area* area, const mdlrt_camera* camera, size_t size,
+                                                   mdlrt_draw_list* list);
+
+/// The nearest hit on any room's walkmesh.
+MDLRT_EXPERIMENTAL mdlrt_status mdlrt_area_trace(const mdlrt_area* area, const mdlrt_segment* segment,
+                                                 uint32_t surfaces, mdlrt_hit* hit);
+/// The highest walkable face at or straight below `point`, and its room. To climb, raise the point by a step.
+MDLRT_EXPERIMENTAL mdlrt_status mdlrt_area_ground(const mdlrt_area* area, const float point[3], mdlrt_hit* hit);
+
+/// The surfaces that block sight: all but 8, "transparent".
+#define MDLRT_OPAQUE_SURFACES 0xFFFFFEFFU
+/// Sets `clear` to 1 if no face of those surfaces, whichever way it faces, lies between the ends, or else to 0.
+MDLRT_EXPERIMENTAL mdlrt_status mdlrt_area_line_of_sight(const mdlrt_area* area, const mdlrt_segment* segment,
+                                                         uint32_t surfaces, int32_t* clear);
 
 #ifdef __cplusplus
 }
