@@ -19,11 +19,6 @@ static_assert(MDLRT_PASS_TRANSLUCENT == number_of(Pass::translucent) && MDLRT_PA
 static_assert(MDLRT_PIXELS_BC1 == number_of(PixelFormat::bc1) && MDLRT_PIXELS_BC3 == number_of(PixelFormat::bc3));
 static_assert(MDLRT_BONES_THREE_BYTES == number_of(BoneFormat::three_bytes));
 
-template <class T>
-mdlrt_array stretch_of(const std::vector<T>& values, Range range) {
-    return array_of(std::span{values}.subspan(range.first, range.count));
-}
-
 std::size_t vertex_count_of(const DrawItem& item) {
     return item.geometry != nullptr ? item.vertex_count : item.stream.count;
 }

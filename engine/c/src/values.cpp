@@ -1,7 +1,5 @@
 #include "values.hpp"
 
-#include <mdlrt/engine/layer.hpp>
-
 #include <algorithm>
 #include <numbers>
 

@@ -4,13 +4,9 @@
 #include "boundary.hpp"
 
 #include <mdlrt/engine/camera.hpp>
-#include <mdlrt/engine/environment.hpp>
-#include <mdlrt/engine/material.hpp>
+#include <mdlrt/engine/draw_list.hpp>
+#include <mdlrt/engine/layer.hpp>
 #include <mdlrt/engine/model.hpp>
-
-namespace mdlrt {
-struct Event;
-}
 
 namespace mdlrt::c {
 
@@ -24,6 +20,11 @@ template <glm::length_t Length>
 void store(float (&to)[static_cast<std::size_t>(Length)], const glm::vec<Length, float>& from) {
     for (glm::length_t index = 0; index < Length; ++index)
         to[index] = from[index];
+}
+
+template <class T>
+mdlrt_array stretch_of(const std::vector<T>& values, Range range) {
+    return array_of(std::span{values}.subspan(range.first, range.count));
 }
 
 mdlrt_transform to_c(const Transform& transform);

@@ -726,6 +726,115 @@ typedef struct mdlrt_geometry {
 MDLRT_EXPERIMENTAL mdlrt_status mdlrt_draw_list_geometry(const mdlrt_draw_list* list, int32_t item,
                                                          mdlrt_geometry* geometry, size_t size);
 
+// A model's parts -----------------------------------------------------------------------------------------------------
+
+/// Owns the result of one of the next calls, which make plain data of a model for an importer or a renderer, alike in
+/// both formats. All that a result points to is valid until its part is released. Its numbers are all finite, its
+/// indices are all in range, and its arrays of numbers have no gaps.
+typedef struct mdlrt_part mdlrt_part;
+
+MDLRT_EXPERIMENTAL void mdlrt_part_release(mdlrt_part* part);
+
+/// The triangles of a mesh that wear one material at one level of detail.
+typedef struct mdlrt_submesh {
+    mdlrt_array indices;    ///< Of uint32_t: triangles, counter-clockwise from the front.
+    mdlrt_array materials;  ///< Of uint32_t: for each skin, an index into `mdlrt_model_read_materials`.
+    int32_t lod;
+    uint32_t reserved;
+} mdlrt_submesh;
+
+/// A Source flex, or one side of it. Its offsets, times its weight, are added to the vertices before they are skinned.
+typedef struct mdlrt_morph_target {
+    mdlrt_text name;
+    mdlrt_array vertices;            ///< Of uint32_t: those that it moves, in rising order.
+    mdlrt_array positions, normals;  ///< Three floats of offset for each of those.
+} mdlrt_morph_target;
+
+/// A mesh at every level of detail within its model. Odyssey's other levels are the models NAME_x and NAME_z. For a
+/// pose in model space, a vertex is at
+///
+///     pose[node] * position                                                            with no joints
+///     the sum of weights[i] * (pose[joint_nodes[j]] * (inverse_binds[j] * position))   for each j = joints[i]
+typedef struct mdlrt_mesh {
+    mdlrt_text name;
+    mdlrt_array positions;          ///< Three floats. Each of the next six has as many entries, or none.
+    mdlrt_array normals;            ///< Three floats.
+    mdlrt_array tangents;           ///< Four floats: along +u, and then the sign that turns normal x tangent along +v.
+    mdlrt_array uvs, lightmap_uvs;  ///< Two floats.
+    mdlrt_array joints;             ///< Four uint16_t.
+    mdlrt_array weights;            ///< Four floats.
+    mdlrt_array joint_nodes;        ///< Of uint32_t.
+    mdlrt_array inverse_binds;      ///< Of mdlrt_matrix.
+    mdlrt_array submeshes;          ///< Of mdlrt_submesh, from the finest level to the coarsest.
+    mdlrt_array morph_targets;      ///< Of mdlrt_morph_target.
+    int32_t node;                   ///< MDLRT_NONE in Source.
+    int32_t body_group;             ///< MDLRT_NONE in Odyssey.
+    int32_t body_choice;            ///< The value of that body group which shows it.
+    int32_t drawn;                  ///< 0 for one that the game never shows, such as a walkmesh.
+} mdlrt_mesh;
+
+MDLRT_EXPERIMENTAL mdlrt_status mdlrt_model_read_mesh(const mdlrt_model* model, int32_t index, mdlrt_mesh* mesh,
+                                                      size_t size, mdlrt_part** part);
+/// A float for each morph target of that mesh, in the rest pose. `flexes` has a float for each of the first few flex
+/// controllers, and may be NULL. The others are 0.
+MDLRT_EXPERIMENTAL mdlrt_status mdlrt_model_read_morph_weights(const mdlrt_model* model, int32_t mesh,
+                                                               const mdlrt_array* flexes, mdlrt_array* weights,
+                                                               mdlrt_part** part);
+/// An mdlrt_transform for each node, relative to its parent, when no clip plays.
+MDLRT_EXPERIMENTAL mdlrt_status mdlrt_model_read_rest_pose(const mdlrt_model* model, mdlrt_array* pose,
+                                                           mdlrt_part** part);
+
+typedef struct mdlrt_named_material {
+    mdlrt_text name;              ///< In Odyssey, that of the base texture.
+    const mdlrt_material* terms;  ///< At rest.
+    int32_t found;                ///< 0 if its file is missing or damaged, or was not looked for.
+    int32_t drawn;                ///< 0 if it hides the triangles that wear it.
+} mdlrt_named_material;
+
+/// Each mdlrt_named_material that a mesh can wear. Reads them and their textures, unless an instance has.
+MDLRT_EXPERIMENTAL mdlrt_status mdlrt_model_read_materials(const mdlrt_model* model, mdlrt_array* materials,
+                                                           mdlrt_part** part);
+
+/// The first three are relative to the node's parent. The rest are Odyssey's alone.
+enum {
+    MDLRT_TRACK_POSITION = 0,
+    MDLRT_TRACK_ORIENTATION = 1,  ///< On the same side as the key before.
+    MDLRT_TRACK_SCALE = 2,
+    MDLRT_TRACK_ALPHA = 3,  ///< Takes the place of the fourth of mdlrt_material.colour.
+    MDLRT_TRACK_EMISSIVE = 4,
+    MDLRT_TRACK_LIGHT_COLOUR = 5,
+    MDLRT_TRACK_LIGHT_RADIUS = 6,
+    MDLRT_TRACK_LIGHT_MULTIPLIER = 7,
+    MDLRT_TRACK_VERTEX_POSITIONS = 8,  ///< Takes the place of all of mdlrt_mesh.positions.
+    MDLRT_TRACK_VERTEX_UVS = 9,
+};
+
+/// One property of one node through a clip.
+typedef struct mdlrt_track {
+    mdlrt_array keys;  ///< One for each time, or a single one if it never changes. A key is as many floats as fit.
+    int32_t node;
+    int32_t property;  ///< MDLRT_TRACK_...
+} mdlrt_track;
+
+typedef struct mdlrt_bake_options {
+    mdlrt_array parameters;  ///< A float for each of the first few pose parameters. The others have initial values.
+    float rate;              ///< Keys a second. By default 30.
+    uint32_t reserved;
+} mdlrt_bake_options;
+
+typedef struct mdlrt_baked_clip {
+    mdlrt_array times;   ///< Of float: 0, each multiple of 1 / rate, and the clip's duration.
+    mdlrt_array tracks;  ///< Of mdlrt_track. What has none stays at rest.
+    mdlrt_array events;  ///< Of mdlrt_event: the markers.
+    /// For each time, an mdlrt_transform of how far the clip has carried the model, which the tracks leave out. It is
+    /// empty if that is nowhere.
+    mdlrt_array root_motion;
+} mdlrt_baked_clip;
+
+MDLRT_EXPERIMENTAL mdlrt_status mdlrt_model_bake_clip(const mdlrt_model* model, int32_t clip,
+                                                      const mdlrt_bake_options* options, size_t options_size,
+                                                      mdlrt_baked_clip* baked, size_t size, mdlrt_part** part);
+
 // Collision -----------------------------------------------------------------------------------------------------------
 
 // A model reads a collision file when it is first asked for, and keeps it. If there is no such file, as for the other
