@@ -26,6 +26,9 @@ void check_item(mdlrt_draw_list* given, std::int32_t index, const mdlrt_draw_ite
     const DrawItem& expected = list.items[index];
     const Material& material = expected.material;
     CHECK((item.pass == static_cast<int>(expected.pass) && item.distance == expected.distance));
+    CHECK(string_of(item.model_name) == expected.model->name());
+    CHECK(std::tuple{item.node, item.mesh, item.submesh, item.material_index} ==
+          std::tuple{expected.node, expected.mesh, expected.submesh, expected.material_index});
     CHECK(same_bytes({&item.transform, 1, sizeof item.transform}, std::span{&expected.transform, 1}));
     CHECK(same_bytes(item.stream, std::span{list.stream}.subspan(expected.stream.first, expected.stream.count)));
     CHECK(same_bytes(item.palette, std::span{list.palettes}.subspan(expected.palette.first, expected.palette.count)));
@@ -197,6 +200,9 @@ TEST_CASE("a dressed character plays, is drawn and is saved as in C++") {
     twin.override_node(hand, twin_place, {OverrideOptions::Space::world, 0.5F, true});
     ok(mdlrt_instance_set(actor, MDLRT_SETTING_ALPHA, 0, 0.5));
     twin.set_alpha(0.5F);
+    const float amber[] = {1, 0.5F, 0.25F};
+    refuses(mdlrt_instance_tint, {}, actor, amber);
+    twin.set_tint(vec(amber));
     frames();
 
     mdlrt_transform found;
@@ -295,6 +301,48 @@ TEST_CASE("items stay right while a list grows between questions") {
         scene.actor.collect({}, expected);
         check_list(host.list, expected);
     }
+}
+
+TEST_CASE("a replaced material comes back in the draw item, term for term") {
+    Character scene{GENERATE(Format::odyssey, Format::source)};
+    Host host{scene};
+    const auto first_item = [&] {
+        mdlrt_array items;
+        ok(mdlrt_draw_list_clear(host.list));
+        ok(mdlrt_instance_collect(host.instance, nullptr, 0, host.list));
+        ok(mdlrt_draw_list_items(host.list, &items));
+        return elements<mdlrt_draw_item>(items).at(0);
+    };
+    mdlrt_model_info info;
+    ok(mdlrt_model_describe(host.model, &info, sizeof info));
+    const mdlrt_draw_item item = first_item();
+    CHECK(item.model == info.id);
+    const mdlrt_material own = *item.material;
+
+    mdlrt_material other{.colour = {0.1F, 0.2F, 0.3F, 1},
+                         .diffuse = {1, 2, 3},
+                         .ambient = {4, 5, 6},
+                         .emissive = {7, 8, 9},
+                         .glow_tint = {10, 11, 12},
+                         .environment_tint = {13, 14, 15},
+                         .specular = {16, 17, 18},
+                         .specular_exponent = 19,
+                         .uv_transform = {{20, 21, 22}, {23, 24, 25}},
+                         .iris_projection = {{26, 27, 28, 29}, {30, 31, 32, 33}},
+                         .alpha_cutoff = 0.5F,
+                         .shading = MDLRT_SHADING_HALF_LAMBERT,
+                         .blend = MDLRT_BLEND_ADDITIVE,
+                         .glow_mask = MDLRT_MASK_BASE_ALPHA,
+                         .reflection_mask = MDLRT_MASK_NORMAL_ALPHA,
+                         .specular_mask = MDLRT_MASK_TEXTURE,
+                         .colour_mask = MDLRT_MASK_FULL};
+    for (other.flags = 1; other.flags <= MDLRT_MATERIAL_FOG; other.flags *= 2) {
+        refuses(mdlrt_instance_replace_material, {2}, host.instance, item.material_index, &other, sizeof other);
+        CHECK(same_bytes({first_item().material, 1, sizeof other}, std::span{&other, 1}));
+    }
+    CHECK(mdlrt_instance_replace_material(host.instance, 0, &other, sizeof other) == MDLRT_ERROR_INVALID_ARGUMENT);
+    ok(mdlrt_instance_replace_material(host.instance, item.material_index, nullptr, 0));
+    CHECK(same_bytes({first_item().material, 1, sizeof own}, std::span{&own, 1}));
 }
 
 TEST_CASE("a texture's pixels can be read") {

@@ -1,7 +1,10 @@
 // Draw lists, and the textures that they point to.
 #include "handles.hpp"
 
+#include <mdlrt/engine/parts.hpp>
+
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 using namespace mdlrt;
@@ -25,6 +28,7 @@ std::size_t vertex_count_of(const DrawItem& item) {
 
 mdlrt_draw_item item_to_c(const mdlrt_draw_list& handle, std::size_t index) {
     const DrawItem& item = handle.list.items[index];
+    assert(item.model != nullptr);
     return {.batch = item.batch_id,
             .material = &handle.materials[index],
             .indices = item.geometry != nullptr ? stretch_of(item.geometry->indices, item.indices)
@@ -36,7 +40,13 @@ mdlrt_draw_item item_to_c(const mdlrt_draw_list& handle, std::size_t index) {
             .vertex_count = number_of(vertex_count_of(item)),
             .pass = number_of(item.pass),
             .distance = item.distance,
-            .flags = flag_if(item.casts_shadow, MDLRT_ITEM_CASTS_SHADOW)};
+            .flags = flag_if(item.casts_shadow, MDLRT_ITEM_CASTS_SHADOW),
+            .model = id_of(*item.model),
+            .model_name = text_of(item.model->name()),
+            .node = item.node,
+            .mesh = item.mesh,
+            .submesh = item.submesh,
+            .material_index = item.material_index};
 }
 
 /// Converts what has been added since the last time. Earlier items are done again only if an array has moved.
@@ -88,6 +98,21 @@ const Texture& texture_with(const mdlrt_texture* texture, std::int32_t frame, st
 }
 
 }  // namespace
+
+mdlrt_status mdlrt_instance_tint(mdlrt_instance* instance, const float rgb[3]) {
+    return call([&] { instance_of(instance).set_tint(vector_from(rgb, "rgb")); });
+}
+
+mdlrt_status mdlrt_instance_replace_material(mdlrt_instance* instance, int32_t index, const mdlrt_material* material,
+                                             size_t size) {
+    return call([&] {
+        Instance& self = instance_of(instance);
+        if (!instance->material_count) instance->material_count = take(read_materials(*self.model())).size();
+        const std::size_t which = index_below(*instance->material_count, index, "index");
+        if (material == nullptr) return self.replace_material(which, std::nullopt);
+        self.replace_material(which, material_from(read_struct(material, size, "material")));
+    });
+}
 
 mdlrt_status mdlrt_draw_list_create(mdlrt_draw_list** list) {
     return call([&] {

@@ -96,6 +96,7 @@ struct mdlrt_model {
 
 struct mdlrt_instance {
     std::shared_ptr<mdlrt::c::SharedInstance> shared;
+    std::optional<std::size_t> material_count;  ///< Once it has been needed.
 
     // Arrays on their way in and out. They keep their memory, so that a warm frame allocates nothing.
     std::vector<mdlrt::Layer> given_layers;
@@ -124,6 +125,10 @@ namespace mdlrt::c {
 
 inline const Model& model_of(const mdlrt_model* model) {
     return *need(model, "model").model;
+}
+
+inline std::uint64_t id_of(const Model& model) {
+    return reinterpret_cast<std::uintptr_t>(&model);
 }
 
 inline Instance& instance_of(const mdlrt_instance* instance) {

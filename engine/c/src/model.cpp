@@ -118,7 +118,8 @@ mdlrt_status mdlrt_model_describe(const mdlrt_model* model, mdlrt_model_info* in
     return call([&] {
         const Model& self = model_of(model);
         const ModelTables& tables = model->tables.get(self);
-        mdlrt_model_info result{.name = text_of(self.name()),
+        mdlrt_model_info result{.id = id_of(self),
+                                .name = text_of(self.name()),
                                 .nodes = array_of(tables.nodes),
                                 .clips = array_of(tables.clips),
                                 .hooks = array_of(tables.hooks),

@@ -52,6 +52,18 @@ const mdlrt_texture* handle_of(const Texture* texture) {
     return reinterpret_cast<const mdlrt_texture*>(texture);
 }
 
+const Texture* texture_of(const mdlrt_texture* texture) {
+    return reinterpret_cast<const Texture*>(texture);
+}
+
+glm::vec4 four_from(const float (&values)[4], const char* name) {
+    return {vector_from(values, name), finite(values[3], name)};
+}
+
+Mask mask_from(std::int32_t mask) {
+    return static_cast<Mask>(index_below(MDLRT_MASK_TEXTURE + 1, mask, "a mask"));
+}
+
 }  // namespace
 
 mdlrt_transform to_c(const Transform& transform) {
@@ -181,6 +193,47 @@ Camera camera_from(const mdlrt_camera* camera, std::size_t size) {
     require(result.near_plane > 0.0F && result.near_plane < finite(result.far_plane, "far_plane"), "near_plane");
     require(result.width > 0 && result.height > 0, "the viewport");
     return result;
+}
+
+Material material_from(const mdlrt_material& material) {
+    constexpr std::uint32_t every_flag = 2 * MDLRT_MATERIAL_FOG - 1;
+    const Flags flags{material.flags, every_flag};
+    const char* const term = "a term";
+    require(material.base_frame >= 0 && material.normal_frame >= 0, "a frame");
+    return {
+        .base = texture_of(material.base),
+        .lightmap = texture_of(material.lightmap),
+        .normal_map = texture_of(material.normal_map),
+        .environment = texture_of(material.environment),
+        .mask = texture_of(material.mask),
+        .iris = texture_of(material.iris),
+        .base_frame = material.base_frame,
+        .normal_frame = material.normal_frame,
+        .colour = four_from(material.colour, term),
+        .diffuse = vector_from(material.diffuse, term),
+        .ambient = vector_from(material.ambient, term),
+        .emissive = vector_from(material.emissive, term),
+        .glow_tint = vector_from(material.glow_tint, term),
+        .environment_tint = vector_from(material.environment_tint, term),
+        .specular = vector_from(material.specular, term),
+        .specular_exponent = finite(material.specular_exponent, term),
+        .uv_transform = {vector_from(material.uv_transform[0], term), vector_from(material.uv_transform[1], term)},
+        .iris_projection = {four_from(material.iris_projection[0], term), four_from(material.iris_projection[1], term)},
+        .alpha_cutoff = finite(material.alpha_cutoff, term),
+        .shading = static_cast<Shading>(index_below(MDLRT_SHADING_HALF_LAMBERT + 1, material.shading, "shading")),
+        .blend = static_cast<Blend>(index_below(MDLRT_BLEND_ADDITIVE + 1, material.blend, "blend")),
+        .glow = mask_from(material.glow_mask),
+        .reflection = mask_from(material.reflection_mask),
+        .specular_mask = mask_from(material.specular_mask),
+        .tint = mask_from(material.colour_mask),
+        .base_is_opacity = flags.has(MDLRT_MATERIAL_BASE_IS_OPACITY),
+        .opaque_iris = flags.has(MDLRT_MATERIAL_OPAQUE_IRIS),
+        .linear_light = flags.has(MDLRT_MATERIAL_LINEAR_LIGHT),
+        .two_sided = flags.has(MDLRT_MATERIAL_TWO_SIDED),
+        .wireframe = flags.has(MDLRT_MATERIAL_WIREFRAME),
+        .depth_test = flags.has(MDLRT_MATERIAL_DEPTH_TEST),
+        .depth_write = flags.has(MDLRT_MATERIAL_DEPTH_WRITE),
+        .fog = flags.has(MDLRT_MATERIAL_FOG)};
 }
 
 float step_from(float seconds) {

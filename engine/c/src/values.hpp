@@ -43,6 +43,7 @@ glm::vec3 vector_from(const float* xyz, const char* name);
 Transform transform_from(const mdlrt_transform* transform);
 Segment segment_from(const mdlrt_segment* segment);
 Camera camera_from(const mdlrt_camera* camera, std::size_t size);
+Material material_from(const mdlrt_material& material);
 float step_from(float seconds);
 /// The result borrows `given` and `lights`.
 Environment environment_from(const mdlrt_environment& given, std::vector<Light>& lights);

@@ -270,6 +270,7 @@ typedef struct mdlrt_control {
 enum { MDLRT_FORMAT_ODYSSEY = 0, MDLRT_FORMAT_SOURCE = 1 };
 
 typedef struct mdlrt_model_info {
+    uint64_t id;  ///< Handles on one loaded model share it. Once nothing holds that model, another may get it.
     mdlrt_text name;
     mdlrt_array nodes;        ///< Of mdlrt_node.
     mdlrt_array clips;        ///< Of mdlrt_clip: its own, and then those that it inherits.
@@ -631,6 +632,13 @@ typedef struct mdlrt_material {
     uint32_t reserved;
 } mdlrt_material;
 
+/// Multiplies the red, green and blue of all that an instance and its attachments draw, but their flares.
+MDLRT_STABLE mdlrt_status mdlrt_instance_tint(mdlrt_instance* instance, const float rgb[3]);
+/// Draws with these terms in place of one of `mdlrt_model_read_materials`; NULL restores it. Begin with a copy of any
+/// material. The instance keeps its textures alive.
+MDLRT_EXPERIMENTAL mdlrt_status mdlrt_instance_replace_material(mdlrt_instance* instance, int32_t index,
+                                                                const mdlrt_material* material, size_t size);
+
 // Draw lists ----------------------------------------------------------------------------------------------------------
 
 /// A frame to draw, as plain data for any renderer. It keeps alive all that its items point to. An array that one of
@@ -683,6 +691,12 @@ typedef struct mdlrt_draw_item {
     int32_t pass;    ///< MDLRT_PASS_...
     float distance;  ///< From the camera.
     uint32_t flags;  ///< MDLRT_ITEM_...
+    /// What it shows: the mdlrt_model_info.id and the name of the instance's model, or of an attachment's, a referenced
+    /// one or a LOD variant.
+    uint64_t model;
+    mdlrt_text model_name;
+    /// Its place among that model's parts. Particles and flares have only a node, and Source's meshes have none.
+    int32_t node, mesh, submesh, material_index;
 } mdlrt_draw_item;
 
 MDLRT_STABLE mdlrt_status mdlrt_draw_list_create(mdlrt_draw_list** list);
