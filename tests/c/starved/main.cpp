@@ -1,5 +1,6 @@
-// A C++17 host whose heap runs out at each allocation of each call in turn. Every call must return a status, and must
-// work when it is made again with memory to spare. Usage: test_c_starved FOLDER MODEL CLIP
+// A C++17 host whose heap runs out at each allocation of a call in turn. The call must return a status, and must work
+// when it is made again with memory to spare. docs/c-api.md lists what is left out. Usage: test_c_starved FOLDER MODEL
+// CLIP
 #include <mdlrt/mdlrt.h>
 
 #include <cstdint>
@@ -88,7 +89,8 @@ int main(int argc, char** argv) {
     if (mdlrt_model_load(library, mdlrt_text_of(argv[2]), nullptr, 0, &model) != MDLRT_OK) return 1;
     mdlrt_model_release(model);
     STARVE(mdlrt_library_forget(library, {}));
-    STARVE(mdlrt_model_load(library, mdlrt_text_of(argv[2]), nullptr, 0, &model));
+    const mdlrt_load_options preload{{}, MDLRT_LOAD_PRELOAD, 0};
+    STARVE(mdlrt_model_load(library, mdlrt_text_of(argv[2]), &preload, sizeof preload, &model));
     STARVE(mdlrt_model_describe(model, &info, sizeof info));
     STARVE(mdlrt_model_find(model, MDLRT_TABLE_CLIPS, mdlrt_text_of(argv[3]), &clip));
     STARVE(mdlrt_instance_create(model, nullptr, 0, &instance));

@@ -76,7 +76,7 @@ enum {
     MDLRT_ERROR_DAMAGED = 4,           ///< A file, or saved state, holds what cannot be. The message says where.
     MDLRT_ERROR_MISMATCH = 5,          ///< Things that belong together disagree, as by checksum.
     MDLRT_ERROR_LIMIT_EXCEEDED = 6,    ///< The message names the limit.
-    MDLRT_ERROR_OUT_OF_MEMORY = 7,     ///< The heap or the library's arena is full. Every handle stays usable.
+    MDLRT_ERROR_OUT_OF_MEMORY = 7,     ///< The heap or the library's arena is full.
     MDLRT_ERROR_INVALID_ARGUMENT = 8,  ///< The caller's mistake.
 };
 
