@@ -614,7 +614,7 @@ enum {
 typedef struct mdlrt_material {
     const mdlrt_texture* base;  ///< Each texture may be NULL. No base is white.
     const mdlrt_texture* lightmap;
-    const mdlrt_texture* normal_map;   ///< Red runs along +u and green along +v.
+    const mdlrt_texture* normal_map;   ///< Red runs along the tangent, and green along the bitangent.
     const mdlrt_texture* environment;  ///< A cube map by the world-space reflection, or a sphere map.
     const mdlrt_texture* mask;         ///< For MDLRT_MASK_TEXTURE.
     const mdlrt_texture* iris;
@@ -730,7 +730,7 @@ typedef struct mdlrt_geometry {
     mdlrt_array index_buffer;        ///< Of uint16_t. The item's `indices` point into it.
     mdlrt_array positions, normals;  ///< Three floats.
     mdlrt_array uvs, lightmap_uvs;   ///< Two floats.
-    /// Three floats, along +u and along +v. Without `bitangents`, a tangent has a fourth: the sign of normal x tangent.
+    /// Three floats. Without `bitangents`, a tangent has a fourth: the sign of normal x tangent.
     mdlrt_array tangents, bitangents;
     mdlrt_array weights, bones;  ///< A slot is not checked: clamp it to the palette.
     int32_t bone_format;         ///< MDLRT_BONES_...
@@ -773,7 +773,7 @@ typedef struct mdlrt_mesh {
     mdlrt_text name;
     mdlrt_array positions;          ///< Three floats. Each of the next six has as many entries, or none.
     mdlrt_array normals;            ///< Three floats.
-    mdlrt_array tangents;           ///< Four floats: along +u, and then the sign that turns normal x tangent along +v.
+    mdlrt_array tangents;           ///< Four floats: the tangent, and the sign that makes normal x tangent the bitangent.
     mdlrt_array uvs, lightmap_uvs;  ///< Two floats.
     mdlrt_array joints;             ///< Four uint16_t.
     mdlrt_array weights;            ///< Four floats.
