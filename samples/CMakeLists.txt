@@ -4,7 +4,7 @@ endif()
 
 # A folder of code that the programs, and some tests, share. Its headers are included as "folder/name.hpp".
 function(mdlrt_add_sample_library folder)
-    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
     if(NOT sources)
         return()
     endif()
@@ -25,7 +25,8 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 mdlrt_add_sample_library(common mdlrt::engine)
 
-file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+# Each folder within convert/ serves one command, and is built with it.
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp cli/*/*.cpp convert/*/*.cpp)
 add_executable(mdlrt ${cli_sources})
 mdlrt_compile_options(mdlrt)
 target_compile_definitions(mdlrt PRIVATE MDLRT_VERSION="${PROJECT_VERSION}")
