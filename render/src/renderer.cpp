@@ -25,6 +25,8 @@ public:
         return stats;
     }
 
+    DrawOptions options;
+
 private:
     DrawStats draw_items(const Camera& camera, std::span<const DrawList* const> lists) {
         const render::HostState borrowed{gl_};
@@ -56,6 +58,10 @@ Renderer::Renderer(std::unique_ptr<State> state) noexcept : state_(std::move(sta
 Renderer::Renderer(Renderer&& other) noexcept = default;
 Renderer& Renderer::operator=(Renderer&& other) noexcept = default;
 Renderer::~Renderer() = default;
+
+void Renderer::set_options(const DrawOptions& options) noexcept {
+    state_->options = options;
+}
 
 Result<DrawStats> Renderer::draw(const Camera& camera, const DrawList& list) {
     const DrawList* const only[]{&list};
