@@ -44,6 +44,8 @@ void DrawList::clear() noexcept {
     stream.clear();
     lights.clear();
     sources.clear();
+    ambient_cubes.clear();
+    wrinkles.clear();
 }
 
 /// A counting sort by pass, which keeps the order within each, and then a sort of the translucent pass alone.

@@ -4,6 +4,7 @@
 
 #include "playback/clip_cache.hpp"
 
+#include <mdlrt/engine/material_info.hpp>
 #include <mdlrt/engine/parts.hpp>
 #include <mdlrt/internal/budget.hpp>
 
@@ -48,6 +49,8 @@ struct PartReaders {
     std::vector<MaterialData> (*materials)(const Model& model);
     std::vector<Transform> (*local_rest_pose)(const Model& model);
     std::unique_ptr<ClipReader> (*clip)(const Model& model, std::size_t clip, std::span<const float> parameters);
+    /// Null if the format has nothing to tell but their names.
+    std::vector<MaterialInfo> (*material_info)(const Model& model) = nullptr;
 };
 
 /// Appends `value_at(index)` for each index below `count`, once `bytes` has paid for them.

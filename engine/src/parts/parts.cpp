@@ -77,6 +77,17 @@ Result<std::vector<MaterialData>> read_materials(const Model& model) {
     return on_demand(model, [&] { return readers_of(model).materials(model); });
 }
 
+Result<std::vector<MaterialInfo>> describe_materials(const Model& model) {
+    return on_demand(model, [&] {
+        const detail::PartReaders& readers = readers_of(model);
+        if (readers.material_info != nullptr) return readers.material_info(model);
+        std::vector<MaterialInfo> named;
+        for (const MaterialData& material : readers.materials(model))
+            named.emplace_back().name = material.name;
+        return named;
+    });
+}
+
 Result<std::vector<Transform>> local_rest_pose(const Model& model) {
     return on_demand(model, [&] {
         std::vector<Transform> pose = readers_of(model).local_rest_pose(model);

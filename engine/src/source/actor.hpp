@@ -76,6 +76,9 @@ public:
     std::span<const float> flexes() const noexcept override { return drawer_.flexes(); }
     std::span<const float> flex_weights() override { return drawer_.flex_weights(pose()); }
     void set_eye_target(const std::optional<glm::vec3>& world) noexcept override { drawer_.set_eye_target(world); }
+    void set_game_value(std::string_view proxy, const std::optional<glm::vec3>& value) override {
+        drawer_.set_game_value(proxy, value);
+    }
 
 private:
     const Header& header() const noexcept { return model_.image().header(); }

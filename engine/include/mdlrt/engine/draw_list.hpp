@@ -88,6 +88,11 @@ struct DrawItem {
     int mesh = -1;
     int submesh = -1;
     int material_index = -1;  ///< Into `read_materials`, even if the host has replaced that material.
+
+    int fourth_light = -1;       ///< Into `DrawList::lights`, or -1. Only a Source instance has one.
+    int ambient_cube = -1;       ///< Into `DrawList::ambient_cubes`, or -1. Takes the place of the scene's ambient.
+    glm::vec3 eye_centre{0.0F};  ///< In world space, for a material with an iris.
+    bool shadow_only = false;    ///< It casts a shadow, and is not drawn. Never so unless `DrawList::shadow` is set.
 };
 
 struct Fog {
@@ -97,6 +102,13 @@ struct Fog {
     float start = 0.0F;
     float end = 100.0F;
     float density = 0.02F;
+};
+
+/// The one light that casts shadows: from each item that `casts_shadow`, on all that is drawn.
+struct ShadowLight {
+    glm::vec3 to_light{0.36F, 0.48F, 0.8F};  ///< A unit vector, for a light that has no `position`.
+    std::optional<glm::vec3> position;
+    float darkness = 0.5F;  ///< The share of its colour that a pixel in shadow loses.
 };
 
 struct DrawList {
@@ -111,6 +123,14 @@ struct DrawList {
     std::vector<StreamVertex> stream;
     std::vector<Light> lights;
     std::vector<std::shared_ptr<const void>> sources;
+
+    /// The host's to set, before it collects; `clear` leaves it. Setting it asks for shadows, and for the items that
+    /// are `shadow_only`.
+    std::optional<ShadowLight> shadow;
+    std::vector<AmbientCube> ambient_cubes;
+    /// The wrinkle weight, from -1 to 1, of the vertex of `stream` that has the same index. It may stop short; the
+    /// weight is 0 beyond its end, and in an item with no stream.
+    std::vector<float> wrinkles;
 
     void clear() noexcept;
     /// Fills `order` with the indices of `items` in the order to draw them: by pass, and otherwise as they were added.

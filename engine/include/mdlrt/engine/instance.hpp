@@ -99,7 +99,8 @@ public:
     bool remove_layer(LayerId id, bool fade = true) noexcept;
     bool seek_layer(LayerId id, float seconds) noexcept;
 
-    /// Seconds that have been advanced. It drives Source's autoplay and real-time sequences, and Odyssey's flipbooks.
+    /// Seconds that have been advanced. It drives Source's autoplay, real-time sequences and material proxies, and
+    /// Odyssey's flipbooks.
     [[nodiscard]] double clock() const noexcept;
     /// Sets the attachments' clocks too. Ignores a time that is not finite.
     void set_clock(double seconds) noexcept;
@@ -161,6 +162,7 @@ public:
     /// Draws with these terms in place of one of `read_materials`; empty restores it. The two calls above leave it
     /// alone, but it takes the tint and the alpha, a node's too. Odyssey's LOD variants match it by the node's name.
     /// The instance keeps alive each of its textures that a `TextureRef` owns; any other must outlast its use.
+    /// It copies `Material::extra`.
     void replace_material(std::size_t material, const std::optional<Material>& terms);
     /// Odyssey: hides what the node itself draws, not its children. Ignores an index out of range, as does the next.
     void set_node_visible(std::size_t node, bool visible) noexcept;

@@ -5,7 +5,8 @@
 ///     light  = emissive + ambient x (scene ambient + ambient lights) + diffuse x (sun + point lights)
 ///     rgb    = mix(albedo x light, albedo x glow_tint, glow) + environment x environment_tint x reflection + specular
 ///
-/// A lightmap takes the place of the scene's ambient light and sun.
+/// A lightmap takes the place of the scene's ambient light and sun. extra_terms.hpp has the whole sum, with the terms
+/// that `extra` adds.
 #pragma once
 
 #include <mdlrt/loader/texture.hpp>
@@ -14,6 +15,8 @@
 #include <glm/vec4.hpp>
 
 namespace mdlrt {
+
+struct ExtraTerms;
 
 enum class Blend : std::uint8_t {
     opaque,
@@ -62,6 +65,9 @@ struct Material {
     bool depth_test = true;
     bool depth_write = true;
     bool fog = true;
+    /// The material's file, or the texture that gives it its colour, could not be had, and a plain grey stands in.
+    bool missing = false;
+    const ExtraTerms* extra = nullptr;  ///< May be null. Borrowed as the textures are, and unchanged while it is.
 };
 
 }  // namespace mdlrt

@@ -28,6 +28,7 @@ public:
     /// Each flex controller as it was set. One that a bone drives is overruled by the pose.
     [[nodiscard]] std::span<const float> flexes() const noexcept { return state_.controllers; }
     void set_eye_target(const std::optional<glm::vec3>& world) noexcept { state_.eye_target = world; }
+    void set_game_value(std::string_view /*proxy*/, const std::optional<glm::vec3>& /*value*/) {}
 
     /// One for each of the header's flex weights, after the rules and before the lids. Valid until the next call that
     /// is not const. Never allocates, unless it warns of a bad rule.

@@ -41,6 +41,7 @@ struct Texture : std::enable_shared_from_this<Texture> {
     /// Not 0: the host's own texture (for `Renderer`, a GL name; a cube map if `faces` is 6), used in place of
     /// `pixels`.
     std::uintptr_t host_handle = 0;
+    bool has_alpha = true;  ///< False if its file says that its alpha means nothing, as a VTF may.
 
     /// Arguments are clamped to what exists. The bytes are empty if `pixels` is too short to hold them.
     [[nodiscard]] Surface surface(int frame, int face, int level) const noexcept;

@@ -95,6 +95,11 @@ public:
     /// The nearest of `Model::collision`'s solids, as posed, that a segment in world space enters or starts inside.
     /// The hit's `element` is the solid, and its `node` the solid's bone. Reads the .phy if nothing has yet.
     [[nodiscard]] virtual std::optional<Hit> intersect_solids(const Segment& segment) const = 0;
+
+    /// Gives the result of the material proxies of that name, which would read the game's state: "BurnLevel" or
+    /// "ItemTintColor", say, or one that the library does not know. A proxy that gives one number takes the first.
+    /// Empty restores the value at rest. Ignores a value that is not finite. The proxies' time is `Instance::clock`.
+    virtual void set_game_value(std::string_view proxy, const std::optional<glm::vec3>& value) = 0;
 };
 
 }  // namespace mdlrt::source

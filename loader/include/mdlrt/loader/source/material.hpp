@@ -4,6 +4,7 @@
 
 #include <mdlrt/loader/options.hpp>
 #include <mdlrt/loader/provider.hpp>
+#include <mdlrt/loader/source/key_values.hpp>
 
 #include <glm/mat3x3.hpp>
 #include <glm/vec3.hpp>
@@ -17,6 +18,7 @@ struct Vmt {
     std::string origin;  ///< The file it came from.
     std::string shader;  ///< In lower case, without a mod's `sdk_`: "vertexlitgeneric". Empty if the file has none.
     std::map<std::string, std::string, std::less<>> parameters;
+    std::vector<KeyValues> proxies;  ///< The blocks within `Proxies`, in file order.
 
     [[nodiscard]] bool has(std::string_view name) const noexcept;
     /// The number that the value begins with, which is 0 for a word.
