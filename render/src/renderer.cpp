@@ -59,8 +59,8 @@ Renderer::Renderer(Renderer&& other) noexcept = default;
 Renderer& Renderer::operator=(Renderer&& other) noexcept = default;
 Renderer::~Renderer() = default;
 
-void Renderer::set_options(const DrawOptions& options) noexcept {
-    state_->options = options;
+void Renderer::set_options(DrawOptions options) noexcept {
+    state_->options = std::move(options);
 }
 
 Result<DrawStats> Renderer::draw(const Camera& camera, const DrawList& list) {

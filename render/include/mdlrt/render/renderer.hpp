@@ -7,8 +7,6 @@
 #include <mdlrt/engine/camera.hpp>
 #include <mdlrt/engine/draw_list.hpp>
 
-#include <optional>
-
 namespace mdlrt {
 
 /// What meshes are coloured by. All but `shaded` are for inspecting a model: they draw each mesh opaque, without its
@@ -17,20 +15,7 @@ enum class SurfaceView : std::uint8_t {
     shaded,
     uv,            ///< A chequer of 16 squares to the texture's side, in which red grows with u and green with v.
     normal_map,    ///< The normal map's texels as stored; a mesh that is drawn without one is flat, (0.5, 0.5, 1).
-    bone_weights,  ///< A hue for each slot of the palette, mixed by the weights. A rigid mesh is grey.
-};
-
-/// Shadows from one light, cast by the items that have `casts_shadow`.
-struct Shadows {
-    /// A box round the casters, in world space. The smaller it is, the sharper the shadows; what lies outside may cast
-    /// none. Shadows fall beyond it too.
-    Bounds casters;
-    /// Where the light is, which should be outside `casters`. Without a position it is the list's sun.
-    std::optional<glm::vec3> light_position;
-    float darkness = 0.5F;  ///< From 0 for no shadow to 1 for black.
-    /// Shadows fade to nothing at this distance from the middle of `casters`. With 0 they never fade.
-    float reach = 0.0F;
-    int resolution = 1024;  ///< The shadow map's side in texels, which is kept within what the driver allows.
+    bone_weights,  ///< A colour for each slot of the palette, mixed by the weights.
 };
 
 struct DrawOptions {
@@ -38,7 +23,11 @@ struct DrawOptions {
     /// hold both. It needs a draw buffer that is sRGB, such as `GL_SRGB8_ALPHA8`, and does nothing in any other.
     bool linear_blending = false;
     SurfaceView view = SurfaceView::shaded;
-    std::optional<Shadows> shadows;
+    /// For `SurfaceView::bone_weights`: the colour of a slot of the item's palette or, for slot -1, of an item that has
+    /// none. It is called during `draw`, and must not throw. If it is empty, each slot has a hue and the rest is grey.
+    std::function<glm::vec3(const DrawItem& item, int slot)> bone_colour;
+    /// The side in texels of the map that `DrawList::shadow` is drawn with. It is kept within what the driver allows.
+    int shadow_resolution = 1024;
 };
 
 struct DrawStats {
@@ -66,11 +55,11 @@ public:
     /// whose ranges leave their arrays is skipped. Fails only if memory runs out or the driver refuses a shader.
     Result<DrawStats> draw(const Camera& camera, const DrawList& list);
     /// Likewise for lists that several threads have filled: draws them as one frame, as if they were joined end to end.
-    /// The ambient light, the sun and the fog are those of the first. Fails if one is null.
+    /// The ambient light, the sun, the fog and the shadows' light are those of the first. Fails if one is null.
     Result<DrawStats> draw_lists(const Camera& camera, std::span<const DrawList* const> lists);
 
     /// Applies to every later `draw`. Makes no GL call, so it may be called for each frame.
-    void set_options(const DrawOptions& options) noexcept;
+    void set_options(DrawOptions options) noexcept;
 
 private:
     class State;
