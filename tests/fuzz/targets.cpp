@@ -10,6 +10,7 @@
 #include "support/source_shapes.hpp"
 #include "support/texture_files.hpp"
 
+#include <mdlrt/engine/odyssey/appearance.hpp>
 #include <mdlrt/engine/odyssey/walkmesh.hpp>
 #include <mdlrt/loader/odyssey/area.hpp>
 #include <mdlrt/loader/odyssey/image.hpp>
@@ -86,6 +87,19 @@ void area_and_lip(Input input) {
     (void)odyssey::load_lip(file);
 }
 
+/// As the table of both bodies and heads.
+void two_da(Input input) {
+    const auto read =
+        odyssey::Table::load(MemoryResource{"fuzz", std::as_bytes(std::span{input.data(), input.size()})});
+    if (!read) return;
+    const odyssey::Tables tables{*read, *read};
+    (void)read->find_row("a");
+    for (std::size_t row = 0; row <= read->row_count(); ++row) {
+        const auto creature = resolve_creature(tables, game_of(tables), row, {}, [](std::string_view) { return true; });
+        if (creature && (creature->body.empty() || creature->body.size() > odyssey::Table::longest_cell)) std::abort();
+    }
+}
+
 void key_values(Input input) {
     // Under two names, so that an input can include itself or take itself as its base.
     MemoryFiles files;
@@ -155,6 +169,7 @@ constexpr FuzzTarget table[] = {
     {"phy", phy},
     {"walkmesh", walkmesh},
     {"area_and_lip", area_and_lip},
+    {"2da", two_da},
     {"key_values", key_values},
     {"txi", txi},
     {"vmt", vmt},

@@ -119,6 +119,10 @@ void add_text(Seeds& seeds) {
                                         "doorhookcount 1\na d 0 0 0 0 1 0 0 0\ndonelayout\n")});
     seeds.add("area_and_lip", {bytes_of("a 1\n  b\nb 0\n")});
     seeds.add("area_and_lip", {joined({bytes_of("LIP V1.0"), Bytes(4), little_endian(2, 4), Bytes(10)})});
+    seeds.add("2da",
+              {bytes_of("2DA V2.0\nDEFAULT: 0\nlabel modeltype modela normalhead head\n0 \"a b\" B c 0x0 ****\n")});
+    seeds.add("2da", {joined({bytes_of("2DA V2.b\nlabel\trace\t"), Bytes(1), little_endian(1, 4), bytes_of("0\t"),
+                              Bytes(6), bytes_of("a"), Bytes(1)})});
     seeds.add("key_values", {bytes_of("#base b\n#include \"a\"\nroot { key \"value\" [$WIN32] // note\n in { } }")});
     seeds.add("vmt", {bytes_of("patch { include b insert { $color \"{1 2 3}\" } replace { $basetexture c } }")});
     seeds.add("vmt", {bytes_of("Eyes { \">=dx90\" { ldr?$alpha .5 } $t \"center 0 0 scale 1 1 rotate 9\" }")});
@@ -143,7 +147,8 @@ void add_real_file(Seeds& seeds, const fs::path& path) {
         {".txi", "txi"},          {".vmt", "vmt"},          {".erf", "erf"},          {".mod", "erf"},
         {".rim", "rim"},          {".bif", "bif"},          {".vpk", "vpk"},          {".gma", "gma"},
         {".lyt", "area_and_lip"}, {".vis", "area_and_lip"}, {".lip", "area_and_lip"}, {".txt", "key_values"},
-        {".phy", "phy"},          {".wok", "walkmesh"},     {".pwk", "walkmesh"},     {".dwk", "walkmesh"}};
+        {".phy", "phy"},          {".wok", "walkmesh"},     {".pwk", "walkmesh"},     {".dwk", "walkmesh"},
+        {".2da", "2da"}};
     const Bytes bytes = small_file(open_file(path));
     if (bytes.empty()) return;
     const std::string extension = fold_case(path_to_utf8(path.extension()));

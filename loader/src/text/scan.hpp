@@ -28,6 +28,8 @@ public:
     bool next();
     /// Empty past the last word. No format needs more than the first few.
     std::string_view word(std::size_t index) const { return index < words_.size() ? words_[index] : ""; }
+    /// All of this line, without its end.
+    std::string_view whole() const { return current_; }
     int line() const { return line_; }
     /// An error that points at a word of this line, or just past the line's end.
     Error error(std::size_t index, std::string message) const;

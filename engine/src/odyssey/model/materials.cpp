@@ -76,6 +76,8 @@ Materials::Materials(const NodeTable& nodes, TextureFinder finder) {
         MeshMaterial& textures = meshes.emplace_back();
         if (!is_drawn(*mesh)) continue;
         textures.set = finder.find_set(mesh->texture.get(), name);
+        // KotOR 2 spares this one texture, so that Bao-Dur's arm glows whatever he wears.
+        textures.keeps_set = nodes.image().game() == Game::k2 && same_name(mesh->texture.get(), "p_baodur_arm");
         if (mesh->lightmapped != 0) textures.lightmap = finder.find(mesh->lightmap.get(), name);
         lightmapped = lightmapped || textures.lightmap;
     }

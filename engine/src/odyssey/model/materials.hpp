@@ -48,6 +48,7 @@ private:
 struct MeshMaterial {
     TextureSet set;
     SharedTexture lightmap;
+    bool keeps_set = false;  ///< An instance's texture by name does not replace it.
 };
 
 struct Materials {

@@ -69,7 +69,7 @@ Material shade(const Mesh& mesh, const MeshMaterial& textures, std::span<const f
     static const Txi plain;
     const NodeType type = mesh.record->node.type;
     const bool blade = type == NodeType::saber;
-    const TextureSet& set = overrides.textures != nullptr ? *overrides.textures : textures.set;
+    const TextureSet& set = overrides.textures != nullptr && !textures.keeps_set ? *overrides.textures : textures.set;
     const Txi& txi = set.base ? set.base->txi : plain;
     const float* const glow = &values[value_slot(type, controller::self_illumination)];
 

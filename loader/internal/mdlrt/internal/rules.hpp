@@ -72,6 +72,8 @@ enum class Rule {
     text_position_keys,
     text_bad_supermodel,
 
+    table_row,
+    missing_head,
     missing_room,
     layout_count,
     layout_row,
@@ -315,7 +317,14 @@ inline constexpr RuleInfo rules[] = {
      "Inherited clips may not bind, which leaves the model in a T-pose",
      "Check the supermodel by itself, and mend or replace it"},
 
-    // Odyssey: areas and lips
+    // Odyssey: tables, areas and lips
+    {Rule::table_row, "table-row", RuleInfo::warning,
+     "A row of a text 2DA has more cells than there are columns, or fewer and no default",
+     "The game may read the row's cells under the wrong columns",
+     "Write `****` for an empty cell, and put one that has spaces in double quotes"},
+    {Rule::missing_head, "missing-head", RuleInfo::warning, "A creature's head cannot be had or hung, and is left out",
+     "The game may show the creature without a head, or crash",
+     "Ship `heads.2da` and the head's model, and give the body a node called `headhook`"},
     {Rule::missing_room, "missing-room", RuleInfo::warning, "A room of a layout cannot be loaded, and is left out",
      "The game may crash as it loads the area",
      "Ship the room's model or correct its name; if it is a stock file, give the game with `--game`"},

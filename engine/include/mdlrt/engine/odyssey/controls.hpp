@@ -42,7 +42,7 @@ public:
     [[nodiscard]] virtual Result<void> set_add_in(const std::optional<ModelRef>& model) = 0;
 
     /// Replace every mesh's base texture (with the shading that its TXI asks for), or environment map, by resource
-    /// name. An empty name restores the model's own.
+    /// name. An empty name restores the model's own. As in KotOR 2, its meshes textured `P_BaoDur_Arm` keep that.
     [[nodiscard]] virtual Result<void> replace_texture(std::string_view name) = 0;
     [[nodiscard]] virtual Result<void> replace_environment_map(std::string_view name) = 0;
 
