@@ -44,6 +44,7 @@ void DrawList::clear() noexcept {
     stream.clear();
     lights.clear();
     sources.clear();
+    shadow_bounds = {};
     ambient_cubes.clear();
     wrinkles.clear();
 }

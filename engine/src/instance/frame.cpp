@@ -75,6 +75,10 @@ void InstanceState::collect(const Camera& camera, DrawList& list, float carrier_
     if (!replaced_materials.empty()) replaced_materials.keep_alive(list);
     const std::size_t first_item = list.items.size();
     lod = actor->collect(camera, light_choice.append(list), list);
+    const auto casts = [](const DrawItem& item) { return item.casts_shadow; };
+    if (const auto own = std::span{list.items}.subspan(first_item);
+        list.shadow && std::any_of(own.begin(), own.end(), casts))
+        list.shadow_bounds.add(actor->bounds());
     for (const Attachment& attachment : attachments)
         attachment.state().collect(camera, list, alpha);
     if (tint != glm::vec3{1.0F}) apply_tint(tint, std::span{list.items}.subspan(first_item));

@@ -109,6 +109,8 @@ struct ShadowLight {
     glm::vec3 to_light{0.36F, 0.48F, 0.8F};  ///< A unit vector, for a light that has no `position`.
     std::optional<glm::vec3> position;
     float darkness = 0.5F;  ///< The share of its colour that a pixel in shadow loses.
+    /// Shadows fade to nothing at this distance from the middle of `DrawList::shadow_bounds`; with 0, they never do.
+    float reach = 0.0F;
 };
 
 struct DrawList {
@@ -127,6 +129,9 @@ struct DrawList {
     /// The host's to set, before it collects; `clear` leaves it. Setting it asks for shadows, and for the items that
     /// are `shadow_only`.
     std::optional<ShadowLight> shadow;
+    /// A box in world space around the instances that cast. `collect` grows it while `shadow` is set, and `clear`
+    /// empties it. A host adds its own casters to it, or shrinks it for sharper shadows.
+    Bounds shadow_bounds;
     std::vector<AmbientCube> ambient_cubes;
     /// The wrinkle weight, from -1 to 1, of the vertex of `stream` that has the same index. It may stop short; the
     /// weight is 0 beyond its end, and in an item with no stream.
