@@ -56,6 +56,12 @@ LodDistances Actor::default_lod_distances() const noexcept {
     return {middle * size, lowest * size};
 }
 
+// A cutscene's clip leaves the instance at the area's origin, and moves the body below it.
+glm::vec3 Actor::standpoint() const noexcept {
+    const std::optional<std::size_t> mover = add_in_ ? model_.find_node("cutscenedummy") : std::nullopt;
+    return mover ? world() * pose()[*mover].position : world().position;
+}
+
 Actor::Level& Actor::choose_level(float distance) noexcept {
     const int by_distance = distance > lod_distances_.lowest ? 2 : distance > lod_distances_.middle ? 1 : 0;
     std::size_t index = levels_.size() - 1;
@@ -72,7 +78,7 @@ Actor::Level& Actor::choose_level(float distance) noexcept {
 }
 
 int Actor::collect(const Camera& camera, Range lights, DrawList& list) {
-    const float distance = glm::distance(camera.position, world().position);
+    const float distance = glm::distance(camera.position, standpoint());
     Level& level = choose_level(distance);
     detail::keep_alive(model_, list);
     if (drawn_ != 0) detail::keep_alive(*level.model, list);
@@ -90,11 +96,21 @@ int Actor::collect(const Camera& camera, Range lights, DrawList& list) {
                                       .model = level.model,
                                       .materials = instance_.materials_if_replaced()};
     const auto base_meshes = context.materials != nullptr ? model_.mesh_set().meshes : std::span<const Mesh>{};
-    level.drawer.collect(level.posed(),
-                         {context, level.poser.base_nodes(), replaced_.textures.get(), instance_.layers.clock(),
-                          model_.image().header().affected_by_fog != 0, room_ ? Pass::rooms : Pass::models, distance,
-                          base_meshes},
-                         list);
+    const DrawContext drawing{context,
+                              level.poser.base_nodes(),
+                              replaced_.textures.get(),
+                              instance_.layers.clock(),
+                              model_.image().header().affected_by_fog != 0,
+                              room_ ? Pass::rooms : Pass::models,
+                              distance,
+                              base_meshes};
+    const std::size_t first_mesh = list.items.size();
+    level.drawer.collect(level.posed(), drawing, list);
+    if (list.shadow && drawing.may_cast()) level.model->hidden_casters().collect(level.poser.pose(), drawing, list);
+    if (list.shadow && room_) {
+        for (DrawItem& item : std::span{list.items}.subspan(first_mesh))
+            item.casts_shadow = false;
+    }
 
     references_.collect(camera, instance_, list);
     if (particles_) particles_->collect(instance_, camera, list);
@@ -112,7 +128,10 @@ int Actor::collect(const Camera& camera, Range lights, DrawList& list) {
 }
 
 detail::LightChoice::Subject Actor::light_subject() const noexcept {
-    if (!room_) return {{world().position, world().position}};
+    if (!room_) {
+        const glm::vec3 point = standpoint();
+        return {{point, point}};
+    }
     return {.place = world() * model_.mesh_set().rest_bounds, .has_baked_light = true};
 }
 

@@ -90,6 +90,8 @@ private:
 
     const Poser& base() const noexcept { return levels_.front().poser; }
     const Transform& world() const noexcept { return instance_.world; }
+    /// Where it counts as being, for its lights and its levels of detail.
+    glm::vec3 standpoint() const noexcept;
     LodDistances default_lod_distances() const noexcept;
     Level& choose_level(float distance) noexcept;
     void transfer_replacements(detail::StateStream& stream);

@@ -73,6 +73,10 @@ Result<void> Actor::set_add_in(const std::optional<ModelRef>& model) {
     return detail::guarded(model_.origin(), [&]() -> Result<void> {
         if (model && linked(&**model) == nullptr)
             throw Error{ErrorCode::invalid_argument, {}, fmt::format("{} is not an Odyssey model", (*model)->name())};
+        const auto model_of = [](const std::optional<ModelRef>& handle) { return handle ? &**handle : nullptr; };
+        for_heads([&](Controls& head) {
+            if (model_of(static_cast<Actor&>(head).add_in_) == model_of(add_in_)) detail::take(head.set_add_in(model));
+        });
         add_in_ = model;
         instance_.trim_clips(0);  // Spare clips would keep the old add-in alive.
         return {};

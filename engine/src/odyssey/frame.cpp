@@ -154,7 +154,7 @@ void Actor::show(Level& level) noexcept {
 
 std::uint32_t Actor::animation_depth() const noexcept {
     if (!focus_ || !last_world_) return any_depth;
-    const glm::vec3 gap = world().position - *focus_;
+    const glm::vec3 gap = standpoint() - *focus_;
     const float distance = std::max(std::abs(gap.x), std::abs(gap.y));
     const LodDistances limits = default_lod_distances();
     if (distance > limits.lowest) return deepest_animated_when_far;

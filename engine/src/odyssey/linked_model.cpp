@@ -46,6 +46,7 @@ MemoryUse LinkedModel::memory_use() const noexcept {
     if (const Skeleton* const built = skeleton_.peek()) use.drawing += built->bytes();
     if (const Materials* const built = materials_.peek()) use.drawing += detail::bytes_of(built->meshes);
     if (const DrawData* const built = draw_data_.peek()) use.drawing += built->bytes();
+    if (const HiddenCasters* const built = hidden_casters_.peek()) use.drawing += built->bytes();
     if (const auto* const slots = bound_clips_.peek()) {
         for (const detail::Lazy<BoundClip>& slot : *slots)
             use.clips += slot.peek() != nullptr ? slot.peek()->bytes() : 0;

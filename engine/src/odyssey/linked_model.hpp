@@ -6,7 +6,7 @@
 #include "library/model_parts.hpp"
 #include "odyssey/animation/bound_clip.hpp"
 #include "odyssey/collision/walkmeshes.hpp"
-#include "odyssey/draw/draw_data.hpp"
+#include "odyssey/draw/hidden_casters.hpp"
 
 #include <mdlrt/engine/odyssey/model.hpp>
 
@@ -66,12 +66,15 @@ public:
     TextureFinder texture_finder() const { return {files(), warner()}; }
 
     const NodeTable& node_table() const noexcept { return nodes_; }
-    // Each of these four is built on first use.
+    // Each of these five is built on first use.
     const Skeleton& skeleton() const {
         return skeleton_.get([&] { return Skeleton{nodes_, warner()}; });
     }
     const Meshes& mesh_set() const {
         return mesh_set_.get([&] { return Meshes{nodes_, skeleton()}; });
+    }
+    const HiddenCasters& hidden_casters() const {
+        return hidden_casters_.get([&] { return HiddenCasters{nodes_, mesh_set()}; });
     }
     /// Reads the textures, as does the next.
     const Materials& materials() const {
@@ -124,6 +127,7 @@ private:
     detail::Lazy<Meshes> mesh_set_;
     detail::Lazy<Materials> materials_;
     detail::Lazy<DrawData> draw_data_;
+    detail::Lazy<HiddenCasters> hidden_casters_;
     detail::Lazy<std::vector<detail::Lazy<BoundClip>>> bound_clips_;  ///< By index into `clips_`.
 
     // Clips that another model found, such as an add-in. They go when that model has gone.

@@ -181,6 +181,7 @@ const detail::PartReaders part_readers{
     .clip = [](const mdlrt::Model& model, std::size_t clip,
                std::span<const float>) -> std::unique_ptr<detail::ClipReader> {
         return std::make_unique<AnimationReader>(*linked(&model), linked(&model)->source_of(clip));
-    }};
+    },
+    .material_info = material_info};
 
 }  // namespace mdlrt::odyssey::runtime

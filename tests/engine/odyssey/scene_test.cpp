@@ -74,8 +74,10 @@ TEST_CASE_METHOD(Shaded, "The base texture's TXI sets the shading") {
         CHECK(material.reflection == (present ? Mask::inverse_base_alpha : Mask::off));
         CHECK(log.has("missing-texture") == !present);
     }
-    SECTION("water") {
-        CHECK(with_txi("bumpyshinytexture chrome\nwateralpha 0.25").colour.a == 0.25F);
+    SECTION("water needs a bump map, and shows its base only if its reflection is missing") {
+        const bool tangents = GENERATE(false, true);
+        CHECK(with_txi("bumpyshinytexture chrome\nbumpmaptexture waves\nwateralpha 0.25", tangents).colour ==
+              glm::vec4{1, 1, 1, tangents ? 0.25F : 1.0F});
     }
     SECTION("a bump map needs tangents") {
         const bool tangents = GENERATE(false, true);
@@ -111,7 +113,7 @@ TEST_CASE_METHOD(Scene, "A missing texture is one warning, and a neutral grey") 
     Instance first{model}, second{model};
     CHECK(log.warnings.size() == 1);
     CHECK(log.has("missing-texture"));
-    CHECK(material_of(first).base == nullptr);
+    CHECK((material_of(first).base == nullptr && material_of(first).missing));
     CHECK(material_of(first).colour == glm::vec4{0.7F, 0.7F, 0.7F, 1});
 }
 

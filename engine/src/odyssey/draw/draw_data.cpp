@@ -34,7 +34,7 @@ void add_geometry(const Image& image, const Geometry& geometry, Part& part) {
     part.item.layout = mesh.layout;
     part.item.vertex_count = mesh.record->vertex_count;
     part.item.indices = mesh.indices;
-    part.item.casts_shadow = mesh.record->shadow != 0 && part.kind != Part::Kind::skin;
+    part.item.casts_shadow = casts_shadow(image, *mesh.record);
 
     part.drifts = UvDrift::moves(*mesh.record);
     if (const auto* const dangly = image.fields<DanglyFields>(*mesh.record))

@@ -7,23 +7,12 @@
 namespace mdlrt::odyssey::runtime {
 namespace {
 
-/// The game draws nothing fainter.
-constexpr float least_alpha = 0.001F;
 /// More than any character has, in 8 kB.
 constexpr std::size_t most_nodes_on_stack = 256;
 
-std::size_t base_node_of(std::size_t node, const DrawContext& context) noexcept {
-    return context.base_nodes.empty() ? node : context.base_nodes[node];
-}
-
-bool is_hidden(std::size_t node, const DrawContext& context) noexcept {
-    const std::size_t base_node = base_node_of(node, context);
-    return context.hidden != nullptr && base_node < context.hidden->size() && (*context.hidden)[base_node];
-}
-
 /// Gives the item the host's material for its node, if there is one. `values` are the node's.
 void take_replacement(std::span<const float> values, const DrawContext& context, DrawItem& item) noexcept {
-    const std::size_t base_node = base_node_of(static_cast<std::size_t>(item.node), context);
+    const std::size_t base_node = context.base_node_of(static_cast<std::size_t>(item.node));
     const auto mesh = std::ranges::lower_bound(context.base_meshes, base_node, {}, &Mesh::node);
     if (mesh == context.base_meshes.end() || mesh->node != base_node) return;
     const Material* const terms = context.materials->find(static_cast<std::size_t>(mesh - context.base_meshes.begin()));
@@ -140,7 +129,7 @@ void MeshDrawer::append_parts(const PosedNodes& posed, std::span<const Transform
         ++index;
         const bool simulated = next_simulation != simulations_.end() && next_simulation->part == &part;
         const Simulation* const simulation = simulated ? &*next_simulation++ : nullptr;
-        if (context.world.scale * posed.pose[part.node].scale == 0.0F || is_hidden(part.node, context)) continue;
+        if (context.world.scale * posed.pose[part.node].scale == 0.0F || context.hides(part.node)) continue;
 
         DrawItem& item = list.items.emplace_back(part.item);
         const std::span<const float> values{&posed.local.values[part.first_value], mesh_value_count};
@@ -151,8 +140,14 @@ void MeshDrawer::append_parts(const PosedNodes& posed, std::span<const Transform
         }
         if (context.materials != nullptr) take_replacement(values, context, item);
         if (item.material.colour.a <= least_alpha) {
-            list.items.pop_back();
-            continue;
+            // A mesh that has faded out still casts, unless the whole instance has.
+            item.shadow_only = list.shadow && item.casts_shadow && context.may_cast();
+            if (!item.shadow_only) {
+                list.items.pop_back();
+                continue;
+            }
+            item.material = {};
+            item.batch_id = 0;
         }
         item.transform = places[place];
         item.model = context.model;

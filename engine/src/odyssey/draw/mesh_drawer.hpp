@@ -24,6 +24,14 @@ struct DrawContext : detail::DrawContext {
     Pass pass = Pass::models;
     float distance = 0.0F;
     std::span<const Mesh> base_meshes;  ///< The base model's, by which `materials` are numbered.
+
+    std::size_t base_node_of(std::size_t node) const noexcept { return base_nodes.empty() ? node : base_nodes[node]; }
+    bool hides(std::size_t node) const noexcept {
+        const std::size_t base_node = base_node_of(node);
+        return hidden != nullptr && base_node < hidden->size() && (*hidden)[base_node];
+    }
+    /// A room has no shadow, and nor has an instance that cannot be seen.
+    bool may_cast() const noexcept { return pass != Pass::rooms && alpha > least_alpha; }
 };
 
 class MeshDrawer {

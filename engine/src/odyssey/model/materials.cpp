@@ -58,6 +58,7 @@ TextureSet TextureFinder::find_set(std::string_view name, std::string_view node)
     if (!set.base) return set;
     set.environment = find(set.base->txi.environment_map, node);
     set.bump = find(set.base->txi.bump_map, node);
+    set.bump_missing = !set.bump && names_texture(set.base->txi.bump_map);
     // The game takes a bump map only if its own TXI says that it is one. A host's texture has no TXI.
     if (set.bump && set.bump->txi.bump == Txi::Bump::none && set.bump->texture->host_handle == 0) set.bump = nullptr;
     return set;

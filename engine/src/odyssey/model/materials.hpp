@@ -27,7 +27,8 @@ int frame_at(const FoundTexture& found, double seconds);
 /// A base texture with the maps that its TXI names. Each is null if it is not named or not found.
 struct TextureSet {
     SharedTexture base, environment, bump;
-    bool missing = false;  ///< The base is named, but was not found.
+    bool missing = false;       ///< The base is named, but was not found.
+    bool bump_missing = false;  ///< Likewise.
 };
 
 /// Finds textures for a model, and warns once of each that cannot be had.

@@ -25,6 +25,12 @@ inline bool is_drawn(const MeshNode& mesh) noexcept {
     return mesh.render != 0 && mesh.node.type != NodeType::aabb && mesh.vertex_count != 0;
 }
 
+/// Whether it is drawn or not. Only characters and placeables cast, and never by their skins or blades.
+inline bool casts_shadow(const Image& image, const MeshNode& mesh) noexcept {
+    return mesh.shadow != 0 && (image.header().class_flags & (class_flag::character | class_flag::item)) != 0 &&
+           mesh.node.type != NodeType::skin && mesh.node.type != NodeType::saber;
+}
+
 struct Meshes {
     Meshes(const NodeTable& nodes, const Skeleton& skeleton);
 

@@ -8,6 +8,9 @@
 
 namespace mdlrt::odyssey::runtime {
 
+/// The game draws nothing fainter.
+inline constexpr float least_alpha = 0.001F;
+
 /// What an instance brings to the shading of its meshes.
 struct ShadingOverrides {
     const TextureSet* textures = nullptr;  ///< Each of these three replaces the model's own, unless null.

@@ -39,6 +39,7 @@ public:
 
     /// Makes `play` search that model's chain before this instance's own; empty removes it. Clips that are playing
     /// play on. An add-in's clip has the same `Layer::clip` in every instance that has that add-in.
+    /// An attached head takes it too, unless it has another of its own. This is how a body plays a stunt model's clips.
     [[nodiscard]] virtual Result<void> set_add_in(const std::optional<ModelRef>& model) = 0;
 
     /// Replace every mesh's base texture (with the shading that its TXI asks for), or environment map, by resource
