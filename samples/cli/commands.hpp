@@ -96,6 +96,7 @@ struct CompileArguments {
     std::string input;
     std::string output;
     GameOptions game;
+    bool k1 = false;
     bool k2 = false;
     bool force = false;
 };

@@ -65,11 +65,13 @@ Result<Image> Image::load(const Arena& arena, std::string_view name, std::span<c
 }
 
 Result<Image> Image::load(const Arena& arena, const ModelFiles& files, const LoadOptions& options,
-                          const ResourceProvider* others) {
+                          const ResourceProvider* others, const SupermodelFinder& find_supermodel) {
     return detail::guarded(files.mdl().origin(), [&]() -> Result<Image> {
         if (is_text(files.mdl())) {
             const std::string_view name = files.mdl().origin();
-            const TextOptions compiling{.files = others != nullptr ? others : files.provider(), .load = options};
+            const TextOptions compiling{.files = others != nullptr ? others : files.provider(),
+                                        .load = options,
+                                        .find_supermodel = find_supermodel};
             const WrittenModel binary =
                 take(compile_text(name, mdlrt::text::read(files.mdl(), options.limits), compiling));
             Image image = take(load(arena, name, binary.mdl, binary.mdx, options));

@@ -1,5 +1,6 @@
 // The steps from text to a binary model, and what they need from other files.
-#include "odyssey/text/document.hpp"
+#include "odyssey/text/slips.hpp"
+#include "odyssey/textures/readers.hpp"
 #include "odyssey/writer/tree.hpp"
 #include "resources/file_limit.hpp"
 
@@ -23,10 +24,7 @@ public:
     bool contains(const std::string& texture) {
         if (options_.files == nullptr || !names_texture(texture)) return false;
         const auto [entry, is_new] = known_.try_emplace(fold_case(texture), false);
-        if (is_new) {
-            const Result<FoundTexture> found = find_texture(*options_.files, texture, {options_.load.limits});
-            entry->second = found && !found->txi.bump_map.empty();
-        }
+        if (is_new) entry->second = !find_txi(*options_.files, texture, options_.load.limits).bump_map.empty();
         return entry->second;
     }
 
@@ -66,7 +64,9 @@ ModelDesc describe(std::string_view file, std::string_view text, const TextOptio
         if (!document.dialect.tools) lists.tangent_space = bumped.contains(node.mesh.texture);
         writer::within("node", node.name, node.line, [&] { build_mesh(node, lists, document.dialect.tools); });
         drop_stale_boxes(in, node);
+        check_lightmap(in, node);
     }
+    in.warn_of_the_rest();
     smooth_seams(document.model, limits.tree_depth);
     document.model.game = options.game;
     return std::move(document.model);
@@ -80,12 +80,22 @@ void list_nodes(const Image& image, const Node& node, int parent, Numbering& num
         list_nodes(image, *child, place, numbering);
 }
 
-Numbering binary_numbering(const ModelFiles& files, const Limits& limits) {
-    const Arena arena = detail::take(Arena::create({.placement = Placement::windowed}));
-    const Image image = detail::take(Image::load(arena, files, {limits}));
+Numbering numbering_of(const Image& image) {
     Numbering numbering{.node_count = image.header().geometry.node_count};
     list_nodes(image, image.root(), -1, numbering);
     return numbering;
+}
+
+Numbering binary_numbering(const ModelFiles& files, const Limits& limits) {
+    const Arena arena = detail::take(Arena::create({.placement = Placement::windowed}));
+    return numbering_of(detail::take(Image::load(arena, files, {limits})));
+}
+
+void warn_unnumbered(const TextOptions& options, const std::string& name, bool exists, const Error& cause) {
+    detail::warn(options.load.on_warning, exists ? detail::Rule::text_bad_supermodel : detail::Rule::missing_supermodel,
+                 {},
+                 fmt::format("nodes cannot be numbered to match {}, so its animations may not bind: {}",
+                             in_quotes(name), to_string(cause)));
 }
 
 /// `chain` has the text models whose numbers wait on this one's.
@@ -111,16 +121,21 @@ Numbering numbering_of(const std::string& name, const TextOptions& options, std:
         document = parse(in, text, limits.tree_depth);
         return Numbering{};
     });
-    if (!binary) {
-        detail::warn(options.load.on_warning,
-                     files ? detail::Rule::text_bad_supermodel : detail::Rule::missing_supermodel, {},
-                     fmt::format("nodes cannot be numbered to match {}, so its animations may not bind: {}",
-                                 in_quotes(name), to_string(binary.error())));
-    }
+    if (!binary) warn_unnumbered(options, name, files.has_value(), binary.error());
     if (!document) return binary.value_or(Numbering{});
     const ModelDesc& model = document->model;
     const Numbering above = model.supermodel.empty() ? Numbering{} : numbering_of(model.supermodel, options, chain);
     return writer::numbering_of(writer::geometry_tree(model, above, limits.tree_depth), above);
+}
+
+Numbering supermodel_numbering(const std::string& name, const TextOptions& options) {
+    if (name.empty()) return {};
+    if (!options.find_supermodel) return options.files != nullptr ? numbering_of(name, options, {}) : Numbering{};
+    const Result<const Image*> loaded = options.find_supermodel(name);
+    if (loaded) return numbering_of(**loaded);
+    if (loaded.error().code == ErrorCode::cycle) throw Error{loaded.error()};
+    warn_unnumbered(options, name, loaded.error().code != ErrorCode::not_found, loaded.error());
+    return {};
 }
 
 }  // namespace
@@ -137,8 +152,7 @@ Result<WrittenModel> compile_text(std::string_view file, std::string_view text, 
         naming_file.load.on_warning = [&](const Warning& warning) {
             options.load.warn({warning.rule, std::string{file}, warning.message});
         };
-        const bool inherits = !model.supermodel.empty() && options.files != nullptr;
-        const Numbering supermodel = inherits ? text::numbering_of(model.supermodel, naming_file, {}) : Numbering{};
+        const Numbering supermodel = text::supermodel_numbering(model.supermodel, naming_file);
         Result<WrittenModel> written = write_model(model, supermodel, options.load.limits);
         if (written) return written;
         written.error().file = file;

@@ -35,6 +35,13 @@ struct TextMesh {
     bool tangent_space = false;
 };
 
+/// A controller as read, before it is known to suit the node that it drives.
+struct TextKeys {
+    ControllerDesc keys;
+    std::string_view name;  ///< From the table of controllers; empty if it was given by its id.
+    int line = 0;
+};
+
 /// Keys that may be absolute, and the position that they would then have to lose.
 struct PositionTrack {
     std::size_t animation, track, controller;
@@ -59,7 +66,10 @@ Document parse(Reader& in, std::string_view text, int depth_limit);
 
 /// These return whether the line was theirs.
 bool read_node_field(Reader& in, NodeDesc& node, TextMesh& mesh);
-bool read_controller(Reader& in, NodeType kind, std::vector<ControllerDesc>& controllers);
+bool read_controller(Reader& in, NodeType kind, std::vector<TextKeys>& controllers);
+
+/// The game writes a controller's values into the live node unchecked, so those that `driven` lacks are left out.
+void drop_foreign(Reader& in, const NodeDesc& driven, std::vector<TextKeys>& controllers);
 
 /// Makes position keys offsets, and thins and packs orientation keys.
 void finish_keys(Reader& in, Document& document, PositionKeys meaning);

@@ -1,5 +1,5 @@
 // The keywords of each kind of geometry node.
-#include "odyssey/text/document.hpp"
+#include "odyssey/text/slips.hpp"
 
 #include <mdlrt/loader/names.hpp>
 
@@ -117,6 +117,8 @@ TextWeights read_weights(Reader& in) {
     }
     if (in.word_count() >= 10)
         in.warn(detail::Rule::text_extra_weights, "a vertex has four bones at most; the rest are ignored");
+    else
+        check_weights(in, row);
     return row;
 }
 
@@ -170,22 +172,9 @@ bool read_mesh(Reader& in, NodeType type, MeshDesc& mesh, TextMesh& lists) {
            in.field("period", mesh.dangly.period) || in.field("sampleperiod", mesh.frames.sample_period);
 }
 
-/// These two are controllers that also fill the node's header.
-bool read_transform(Reader& in, NodeDesc& node) {
-    if (!in.is("position") && !in.is("orientation")) return false;
-    read_controller(in, node.type, node.controllers);
-    const std::vector<float>& value = node.controllers.back().values;
-    if (in.is("position"))
-        node.position = {value[0], value[1], value[2]};
-    else
-        node.orientation = {value[3], glm::vec3{value[0], value[1], value[2]}};
-    return true;
-}
-
 }  // namespace
 
 bool read_node_field(Reader& in, NodeDesc& node, TextMesh& mesh) {
-    if (read_transform(in, node)) return true;
     if (is_mesh(node.type)) return read_mesh(in, node.type, node.mesh, mesh);
     if (node.type == NodeType::light) return read_light(in, node.light);
     if (node.type == NodeType::emitter) return read_emitter(in, node.emitter);

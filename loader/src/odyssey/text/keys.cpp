@@ -2,7 +2,11 @@
 #include "odyssey/text/document.hpp"
 #include "odyssey/writer/geometry.hpp"
 
+#include <mdlrt/loader/names.hpp>
+
 #include <glm/geometric.hpp>
+
+#include <fmt/format.h>
 
 #include <charconv>
 #include <cmath>
@@ -94,24 +98,46 @@ bool are_absolute(Reader& in, Document& document, PositionKeys meaning) {
 
 }  // namespace
 
-bool read_controller(Reader& in, NodeType kind, std::vector<ControllerDesc>& controllers) {
+bool read_controller(Reader& in, NodeType kind, std::vector<TextKeys>& controllers) {
+    const int line = in.line();
     std::string_view word = in.keyword();
     const bool is_list = strip_suffix(word, "key");
     const bool bezier = is_list && strip_suffix(word, "bezier");
     std::optional<ControllerInfo> info = controller_named(word, kind);
     if (!info) return false;
+    const std::string_view name = same_name(word, info->keyword) ? info->keyword : "";
     ControllerDesc keys{.id = info->id, .bezier = bezier && info->id != controller::orientation, .absolute = !is_list};
     if (is_list) {
         in.rows([&] {
-            keys.times.push_back(in.number(0));
+            const float time = in.number(0);
+            if (!keys.times.empty() && time < keys.times.back()) {
+                in.warn(detail::Rule::key_order,
+                        fmt::format("the key at {} s follows a later one, at {} s", time, keys.times.back()));
+            }
+            keys.times.push_back(time);
             append_row(in, 1, info->width, keys);
         });
     } else {
         keys.times.push_back(0);
         append_row(in, 1, info->width, keys);
     }
-    if (!keys.times.empty()) controllers.push_back(std::move(keys));
+    if (!keys.times.empty()) controllers.push_back({std::move(keys), name, line});
     return true;
+}
+
+void drop_foreign(Reader& in, const NodeDesc& driven, std::vector<TextKeys>& controllers) {
+    std::erase_if(controllers, [&](const TextKeys& read) {
+        const ControllerInfo* const info = find_controller(driven.type, read.keys.id);
+        const bool foreign = info == nullptr || (!read.name.empty() && read.name != info->keyword);
+        if (!foreign && (info->id != controller::detonate || driven.emitter.update == "Explosion")) return false;
+        const std::string cause =
+            foreign ? fmt::format("is a {} node, which lacks it", to_string(driven.type)) : "is not an Explosion";
+        in.warn(detail::Rule::text_dropped_controller,
+                fmt::format("controller {}{} is not written, since it may crash the game: {} {}", read.keys.id,
+                            read.name.empty() ? "" : fmt::format(" ({})", read.name), in_quotes(driven.name), cause),
+                read.line);
+        return true;
+    });
 }
 
 void finish_keys(Reader& in, Document& document, PositionKeys meaning) {

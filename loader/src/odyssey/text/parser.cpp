@@ -1,5 +1,5 @@
 // The structure of a text model: its header, geometry and animations.
-#include "odyssey/text/document.hpp"
+#include "odyssey/text/slips.hpp"
 #include "odyssey/writer/tree.hpp"
 
 #include <mdlrt/loader/names.hpp>
@@ -63,12 +63,22 @@ bool heads_walkmesh(std::string_view name) {
     return same_name(ending, "_dwk") || same_name(ending, "_pwk");
 }
 
+/// `position` and `orientation` are controllers that also fill the node's header.
+void take_controllers(NodeDesc& node, std::vector<TextKeys>& controllers) {
+    for (TextKeys& read : controllers) {
+        const std::vector<float>& value = read.keys.values;
+        if (read.keys.absolute && read.name == "position") node.position = {value[0], value[1], value[2]};
+        if (read.keys.absolute && read.name == "orientation")
+            node.orientation = {value[3], glm::vec3{value[0], value[1], value[2]}};
+        node.controllers.push_back(std::move(read.keys));
+    }
+}
+
 class Parser {
 public:
     Parser(Reader& in, int depth_limit) : in_(in), geometry_(depth_limit), depth_limit_(depth_limit) {}
 
     Document parse(std::string_view text) {
-        bool in_geometry = false;
         while (next() && !in_.is("donemodel")) {
             if (in_.is("newmodel") && model().name.empty())
                 read_opening(text.substr(0, static_cast<std::size_t>(in_.word(0).data() - text.data())));
@@ -77,27 +87,41 @@ public:
             else if (in_.is("newanim"))
                 read_animation();
             else if (in_.is("beginmodelgeom") || in_.is("endmodelgeom"))
-                in_geometry = in_.is("beginmodelgeom");
+                section_ = in_.is("beginmodelgeom") ? Section::geometry : Section::animations;
             else
                 read_model_field();
         }
         if (model().name.empty()) throw Error{ErrorCode::unsupported, {}, "not a model: it has no newmodel line"};
-        if (!in_.is("donemodel") && (in_geometry || model().nodes.empty()))
+        if (!in_.is("donemodel") && (section_ == Section::geometry || model().nodes.empty()))
             in_.fail(0, "the text is cut short: expected endmodelgeom");
         if (!in_.is("donemodel"))
             in_.warn(detail::Rule::text_unclosed, "there is no donemodel, so the text may be cut short");
         if (model().nodes.empty()) in_.fail(0, "the model has no node");
         finish_header();
+        repeated_names_.report(in_);
+        check_ending();
         return std::move(document_);
     }
 
 private:
+    enum class Section { opening, geometry, animations };
+
     ModelDesc& model() { return document_.model; }
 
     bool next() {
         const bool more = in_.next();
         if (is_one_of(in_, tool_keywords)) document_.dialect.tools = true;
+        check_spelling(in_);
         return more;
+    }
+
+    void check_ending() {
+        constexpr std::string_view dos_end_of_file = "\x1A";
+        while (in_.next()) {
+            if (in_.is("donemodel") || in_.is(dos_end_of_file)) continue;
+            return in_.warn(detail::Rule::text_after_end,
+                            "this line and all below it follow donemodel, and are not read");
+        }
     }
 
     /// Moves to the next line of a block. Returns false at its end, or where a line of `outer` implies that.
@@ -112,7 +136,7 @@ private:
 
     /// `above` is the text before `newmodel`. Tools name themselves in its first line, but people add notes over that.
     void read_opening(std::string_view above) {
-        model().name = in_.name(1, "the model's name");
+        model().name = in_.last_name(1, "the model's name");
         std::string letters = fold_case(above);
         std::erase_if(letters, [](unsigned char letter) { return letter <= ' ' || letter > '~'; });
         const auto mention = [&](std::string_view word) { return letters.find(word) != std::string::npos; };
@@ -122,9 +146,10 @@ private:
     }
 
     void read_model_field() {
+        if (!model().name.empty()) check_placing(in_);
         if (in_.is("setsupermodel"))
             model().supermodel =
-                same_name(in_.word(2), "null") ? "" : in_.name(2, "the model's name and then the supermodel's");
+                same_name(in_.word(2), "null") ? "" : in_.last_name(2, "the model's name and then the supermodel's");
         if (in_.is("secondaryclassification") && same_name(in_.word(1), "sensitive"))
             model().class_flags |= class_flag::unpacked_quaternions;
         if (in_.is("classification_unk1")) model().class_flags |= static_cast<std::uint16_t>(in_.integer(1) * 256);
@@ -157,8 +182,8 @@ private:
     }
 
     /// The name on a `parent` line, or nothing for NULL.
-    std::string_view read_parent(const Tree& tree) const {
-        const std::string_view name = plain_name(in_.name(1, "the parent's name"));
+    std::string_view read_parent(const Tree& tree) {
+        const std::string_view name = plain_name(in_.last_name(1, "the parent's name"));
         if (same_name(name, "null")) return {};
         if (tree.find(name) == Tree::none)
             in_.fail(1, fmt::format("no node called {} comes before this one; a parent must", in_quotes(name)));
@@ -168,20 +193,35 @@ private:
     void read_node() {
         if (model().name.empty())
             in_.fail(0, "a node comes before any newmodel line; this may be a walkmesh, which is not a model");
-        const std::string_view name = plain_name(in_.name(2, "the node's kind and name"));
+        const std::string_view name = plain_name(in_.last_name(2, "the node's kind and name"));
+        if (section_ == Section::animations) {
+            in_.warn(detail::Rule::text_misplaced,
+                     in_quotes(name) + " follows endmodelgeom outside any animation, and joins the geometry");
+        }
         NodeDesc node{
             .name = std::string{name}, .type = kind_named(in_.word(1)), .rest_controllers = false, .line = in_.line()};
         if (in_.word(2).starts_with(saber_prefix)) node.type = NodeType::saber;
         node.mesh.render = node.mesh.shadow = node.type != NodeType::aabb;
         node.mesh.lightmapped = false;
         node.emitter.update = node.emitter.render = node.emitter.blend = "";
+        check_node_kind(in_, node.type);
+        const bool kind_is_known = node.type != NodeType::dummy || same_name(in_.word(1), "dummy");
         TextMesh mesh;
+        std::vector<TextKeys> controllers;
         while (next_inside("endnode", block_keywords)) {
-            if (in_.is("parent"))
+            if (in_.is("parent")) {
                 node.parent = read_parent(geometry_);
-            else if (!read_node_field(in_, node, mesh))
-                read_controller(in_, node.type, node.controllers);
+                repeated_names_.use(node.parent, in_.line());
+            } else if (in_.is("verts") && in_.word(1) != "0" && kind_is_known && !is_mesh(node.type)) {
+                in_.warn(detail::Rule::text_node_kind, fmt::format("{} is a {}, not a mesh, so its verts are ignored",
+                                                                   in_quotes(name), to_string(node.type)));
+            } else if (!read_node_field(in_, node, mesh)) {
+                read_controller(in_, node.type, controllers);
+            }
         }
+        drop_foreign(in_, node, controllers);
+        take_controllers(node, controllers);
+        repeated_names_.declare(name, node.line);
         const int index =
             writer::within("node", name, node.line, [&] { return geometry_.add_under(name, node.parent); });
         const int parent = geometry_[index].parent;
@@ -204,53 +244,58 @@ private:
     void read_animation() {
         AnimationDesc& animation = model().animations.emplace_back();
         animation.name = in_.name(1, "the animation's name");
+        if (in_.word_count() > 3 && same_name(in_.word(in_.word_count() - 1), model().name))
+            in_.last_name(1, "the animation's name");
         animation.line = in_.line();
         animation.prune = true;
         const auto read_event = [&](std::size_t first) {
-            animation.events.push_back({in_.number(first), std::string{in_.name(first + 1, "the event's name")}});
+            animation.events.push_back({in_.number(first), std::string{in_.last_name(first + 1, "the event's name")}});
         };
         Tree tree{depth_limit_};
         std::vector<int> partners;
         while (next_inside("doneanim", std::span{block_keywords}.subspan(2))) {
-            if (in_.is("animlength")) animation.length = in_.number(2);
-            if (in_.is("event")) read_event(1);
-            in_.field("length", animation.length);
-            in_.field("transtime", animation.transition);
-            in_.field("animroot", animation.root_name);
-            if (in_.is("eventlist"))
+            if (in_.is("animlength"))
+                animation.length = in_.number(2);
+            else if (in_.is("event"))
+                read_event(1);
+            else if (in_.is("eventlist"))
                 in_.rows([&] { read_event(0); });
             else if (in_.is("node"))
                 read_track(animation, tree, partners);
+            else if (!in_.field("length", animation.length) && !in_.field("transtime", animation.transition) &&
+                     !in_.field("animroot", animation.root_name))
+                check_placing(in_);
         }
     }
 
     /// `partners` has, for each node of `tree`, the geometry node that it will bind to.
     void read_track(AnimationDesc& animation, Tree& tree, std::vector<int>& partners) {
-        const std::string_view name = plain_name(in_.name(2, "the node's kind and name"));
+        const std::string_view name = plain_name(in_.last_name(2, "the node's kind and name"));
         TrackDesc track{.node = std::string{name}, .parent = "", .line = in_.line()};
         NodeType kind = kind_named(in_.word(1));
         if (const NodeDesc* namesake = node_at(geometry_.find(name)); kind == NodeType::dummy && namesake != nullptr)
             kind = namesake->type;
-        std::vector<std::size_t> position_lists;
+        std::vector<TextKeys> controllers;
         while (next_inside("endnode", block_keywords)) {
-            const bool is_position_list = in_.is("positionkey") || in_.is("positionbezierkey");
-            const std::size_t count = track.controllers.size();
             if (in_.is("parent")) track.parent = read_parent(tree);
             // Where the kind is not known to have it, the keyword still says which controller is meant.
             for (const NodeType guess : {kind, NodeType::trimesh, NodeType::light, NodeType::emitter}) {
-                if (read_controller(in_, guess, track.controllers) || !in_.keyword().ends_with("key")) break;
+                if (read_controller(in_, guess, controllers) || !in_.keyword().ends_with("key")) break;
             }
-            if (is_position_list && track.controllers.size() > count) position_lists.push_back(count);
         }
         const int index = writer::within("node", name, track.line, [&] { return tree.add_under(name, *track.parent); });
         const auto found =
             child_by_name_.find({index == 0 ? Tree::none : partners[tree[index].parent], fold_case(name)});
         partners.push_back(found != child_by_name_.end() ? found->second : geometry_.find(name));
         if (index == 0 && geometry_.size() > 0) partners[0] = 0;
-        if (const NodeDesc* partner = node_at(partners.back())) {
-            for (const std::size_t list : position_lists)
-                document_.position_tracks.push_back(
-                    {model().animations.size() - 1, animation.tracks.size(), list, partner->position});
+        const NodeDesc* const partner = node_at(partners.back());
+        if (partner != nullptr) drop_foreign(in_, *partner, controllers);
+        for (TextKeys& read : controllers) {
+            if (partner != nullptr && read.name == "position" && !read.keys.absolute) {
+                document_.position_tracks.push_back({model().animations.size() - 1, animation.tracks.size(),
+                                                     track.controllers.size(), partner->position});
+            }
+            track.controllers.push_back(std::move(read.keys));
         }
         animation.tracks.push_back(std::move(track));
     }
@@ -260,6 +305,8 @@ private:
     Tree geometry_;
     std::vector<int> kept_;  ///< Each node's place in the model, or none for those of a door's or placeable's walkmesh.
     std::map<std::pair<int, std::string>, int> child_by_name_;
+    RepeatedNames repeated_names_;
+    Section section_ = Section::opening;
     std::string classification_;
     int animation_root_line_ = 0;
     int depth_limit_;

@@ -12,6 +12,7 @@ namespace mdlrt::odyssey::text {
 namespace {
 
 constexpr std::string_view no_break_space = "\xC2\xA0";
+constexpr std::size_t most_warned = 10;
 
 /// How C libraries print what is not a number. Exporters write these for the UVs of collapsed faces.
 bool spells_non_finite(std::string_view word) {
@@ -64,6 +65,14 @@ std::string_view Reader::name(std::size_t index, std::string_view what) const {
     if (word(index).empty()) expected(index, what);
     if (word(index).size() > longest_name) fail(index, fmt::format("a name has at most {} characters", longest_name));
     return word(index);
+}
+
+std::string_view Reader::last_name(std::size_t index, std::string_view what) {
+    if (word_count_ > index + 1) {
+        warn(detail::Rule::text_extra_words, fmt::format("a name ends at a space, so this one is {}, without {}",
+                                                         in_quotes(word(index)), in_quotes(word(index + 1))));
+    }
+    return name(index, what);
 }
 
 float Reader::number(std::size_t index) {
@@ -136,9 +145,22 @@ void Reader::expected(std::size_t index, std::string_view what) const {
 }
 
 void Reader::warn(detail::Rule rule, std::string_view message, int line) {
-    if (!warned_.insert(rule).second) return;
-    detail::warn(options_.on_warning, rule, file_,
-                 fmt::format("line {}: {}", line != 0 ? line : this->line(), message));
+    if (line == 0) line = this->line();
+    Tally& tally = warned_[rule];
+    if (std::exchange(tally.latest, line) == line) return;
+    if (++tally.lines <= most_warned)
+        detail::warn(options_.on_warning, rule, file_, fmt::format("line {}: {}", line, message));
+    else if (tally.first_held == 0)
+        tally.first_held = line;
+}
+
+void Reader::warn_of_the_rest() {
+    for (const auto& [rule, tally] : warned_) {
+        if (tally.lines <= most_warned) continue;
+        detail::warn(options_.on_warning, rule, file_,
+                     fmt::format("line {}: the same goes for {} more, from this line on", tally.first_held,
+                                 tally.lines - most_warned));
+    }
 }
 
 }  // namespace mdlrt::odyssey::text

@@ -8,7 +8,7 @@
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 
-#include <set>
+#include <map>
 
 namespace mdlrt::odyssey::text {
 
@@ -36,6 +36,8 @@ public:
 
     [[nodiscard]] bool is_number(std::size_t index) const;
     std::string_view name(std::size_t index, std::string_view what) const;
+    /// A name that should end its line.
+    std::string_view last_name(std::size_t index, std::string_view what);
     float number(std::size_t index);
     std::int64_t integer(std::size_t index) const;
     glm::vec2 vec2(std::size_t index) { return {number(index), number(index + 1)}; }
@@ -65,8 +67,11 @@ public:
     }
 
     [[noreturn]] void fail(std::size_t index, std::string message) const;
-    /// Only the first of each rule is passed on. `line` is by default this one.
+    /// Only the first few lines of each rule are passed on. `line` is by default this one.
     void warn(detail::Rule rule, std::string_view message, int line = 0);
+    /// Says, for each rule, how many lines `warn` held back.
+    void warn_of_the_rest();
+    [[nodiscard]] bool has_listener() const { return static_cast<bool>(options_.on_warning); }
 
 private:
     [[noreturn]] void expected(std::size_t index, std::string_view what) const;
@@ -75,7 +80,7 @@ private:
     void read(std::int32_t& target) const;
     void read(float& target) { target = number(1); }
     void read(glm::vec3& target) { target = vec3(1); }
-    void read(std::string& target) const { target = word(1); }
+    void read(std::string& target) { target = last_name(1, "a name"); }
 
     std::string_view file_;
     const LoadOptions& options_;
@@ -84,7 +89,11 @@ private:
     std::string keyword_;
     std::size_t word_count_ = 0;
     bool repeat_ = false;
-    std::set<detail::Rule> warned_;
+    struct Tally {
+        std::size_t lines = 0;
+        int latest = 0, first_held = 0;
+    };
+    std::map<detail::Rule, Tally> warned_;
 };
 
 /// A word from the text, quoted and cut to a length that suits a message.

@@ -33,8 +33,9 @@ Txi separate_txi(const ResourceProvider& provider, const std::string& name, cons
     return txi.value_or(Txi{});
 }
 
-std::optional<Picture> find_picture(const ResourceProvider& provider, const std::string& name, const Txi& txi,
-                                    const LoadOptions& options) {
+/// The file is null if there is none.
+std::pair<ResourcePtr, const PictureType*> best_picture_file(const ResourceProvider& provider,
+                                                             const std::string& name) {
     ResourcePtr best;
     const PictureType* best_type = nullptr;
     for (const PictureType& type : picture_types) {
@@ -43,8 +44,14 @@ std::optional<Picture> find_picture(const ResourceProvider& provider, const std:
         best = std::move(file);
         best_type = &type;
     }
-    if (!best) return {};
-    return read_picture(*best, *best_type, txi, options);
+    return {std::move(best), best_type};
+}
+
+std::optional<Picture> find_picture(const ResourceProvider& provider, const std::string& name, const Txi& txi,
+                                    const LoadOptions& options) {
+    const auto [file, type] = best_picture_file(provider, name);
+    if (!file) return {};
+    return read_picture(*file, *type, txi, options);
 }
 
 void append_frame(Texture& series, const Texture& next, const Limits& limits) {
@@ -94,6 +101,18 @@ Texture generated_at_rest(const std::string& name, const Txi& txi) {
 
 bool names_texture(std::string_view name) noexcept {
     return !name.empty() && !same_name(name, "null");
+}
+
+Txi find_txi(const ResourceProvider& provider, std::string_view name, const Limits& limits) {
+    const auto read = [&]() -> Result<Txi> {
+        const std::string stem = normalise_name(name).value_or("");
+        const Txi separate = separate_txi(provider, stem, {limits});
+        const auto [file, type] = best_picture_file(provider, stem);
+        if (!file || type->read != read_tpc) return separate;
+        TextureFile stored{*file, limits};
+        return read_tpc_txi(stored, separate, limits);
+    };
+    return detail::guarded(name, read).value_or(Txi{});
 }
 
 Result<FoundTexture> find_texture(const ResourceProvider& provider, std::string_view name, const LoadOptions& options) {

@@ -17,6 +17,11 @@ using PictureReader = Picture (*)(textures::TextureFile& file, const Txi& txi, c
 
 Picture read_tpc(textures::TextureFile& file, const Txi& txi, const Limits& limits);
 Picture read_dds(textures::TextureFile& file, const Txi& txi, const Limits& limits);
+/// What `read_tpc` would give as its TXI, without reading the pixels.
+Txi read_tpc_txi(textures::TextureFile& file, const Txi& txi, const Limits& limits);
+
+/// The TXI that `find_texture` would give, without reading any pixels. Empty if its picture is damaged.
+Txi find_txi(const ResourceProvider& provider, std::string_view name, const Limits& limits);
 
 struct PictureType {
     std::string_view extension;

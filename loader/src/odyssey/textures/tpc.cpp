@@ -167,20 +167,28 @@ Texture read_pixels(TextureFile& file, const Arrangement& stored, const Limits& 
     return texture;
 }
 
-}  // namespace
-
-Picture read_tpc(TextureFile& file, const Txi& txi, const Limits& limits) {
+std::pair<Arrangement, Txi> arrange(TextureFile& file, const Txi& txi, const Limits& limits) {
     const auto header = file.header<TpcHeader>();
     check_sides(header.width, header.height, offsetof(TpcHeader, width), limits);
     const Arrangement whole{encoding_of(header), header.width, header.height, std::max<int>(header.levels, 1)};
 
     if (header.compressed_size != 0 && (whole.levels == 1 || header.compressed_size > whole.level_bytes(0))) {
         Txi own = txi_after(file, header.compressed_size, txi);
-        if (const auto flipbook = as_flipbook(whole, own, header.compressed_size))
-            return {read_pixels(file, *flipbook, limits), std::move(own)};
+        if (const auto flipbook = as_flipbook(whole, own, header.compressed_size)) return {*flipbook, std::move(own)};
     }
     const Arrangement stored = as_pictures(whole, header, file, txi);
-    return {read_pixels(file, stored, limits), txi_after(file, stored.bytes(), txi)};
+    return {stored, txi_after(file, stored.bytes(), txi)};
+}
+
+}  // namespace
+
+Picture read_tpc(TextureFile& file, const Txi& txi, const Limits& limits) {
+    auto [stored, own] = arrange(file, txi, limits);
+    return {read_pixels(file, stored, limits), std::move(own)};
+}
+
+Txi read_tpc_txi(TextureFile& file, const Txi& txi, const Limits& limits) {
+    return arrange(file, txi, limits).second;
 }
 
 }  // namespace mdlrt::odyssey

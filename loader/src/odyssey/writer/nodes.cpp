@@ -3,19 +3,8 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
-
 namespace mdlrt::odyssey::writer {
 namespace {
-
-std::uint32_t pack_quaternion(const float* xyzw) {
-    const float sign = xyzw[3] < 0 ? -1.0f : 1.0f;
-    const auto step = [sign](float component, float half_range) {
-        const float bounded = std::isnan(component) ? 0 : std::clamp(component * sign, -1.0f, 1.0f);
-        return static_cast<std::uint32_t>(std::lround((bounded + 1) * half_range));
-    };
-    return step(xyzw[0], 1023) | step(xyzw[1], 1023) << 11 | step(xyzw[2], 511) << 22;
-}
 
 U8 column_byte(const ControllerDesc& keys) {
     const std::size_t floats_per_width = keys.times.size() * (keys.bezier ? 3 : 1);
@@ -77,7 +66,7 @@ void write_controllers(Output& content, Node& node, const std::vector<Controller
             words.push_back(std::bit_cast<std::uint32_t>(time));
         record.first_value = static_cast<std::uint16_t>(words.size());
         for (std::size_t i = 0; i < keys.values.size(); i += keys.packed ? 4 : 1)
-            words.push_back(keys.packed ? pack_quaternion(&keys.values[i])
+            words.push_back(keys.packed ? pack_quaternion(std::span{keys.values}.subspan(i).first<4>())
                                         : std::bit_cast<std::uint32_t>(keys.values[i]));
     }
     content.fill(node.controller_keys, records);

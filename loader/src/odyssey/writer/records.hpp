@@ -33,6 +33,9 @@ void write_reference(Output& content, std::uint32_t offset, const ReferenceDesc&
 std::vector<ControllerDesc> with_rest_controllers(const NodeDesc& node);
 void write_controllers(Output& content, Node& node, const std::vector<ControllerDesc>& controllers, bool in_animation);
 
+/// The code whose rotation is nearest.
+std::uint32_t pack_quaternion(std::span<const float, 4> xyzw);
+
 // The fields that follow a mesh header.
 
 /// Returns each vertex's slots.

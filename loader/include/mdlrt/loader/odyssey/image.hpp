@@ -21,6 +21,12 @@ struct Rows {
     Strided<glm::vec4> weights, slots;    ///< Of a skin. Slots are floats, -1 if unused: clamp before indexing.
 };
 
+class Image;
+
+/// Lends a loaded model, by name, until the call that asked for it returns. A registry that keeps models passes one to
+/// the text compiler, which otherwise reads the whole chain of supermodels anew for each model of it.
+using SupermodelFinder = std::function<Result<const Image*>(std::string_view name)>;
+
 class Image {
 public:
     /// Loads a binary model from memory; neither span is kept. `name` is for messages.
@@ -28,9 +34,10 @@ public:
     [[nodiscard]] static Result<Image> load(const Arena& arena, std::string_view name, std::span<const std::byte> mdl,
                                             std::span<const std::byte> mdx, const LoadOptions& options = {});
     /// Reads a binary model straight into place, or compiles a text one for K1. Text is numbered to match its
-    /// supermodel, which is looked for in `others`, or else in the provider that `files` were found in.
+    /// supermodel, which comes from `find_supermodel`, or from `others`, or else from where `files` were found.
     [[nodiscard]] static Result<Image> load(const Arena& arena, const ModelFiles& files,
-                                            const LoadOptions& options = {}, const ResourceProvider* others = nullptr);
+                                            const LoadOptions& options = {}, const ResourceProvider* others = nullptr,
+                                            const SupermodelFinder& find_supermodel = {});
 
     [[nodiscard]] const ModelHeader& header() const noexcept {
         return *reinterpret_cast<const ModelHeader*>(block_.data());

@@ -3,8 +3,8 @@
 /// A fault in the text is an `Error` with its line and column. Time and memory grow in step with the text.
 #pragma once
 
+#include <mdlrt/loader/odyssey/image.hpp>
 #include <mdlrt/loader/odyssey/writer.hpp>
-#include <mdlrt/loader/provider.hpp>
 
 namespace mdlrt::odyssey {
 
@@ -22,6 +22,7 @@ struct TextOptions {
     const ResourceProvider* files = nullptr;
     PositionKeys position_keys = PositionKeys::by_dialect;
     LoadOptions load;
+    SupermodelFinder find_supermodel;  ///< If set, it is asked in place of `files`.
 };
 
 /// Reads text into a description that can be changed before it is written. `file` is for messages.
