@@ -10,10 +10,6 @@ layout(location = BITANGENT_INPUT) in vec3 bitangent;
 layout(location = WEIGHTS_INPUT) in vec4 weights;
 layout(location = BONES_INPUT) in vec4 bones;
 
-out Surface { vec3 position, normal, tangent, bitangent; vec4 colour; vec2 uv, lightmap_uv, iris_uv; } surface;
-flat out vec4 instance_colour;
-flat out ivec2 instance_lights;  // The address of the first, and their number.
-
 struct Vertex {
     vec3 position;
     vec3 normal;
@@ -38,19 +34,47 @@ Vertex read_vertex(int stream) {
 #endif
 }
 
+#if FOUR_BONES || THREE_BONES
+const int bone_count = THREE_BONES == 1 ? 3 : 4;
+
+float bone_weight(int i) {
+    bool used = THREE_BONES == 1 ? float(i) < bones.w : bones[i] >= 0.0;
+    return used ? weights[i] : 0.0;
+}
+
+// Clamped as an integer, since what a NaN converts to is the driver's choice.
+int bone_slot(int i) { return clamp(int(min(bones[i], float(MOST_BONES - 1))), 0, batch.last_bone); }
+#endif
+
 mat3x4 blend_bones(int palette) {
 #if FOUR_BONES || THREE_BONES
     mat3x4 sum = mat3x4(0.0);
-    for (int i = 0; i < (THREE_BONES == 1 ? 3 : 4); ++i) {
-        bool used = THREE_BONES == 1 ? float(i) < bones.w : bones[i] >= 0.0;
-        // Clamped as an integer, since what a NaN converts to is the driver's choice.
-        int slot = clamp(int(min(bones[i], float(MOST_BONES - 1))), 0, batch.last_bone);
-        sum += matrix_at(palette + MATRIX_TEXELS * slot) * (used ? weights[i] : 0.0);
-    }
+    for (int i = 0; i < bone_count; ++i)
+        sum += matrix_at(palette + MATRIX_TEXELS * bone_slot(i)) * bone_weight(i);
     return sum;
 #else
     return mat3x4(1.0);
 #endif
+}
+
+// The address of the instance's table, and the number of its entries.
+ivec2 table_of(int own) { return ivec2(page_texel(own + OWN_TABLE).xy) + ivec2(own, 0); }
+
+vec4 blend_bone_colours(int table) {
+#if FOUR_BONES || THREE_BONES
+    vec4 sum = vec4(0.0);
+    for (int i = 0; i < bone_count; ++i)
+        sum += page_texel(table + bone_slot(i)) * bone_weight(i);
+    return sum;
+#else
+    return page_texel(table);
+#endif
+}
+
+// The table has four weights to a texel.
+float read_wrinkle(ivec2 table) {
+    if (gl_VertexID >= table.y) return 0.0;
+    return clamp(page_texel(table.x + gl_VertexID / 4)[gl_VertexID % 4], -1.0, 1.0);
 }
 
 mat3x4 skin, transform;
@@ -61,13 +85,12 @@ vec3 to_world(vec3 value, float w) {
 }
 
 void main() {
-    int record = batch.first_record + gl_InstanceID * (IRIS == 1 ? RECORD_TEXELS : RECORD_IRIS);
+    int record = batch.first_record + gl_InstanceID * RECORD_TEXELS;
     ivec4 links = ivec4(page_texel(record + RECORD_LINKS));
+    int own = links.z - AMBIENT_CUBE * CUBE_TEXELS - OWN_TEXELS;
     Vertex vertex = read_vertex(links.y);
     skin = blend_bones(links.x);
     transform = matrix_at(record);
-    instance_colour = page_texel(record + RECORD_COLOUR);
-    instance_lights = links.zw;
 
     vec4 position = vec4(to_world(vertex.position, 1.0), 1.0);
     vec3 normal = to_world(vertex.normal, 0.0);
@@ -75,6 +98,8 @@ void main() {
     surface.normal = normal;
     surface.colour = vertex.colour;
     surface.uv = vec4(vertex.uv, 1.0, 0.0) * batch.uv_transform;
+    surface.instance_colour = page_texel(record + RECORD_COLOUR);
+    surface.lights = links.zw;
 #if LIGHTMAP
     surface.lightmap_uv = lightmap_uv;
 #endif
@@ -83,8 +108,18 @@ void main() {
     surface.tangent = along_u;
     surface.bitangent = batch.has_bitangent ? to_world(bitangent, 0.0) : cross(normal, along_u) * tangent.w;
 #endif
+#if DETAIL
+    surface.detail_uv = vec4(vertex.uv, 1.0, 0.0) * batch.detail_transform;
+#endif
 #if IRIS
-    surface.iris_uv = position * mat2x4(page_texel(record + RECORD_IRIS), page_texel(record + RECORD_IRIS + 1));
+    surface.iris_uv = position * mat2x4(page_texel(own + OWN_IRIS), page_texel(own + OWN_IRIS + 1));
+    surface.own = own;
+#endif
+#if WRINKLE_COLOURS || WRINKLE_NORMALS
+    surface.wrinkle = read_wrinkle(table_of(own));
+#endif
+#if VIEW == VIEW_BONE_WEIGHTS
+    surface.colour = blend_bone_colours(table_of(own).x);
 #endif
     gl_Position = scene.world_to_clip * position;
 }

@@ -5,8 +5,7 @@
 // - Only a solid item moves, and only past other solid items, since the depth buffer sorts those. Anything else is a
 //   barrier: it goes last, and nothing passes it.
 // - Where depths are equal the later item wins, and authors lay one mesh over another on purpose. So within a run,
-// which
-//   is the meshes of one copy of a model, an item never passes an earlier one.
+//   which is the meshes of one copy of a model, an item never passes an earlier one.
 // - A run with no `batch_id` and no skin may be a host's own tile or decal, which can lie flat on anything, so it does
 //   not move at all. A character whose texture the host has changed has no id either, but it has a skin.
 //
@@ -50,11 +49,14 @@ bool same_place(const DrawItem& a, const DrawItem& b) {
 /// starts again in the very same place is a second layer, such as a highlight or a garment, and stays in the run.
 std::size_t length_of_run(std::span<const ListedItem> items) {
     assert(!items.empty());
+    const DrawItem* last = items.front().item;
     std::size_t length = 1;
     for (; length < items.size(); ++length) {
-        const DrawItem &last = *items[length - 1].item, &next = *items[length].item;
-        const bool follows = next.geometry == last.geometry && next.indices.first > last.indices.first;
+        const DrawItem& next = *items[length].item;
+        if (next.shadow_only) continue;
+        const bool follows = next.geometry == last->geometry && next.indices.first > last->indices.first;
         if (!follows && !same_place(next, *items.front().item)) break;
+        last = &next;
     }
     return length;
 }
@@ -75,8 +77,9 @@ std::size_t aligned_block_size(const Gl& gl) {
 
 }  // namespace
 
-Batcher::Batcher(const Gl& gl, StateCache& cache, DrawStates& states, const VertexArrays& vertex_arrays)
-    : gl_(gl), cache_(cache), states_(states), vertex_arrays_(vertex_arrays), page_(gl, cache),
+Batcher::Batcher(const Gl& gl, StateCache& cache, DrawStates& states, const VertexArrays& vertex_arrays,
+                 const BoneColour& bone_colour)
+    : gl_(gl), cache_(cache), states_(states), vertex_arrays_(vertex_arrays), page_(gl, cache, bone_colour),
       block_stride_(aligned_block_size(gl)) {
     gl.GenBuffers(1, &block_buffer_);
 }
@@ -85,15 +88,10 @@ Batcher::~Batcher() {
     gl_.DeleteBuffers(1, &block_buffer_);
 }
 
-void Batcher::begin_frame(const SceneBlock& scene) {
+void Batcher::begin(const FrameSettings& frame, const SceneBlock& scene) {
+    states_.begin_frame(frame);
     scene_ = scene;
-    stats_ = {};
     clear();  // The last frame may have failed half way.
-}
-
-DrawStats Batcher::end_frame() {
-    flush();
-    return stats_;
 }
 
 void Batcher::clear() {
@@ -109,11 +107,18 @@ std::uint32_t Batcher::last_batch() const {
 void Batcher::add_pass(std::span<const ListedItem> items) {
     barrier_ = last_batch();
     while (!items.empty()) {
-        const std::size_t length = length_of_run(items);
+        const std::size_t length = items.front().item->shadow_only ? 1 : length_of_run(items);
         for (std::size_t ahead = prefetch_distance; ahead < std::min(prefetch_distance + length, items.size()); ++ahead)
             prefetch(*items[ahead].item);
         add_run(items.first(length));
         items = items.subspan(length);
+    }
+}
+
+void Batcher::add_unordered(std::span<const ListedItem> items) {
+    for (const ListedItem& listed : items) {
+        cursor_ = barrier_;
+        if (drawable(*listed.item, *listed.list)) add_item(*listed.item, *listed.list);
     }
 }
 
@@ -124,12 +129,12 @@ void Batcher::add_run(std::span<const ListedItem> run) {
     };
     cursor_ = std::any_of(run.begin(), run.end(), of_a_model) ? barrier_ : last_batch();
     for (const ListedItem& listed : run)
-        if (drawable(*listed.item, *listed.list)) add_item(*listed.item, *listed.list);
+        if (!listed.item->shadow_only && drawable(*listed.item, *listed.list)) add_item(*listed.item, *listed.list);
 }
 
 void Batcher::add_item(const DrawItem& item, const DrawList& list) {
     if (!page_.has_room_for(item) || batches_.size() == most_batches_in_page) flush();
-    const std::uint32_t state = states_.find(item);
+    const std::uint32_t state = states_.find(item, list);
     if (state >= latest_batches_.size()) latest_batches_.resize(state + 1);
     std::uint32_t& batch = latest_batches_[state];
 
@@ -137,11 +142,11 @@ void Batcher::add_item(const DrawItem& item, const DrawList& list) {
     const bool long_stream = item.stream.count > longest_paged_stream;
     const std::uint32_t earliest = solid ? cursor_ : last_batch();
     if (long_stream || batch < earliest || batch >= batches_.size() || batches_[batch].state != state) {
-        batch = page_.add_batch(item.material.iris != nullptr);
+        batch = page_.add_batch();
         batches_.push_back({state});
         if (long_stream) batches_.back().long_stream = {&list.stream[item.stream.first], item.stream.count};
     }
-    page_.add_instance(batch, item, list);
+    page_.add_instance(batch, item, list, states_[state].features);
 
     assert(barrier_ <= cursor_ && cursor_ <= batch);
     cursor_ = batch;

@@ -9,16 +9,23 @@ namespace mdlrt::detail::render {
 
 class Batcher {
 public:
-    Batcher(const Gl& gl, StateCache& cache, DrawStates& states, const VertexArrays& vertex_arrays);
+    Batcher(const Gl& gl, StateCache& cache, DrawStates& states, const VertexArrays& vertex_arrays,
+            const BoneColour& bone_colour);
     Batcher(const Batcher&) = delete;
     Batcher& operator=(const Batcher&) = delete;
     ~Batcher();
 
-    void begin_frame(const SceneBlock& scene);
-    /// Takes the items of one pass, in order, and borrows them until `end_frame`. Skips those that cannot be drawn.
+    /// Starts a frame, or a layer of its shadow map.
+    void begin(const FrameSettings& frame, const SceneBlock& scene);
+    /// Takes the items of one pass, in order, and borrows them until `end`. Skips those that are hidden or cannot be
+    /// drawn.
     void add_pass(std::span<const ListedItem> items);
-    /// Draws what is still waiting, and returns the counts of calls and triangles.
-    DrawStats end_frame();
+    /// Likewise for items, hidden or not, whose order cannot show.
+    void add_unordered(std::span<const ListedItem> items);
+    /// Draws what is still waiting.
+    void end() { flush(); }
+    /// The counts of calls and triangles since this was last called.
+    DrawStats take_stats() { return std::exchange(stats_, {}); }
 
 private:
     struct Batch {

@@ -8,9 +8,10 @@
 namespace mdlrt::detail::render {
 
 /// All that GL is told for a draw call, apart from the page. It is hashed and compared as bytes, so a new term of the
-/// shader cannot be forgotten there; every field is made of four-byte words, which leaves no padding.
+/// shader cannot be forgotten there; every field is a whole number of four-byte words, which leaves no padding.
 struct DrawState {
     GLuint program;
+    Features features;
     VertexArrays::Found vertices;
     MaterialTextures textures;
     Pipeline pipeline;
@@ -21,15 +22,17 @@ struct DrawState {
     BatchBlock block;
 };
 
+static_assert(sizeof(Features) % sizeof(GLuint) == 0);
+
 class DrawStates {
 public:
     DrawStates(Programs& programs, VertexArrays& vertex_arrays, Textures& textures);
 
     /// Forgets the last frame's states, and the items that it borrowed.
-    void begin_frame(const Fog& fog);
+    void begin_frame(const FrameSettings& frame);
     /// The number of the item's state, counted from 0 in each frame. Compiles and uploads whatever it needs.
     /// Borrows the item until the next frame.
-    std::uint32_t find(const DrawItem& item);
+    std::uint32_t find(const DrawItem& item, const DrawList& list);
     const DrawState& operator[](std::uint32_t number) const { return states_[number]; }
 
     /// Whether the item's pixels replace what is behind them and hide it from then on, so that the depth buffer alone
@@ -40,10 +43,12 @@ private:
     struct Example {
         const DrawItem* item = nullptr;
         std::uint32_t number = 0;
+        bool has_ambient_cube = false;
     };
     static constexpr int example_bits = 10;
 
-    DrawState state_of(const DrawItem& item);
+    Material caster_material(const Material& material);
+    DrawState state_of(DrawItem item, const DrawList& list);
     MaterialTextures textures_of(const Material& material, const Features& features);
     bool solid_at_full_alpha(const Material& material);
     std::uint32_t& slot_of(const DrawState& state);
@@ -52,7 +57,7 @@ private:
     Programs& programs_;
     VertexArrays& vertex_arrays_;
     Textures& textures_;
-    Fog fog_;
+    FrameSettings frame_;
     std::vector<DrawState> states_;
     std::vector<std::uint32_t> slots_;                 ///< A hash table of the states' numbers.
     std::array<Example, 1 << example_bits> examples_;  ///< The latest item of each `batch_id`, by a hash of the id.

@@ -26,6 +26,22 @@ GLint Gl::integer(GLenum name) const {
     return value;
 }
 
+bool Gl::draws_to_srgb() const {
+    auto buffer = static_cast<GLenum>(integer(GL_DRAW_BUFFER0));
+    if (buffer == GL_NONE) return false;
+    // A window's draw buffer may have a name that stands for several.
+    if (buffer == GL_BACK) buffer = GL_BACK_LEFT;
+    if (buffer == GL_FRONT || buffer == GL_LEFT || buffer == GL_FRONT_AND_BACK) buffer = GL_FRONT_LEFT;
+    if (buffer == GL_RIGHT) buffer = GL_FRONT_RIGHT;
+    const auto attachment = [&](GLenum name) {
+        GLint value = GL_NONE;
+        GetFramebufferAttachmentParameteriv(GL_DRAW_FRAMEBUFFER, buffer, name, &value);
+        return value;
+    };
+    return attachment(GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) != GL_NONE &&
+           attachment(GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING) == GL_SRGB;
+}
+
 bool Gl::has_extension(std::string_view name) const {
     for (GLint index = integer(GL_NUM_EXTENSIONS) - 1; index >= 0; --index)
         if (reinterpret_cast<const char*>(GetStringi(GL_EXTENSIONS, index)) == name) return true;

@@ -14,6 +14,8 @@ public:
 
     void set_enabled(GLenum capability, bool enabled) const { (enabled ? Enable : Disable)(capability); }
     [[nodiscard]] GLint integer(GLenum name) const;
+    /// Whether the bound framebuffer's first draw buffer can encode what is written to it.
+    [[nodiscard]] bool draws_to_srgb() const;
 
     // These set the first draw buffer alone, wherever draw buffers can differ.
     void set_blending(bool enabled) const { (enabled ? Enablei : Disablei)(GL_BLEND, 0); }
@@ -35,8 +37,30 @@ inline const void* as_pointer(std::size_t offset) {
 
 // Plain enumerations, since GL takes them as numbers.
 enum Block : GLuint { scene_block, batch_block, block_count };
-/// Those that a material fills come before `page_unit`.
-enum Unit : GLuint { base_unit, lightmap_unit, normal_unit, environment_unit, mask_unit, iris_unit, page_unit };
+/// The 16 that OpenGL 3.3 guarantees. Those that a material fills come before `shadow_unit`.
+enum Unit : GLuint {
+    base_unit,
+    lightmap_unit,
+    normal_unit,
+    environment_unit,
+    mask_unit,
+    iris_unit,
+    detail_unit,
+    light_warp_unit,
+    highlight_unit,
+    highlight_warp_unit,
+    compressed_unit,
+    stretched_unit,
+    compressed_normal_unit,
+    stretched_normal_unit,
+    shadow_unit,
+    page_unit,
+    // These are never read together with wrinkles.
+    cornea_unit = compressed_unit,
+    occlusion_unit = stretched_unit,
+    reflection_mask_unit = compressed_normal_unit,
+};
+enum ShadowLayer : GLint { drawn_layer, hidden_layer, layer_count };
 enum Input : GLuint {
     position_input,
     normal_input,
@@ -50,7 +74,9 @@ enum Input : GLuint {
     input_count,
 };
 
-inline constexpr GLuint material_unit_count = page_unit, unit_count = page_unit + 1;
+inline constexpr GLuint material_unit_count = shadow_unit, unit_count = page_unit + 1;
 inline constexpr int cube_faces = 6;
+/// Brings a wireframe's lines in front of its surface: by its slope across a pixel, and by the depth buffer's steps.
+inline constexpr GLfloat line_offset_slopes = -1.0F, line_offset_steps = -2.0F;
 
 }  // namespace mdlrt::detail::render

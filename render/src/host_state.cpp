@@ -4,12 +4,6 @@
 #include <utility>
 
 namespace mdlrt::detail::render {
-namespace {
-
-/// Brings a wireframe's lines in front of its surface: by its slope across a pixel, and by the depth buffer's steps.
-constexpr GLfloat line_offset_slopes = -1.0F, line_offset_steps = -2.0F;
-
-}  // namespace
 
 HostState::HostState(const Gl& gl) : gl_(gl) {
     for (Setting& each : capabilities_)
@@ -47,6 +41,10 @@ void HostState::take_bindings() {
                         gl_.integer(GL_SAMPLER_BINDING)};
         gl_.BindSampler(unit, 0);
     }
+    gl_.ActiveTexture(GL_TEXTURE0 + shadow_unit);
+    shadow_texture_ = gl_.integer(GL_TEXTURE_BINDING_2D_ARRAY);
+    shadow_sampler_ = gl_.integer(GL_SAMPLER_BINDING);
+    gl_.BindSampler(shadow_unit, 0);
     gl_.ActiveTexture(GL_TEXTURE0 + page_unit);
     page_texture_ = gl_.integer(GL_TEXTURE_BINDING_BUFFER);
     for (GLuint block = 0; block < block_count; ++block) {
@@ -63,6 +61,9 @@ void HostState::restore_bindings() const {
         gl_.BindTexture(GL_TEXTURE_CUBE_MAP, units_[unit].cube);
         gl_.BindSampler(unit, units_[unit].sampler);
     }
+    gl_.ActiveTexture(GL_TEXTURE0 + shadow_unit);
+    gl_.BindTexture(GL_TEXTURE_2D_ARRAY, shadow_texture_);
+    gl_.BindSampler(shadow_unit, shadow_sampler_);
     gl_.ActiveTexture(GL_TEXTURE0 + page_unit);
     gl_.BindTexture(GL_TEXTURE_BUFFER, page_texture_);
     for (GLuint block = 0; block < block_count; ++block) {

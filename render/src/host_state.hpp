@@ -76,7 +76,7 @@ private:
     std::array<UnitBindings, material_unit_count> units_{};
     std::array<BlockBinding, block_count> blocks_{};
     GLint program_{}, vertex_array_{}, array_buffer_{}, uniform_buffer_{}, unpack_buffer_{}, active_texture_{};
-    GLint page_texture_{}, texture_buffer_{};
+    GLint shadow_texture_{}, shadow_sampler_{}, page_texture_{}, texture_buffer_{};
 
     std::array<GLint, 2> polygon_mode_{};
     std::array<GLfloat, 2> polygon_offset_{};

@@ -9,12 +9,7 @@
 namespace mdlrt::detail::render {
 namespace {
 
-constexpr std::array feature_names{"PAGED_STREAM", "LONG_STREAM", "FOUR_BONES", "THREE_BONES",  "LIT",
-                                   "LIGHTMAP",     "NORMAL_MAP",  "SPECULAR",   "LINEAR_LIGHT", "CUBE_MAP",
-                                   "SPHERE_MAP",   "MASK",        "IRIS",       "ALPHA_TEST",   "FOG"};
 constexpr std::array<const char*, block_count> block_names{"Scene", "Batch"};
-constexpr std::array<const char*, unit_count> sampler_names{"base_map", "lightmap", "normal_map", "environment_map",
-                                                            "mask_map", "iris_map", "page"};
 
 /// A number that the shader knows by name.
 struct Constant {
@@ -23,6 +18,28 @@ struct Constant {
 
     const char* name;
     int value;
+};
+
+constexpr Constant samplers[]{
+    {"base_map", base_unit},
+    {"lightmap", lightmap_unit},
+    {"normal_map", normal_unit},
+    {"environment_map", environment_unit},
+    {"mask_map", mask_unit},
+    {"iris_map", iris_unit},
+    {"detail_map", detail_unit},
+    {"light_warp", light_warp_unit},
+    {"highlight_map", highlight_unit},
+    {"highlight_warp", highlight_warp_unit},
+    {"compressed_map", compressed_unit},
+    {"stretched_map", stretched_unit},
+    {"compressed_normal_map", compressed_normal_unit},
+    {"stretched_normal_map", stretched_normal_unit},
+    {"cornea_map", cornea_unit},
+    {"occlusion_map", occlusion_unit},
+    {"reflection_mask", reflection_mask_unit},
+    {"shadow_map", shadow_unit},
+    {"page", page_unit},
 };
 
 constexpr Constant constants[]{
@@ -42,12 +59,36 @@ constexpr Constant constants[]{
     {"RECORD_TEXELS", texels_in(sizeof(InstanceRecord))},
     {"RECORD_COLOUR", texels_in(offsetof(InstanceRecord, colour))},
     {"RECORD_LINKS", texels_in(offsetof(InstanceRecord, links))},
-    {"RECORD_IRIS", texels_in(offsetof(InstanceRecord, iris_projection))},
+    {"CUBE_TEXELS", cube_faces},
+    {"OWN_TEXELS", texels_in(sizeof(OwnRecord))},
+    {"OWN_IRIS", texels_in(offsetof(OwnRecord, iris_projection))},
+    {"OWN_EYE_CENTRE", texels_in(offsetof(OwnRecord, eye_centre))},
+    {"OWN_TABLE", texels_in(offsetof(OwnRecord, table))},
+    {"DRAWN_LAYER", drawn_layer},
+    {"HIDDEN_LAYER", hidden_layer},
     {"MASK_FULL", Mask::full},
     {"MASK_BASE_ALPHA", Mask::base_alpha},
     {"MASK_INVERSE_BASE_ALPHA", Mask::inverse_base_alpha},
     {"MASK_NORMAL_ALPHA", Mask::normal_alpha},
     {"MASK_TEXTURE", Mask::mask_texture},
+    {"DETAIL_MODULATE", DetailBlend::modulate},
+    {"DETAIL_ADD", DetailBlend::add},
+    {"DETAIL_OVER", DetailBlend::over},
+    {"DETAIL_FADE", DetailBlend::fade},
+    {"DETAIL_UNDER", DetailBlend::under},
+    {"DETAIL_GLOW", DetailBlend::glow},
+    {"DETAIL_THRESHOLD_GLOW", DetailBlend::threshold_glow},
+    {"DETAIL_MODULATE_BY_BASE", DetailBlend::modulate_by_base},
+    {"DETAIL_MULTIPLY", DetailBlend::multiply},
+    {"DETAIL_MULTIPLY_ALPHA", DetailBlend::multiply_alpha},
+    {"CURVE_NONE", Curve::none},
+    {"CURVE_POWER", Curve::power},
+    {"CURVE_SRGB", Curve::srgb},
+    {"EYE_PLAIN", EyeShading::plain},
+    {"EYE_PAINTED", EyeShading::painted},
+    {"EYE_REFRACTING", EyeShading::refracting},
+    {"VIEW_UV", SurfaceView::uv},
+    {"VIEW_BONE_WEIGHTS", SurfaceView::bone_weights},
     {"FOG_LINEAR", Fog::Mode::linear},
     {"FOG_EXPONENTIAL", Fog::Mode::exponential},
 };
@@ -55,24 +96,24 @@ constexpr Constant constants[]{
 /// The start of a driver's complaint is enough for a message.
 constexpr std::size_t longest_log = 1024;
 
-std::uint32_t variant_of(const Features& features) {
-    const auto flags = std::bit_cast<std::array<bool, feature_names.size()>>(features);
-    std::uint32_t variant = 0;
-    for (std::size_t bit = 0; bit < flags.size(); ++bit)
-        variant |= std::uint32_t{flags[bit]} << bit;
-    return variant;
-}
-
-std::string preamble(std::uint32_t variant) {
-    std::string text = "#version 330 core\n";
+/// `varying` is "out" for the vertex stage and "in" for the fragment stage.
+std::string preamble(const Features& features, const char* varying) {
+    std::string text = std::string{"#version 330 core\n#define VARYING "} + varying + "\n";
     const auto define = [&](const char* name, int value) {
         text.append("#define ").append(name).append(" ").append(std::to_string(value)).append("\n");
     };
-    for (std::size_t bit = 0; bit < feature_names.size(); ++bit)
-        define(feature_names[bit], static_cast<int>(variant >> bit & 1));
+    const auto values = std::bit_cast<FeatureValues>(features);
+    for (std::size_t index = 0; index < values.size(); ++index)
+        define(feature_names[index], values[index]);
     for (const Constant& constant : constants)
         define(constant.name, constant.value);
     return text + blocks_glsl;
+}
+
+std::string fragment_source(const Features& features) {
+    const std::string start = preamble(features, "in") + pixel_glsl + texels_glsl;
+    if (features.view != SurfaceView::shaded) return start + views_glsl;
+    return start + lights_glsl + reflection_glsl + eye_glsl + shadow_glsl + fragment_glsl;
 }
 
 std::string log_of(GLuint object, PFNGLGETSHADERINFOLOGPROC get_log) {
@@ -94,49 +135,22 @@ std::string attach_stage(const Gl& gl, GLuint program, GLenum stage, const std::
 
 }  // namespace
 
-Features Features::of(const DrawItem& item, const Fog& fog) {
-    const Material& material = item.material;
-    const VertexLayout& layout = item.layout;
-    const bool mesh = item.geometry != nullptr;
-    const bool skinned = mesh && item.palette.count != 0 && layout.weights && layout.bones;
-    const bool lit = material.shading != Shading::unlit;
-    const bool reflects = material.environment != nullptr && material.reflection != Mask::off;
-    return {
-        .paged_stream = item.stream.count != 0 && item.stream.count <= longest_paged_stream,
-        .long_stream = item.stream.count > longest_paged_stream,
-        .four_bones = skinned && layout.bone_format == BoneFormat::four_floats,
-        .three_bones = skinned && layout.bone_format == BoneFormat::three_bytes,
-        .lit = lit,
-        .lightmap = lit && mesh && material.lightmap != nullptr && layout.lightmap_uv,
-        .normal_map = mesh && material.normal_map != nullptr && layout.tangent,
-        .specular = lit && material.specular != glm::vec3{0.0F},
-        .linear_light = material.linear_light,
-        .cube_map = reflects && material.environment->faces == cube_faces,
-        .sphere_map = reflects && material.environment->faces != cube_faces,
-        .mask = material.mask != nullptr,
-        .iris = material.iris != nullptr,
-        .alpha_test = material.alpha_cutoff >= 0.0F,
-        .fog = material.fog && fog.mode != Fog::Mode::off,
-    };
-}
-
 Programs::~Programs() {
     for (const auto& entry : programs_)
         gl_.DeleteProgram(entry.second);
 }
 
 GLuint Programs::find(const Features& features) {
-    const std::uint32_t variant = variant_of(features);
-    GLuint& program = programs_[variant];
-    if (program == 0) program = build(variant);
+    GLuint& program = programs_[std::bit_cast<FeatureValues>(features)];
+    if (program == 0) program = build(features);
     return program;
 }
 
-GLuint Programs::build(std::uint32_t variant) const {
-    const std::string shared = preamble(variant);
+GLuint Programs::build(const Features& features) const {
+    const std::string vertex = preamble(features, "out") + vertex_glsl, fragment = fragment_source(features);
     const GLuint program = gl_.CreateProgram();
-    std::string log = attach_stage(gl_, program, GL_VERTEX_SHADER, shared + vertex_glsl);
-    log += attach_stage(gl_, program, GL_FRAGMENT_SHADER, shared + fragment_glsl);
+    std::string log = attach_stage(gl_, program, GL_VERTEX_SHADER, vertex);
+    log += attach_stage(gl_, program, GL_FRAGMENT_SHADER, fragment);
     gl_.LinkProgram(program);
     GLint linked = 0;
     gl_.GetProgramiv(program, GL_LINK_STATUS, &linked);
@@ -147,8 +161,8 @@ GLuint Programs::build(std::uint32_t variant) const {
     }
 
     cache_.use_program(program);
-    for (GLuint unit = 0; unit < unit_count; ++unit)
-        gl_.Uniform1i(gl_.GetUniformLocation(program, sampler_names[unit]), static_cast<GLint>(unit));
+    for (const Constant& sampler : samplers)
+        gl_.Uniform1i(gl_.GetUniformLocation(program, sampler.name), sampler.value);
     for (GLuint block = 0; block < block_count; ++block) {
         const GLuint index = gl_.GetUniformBlockIndex(program, block_names[block]);
         if (index != GL_INVALID_INDEX) gl_.UniformBlockBinding(program, index, block);

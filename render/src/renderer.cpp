@@ -1,10 +1,12 @@
 // A frame passes through these parts in turn. `FrameOrder` gives its items in drawing order, and `DrawStates` finds the
 // program, vertex array and textures of each. `Batcher` groups those that are alike, puts what differs between them in
-// a `Page`, and draws each group with one call. `HostState` surrounds it all.
+// a `Page`, and draws each group with one call. `ShadowMap` first sends the casters the same way.
+// `HostState` surrounds it all.
 #include <mdlrt/render/renderer.hpp>
 
 #include "batcher.hpp"
 #include "host_state.hpp"
+#include "shadow_map.hpp"
 
 #include <mdlrt/internal/guarded.hpp>
 
@@ -31,12 +33,21 @@ private:
     DrawStats draw_items(const Camera& camera, std::span<const DrawList* const> lists) {
         const render::HostState borrowed{gl_};
         cache_.forget();
-        states_.begin_frame(lists.front()->fog);
-        batcher_.begin_frame(render::SceneBlock::of(camera, *lists.front()));
+        batcher_.take_stats();  // The last frame may have failed half way.
+        const DrawList& first = *lists.front();
+        const bool shaded = options.view == SurfaceView::shaded;
+        render::FrameSettings frame{.view = options.view,
+                                    .fog = first.fog.mode != Fog::Mode::off,
+                                    .linear_blending = options.linear_blending && gl_.draws_to_srgb()};
+        render::SceneBlock scene = render::SceneBlock::of(camera, first);
+        if (first.shadow && shaded) shadow_map_.draw(lists, options.shadow_resolution, frame, scene);
+
+        batcher_.begin(frame, scene);
         order_.start(lists);
         for (auto pass = order_.next_pass(); !pass.empty(); pass = order_.next_pass())
-            batcher_.add_pass(pass);
-        return batcher_.end_frame();
+            if (shaded || pass.front().item->pass < Pass::particles) batcher_.add_pass(pass);
+        batcher_.end();
+        return batcher_.take_stats();
     }
 
     const render::Gl gl_;
@@ -45,7 +56,8 @@ private:
     render::VertexArrays vertex_arrays_{gl_, cache_};
     render::Textures textures_{gl_, cache_};
     render::DrawStates states_{programs_, vertex_arrays_, textures_};
-    render::Batcher batcher_{gl_, cache_, states_, vertex_arrays_};
+    render::Batcher batcher_{gl_, cache_, states_, vertex_arrays_, options.bone_colour};
+    render::ShadowMap shadow_map_{gl_, cache_, batcher_};
     render::FrameOrder order_;
 };
 

@@ -14,9 +14,13 @@ bool changes(T& known, T value) {
 
 }  // namespace
 
-Pipeline Pipeline::of(const Material& material) {
-    return {static_cast<GLuint>(material.blend), material.two_sided, material.depth_test, material.depth_write,
-            material.wireframe};
+Pipeline Pipeline::of(const Material& material, bool linear_blending) {
+    return {static_cast<GLuint>(material.blend),
+            material.two_sided,
+            material.depth_test,
+            material.depth_write,
+            material.wireframe,
+            linear_blending};
 }
 
 void StateCache::use_program(GLuint program) {
@@ -53,6 +57,8 @@ void StateCache::set_pipeline(const Pipeline& pipeline) {
         else
             gl_.set_blend_factors(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     }
+    if (changes(known_.linear_blending, pipeline.linear_blending))
+        gl_.set_enabled(GL_FRAMEBUFFER_SRGB, pipeline.linear_blending != 0);
     if (changes(known_.two_sided, pipeline.two_sided)) gl_.set_enabled(GL_CULL_FACE, pipeline.two_sided == 0);
     if (changes(known_.depth_test, pipeline.depth_test)) gl_.set_enabled(GL_DEPTH_TEST, pipeline.depth_test != 0);
     if (changes(known_.depth_write, pipeline.depth_write)) gl_.DepthMask(pipeline.depth_write != 0);

@@ -10,9 +10,9 @@ namespace mdlrt::detail::render {
 /// The fixed-function state that a material chooses. Its fields are words, so that it has no padding.
 struct Pipeline {
     GLuint blend = 0;  ///< A `Blend`.
-    GLuint two_sided = 0, depth_test = 0, depth_write = 0, wireframe = 0;
+    GLuint two_sided = 0, depth_test = 0, depth_write = 0, wireframe = 0, linear_blending = 0;
 
-    static Pipeline of(const Material& material);
+    static Pipeline of(const Material& material, bool linear_blending);
 };
 
 struct TextureBinding {
@@ -27,7 +27,7 @@ class StateCache {
 public:
     explicit StateCache(const Gl& gl) : gl_(gl) {}
 
-    /// Call it whenever the host may have changed anything.
+    /// Call it when `HostState` has taken over from the host.
     void forget() { known_ = {}; }
 
     void use_program(GLuint program);
@@ -45,6 +45,7 @@ private:
         std::array<TextureBinding, unit_count> textures{};
         GLuint blending = unknown, blend_factors = unknown;
         GLuint two_sided = unknown, depth_test = unknown, depth_write = unknown, wireframe = unknown;
+        GLuint linear_blending = 0;  ///< As `HostState` sets it.
     };
 
     const Gl& gl_;

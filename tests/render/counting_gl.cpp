@@ -83,6 +83,10 @@ void* find_counted(const char* name) {
         COUNTED(PixelStorei), COUNTED(PolygonMode), COUNTED(PolygonOffset), COUNTED(ShaderSource), COUNTED(TexBuffer),
         COUNTED(TexImage2D), COUNTED(TexParameteri), COUNTED(Uniform1i), COUNTED(UniformBlockBinding),
         COUNTED(UseProgram), COUNTED(VertexAttribPointer),
+        // For shadows.
+        COUNTED(BindFramebuffer), COUNTED(ClearBufferfv), COUNTED(DeleteFramebuffers), COUNTED(DepthRange),
+        COUNTED(DrawBuffer), COUNTED(FramebufferTextureLayer), COUNTED(GenFramebuffers), COUNTED(GetDoublev),
+        COUNTED(ReadBuffer), COUNTED(TexImage3D), COUNTED(TexParameterfv), COUNTED(Viewport),
         // clang-format on
     };
 #undef COUNTED
