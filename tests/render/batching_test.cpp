@@ -3,6 +3,8 @@
 #include "support/pixels/picture.hpp"
 #include "support/results.hpp"
 
+#include <mdlrt/engine/extra_terms.hpp>
+
 #include <random>
 
 using namespace mdlrt;
@@ -109,11 +111,17 @@ TEST_CASE_METHOD(Crowd, "Draw calls follow meshes, and not their copies") {
     CHECK(shoot().triangles == 200 * 4);
 }
 
-TEST_CASE_METHOD(Crowd, "A colour or a gaze of its own leaves a copy in its batch") {
+TEST_CASE_METHOD(Crowd, "A colour, gaze, ambient cube or wrinkle of its own leaves a copy in its batch") {
+    const ExtraTerms wrinkled{.wrinkle_colours = {textures[0].get(), textures[1].get()}};
+    std::array<ExtraTerms, 2> equal_terms{wrinkled, wrinkled};
+    list.ambient_cubes.resize(2);
+    list.wrinkles = {0, 0, 0, 0, 1, 1, 1, 1};
     meshes[2].material.iris = textures[0].get();
     for (int index = 0; index < 2; ++index) {
         meshes[2].material.colour.r = static_cast<float>(index);
         meshes[2].material.iris_projection[0].w = static_cast<float>(index);
+        meshes[2].material.extra = &equal_terms[index];
+        meshes[2].ambient_cube = index;
         add_figure(list, placed(0.5F * static_cast<float>(index), 0, 0, 0.5F));
     }
     CHECK(count_calls().draw_calls == meshes.size());
@@ -135,6 +143,10 @@ TEST_CASE_METHOD(Crowd, "A mixed crowd looks as it does item by item, from one l
     std::mt19937 random{GENERATE(range(1U, 13U))};
     const auto fraction = [&] { return static_cast<float>(random() % 1000) / 1000.0F; };
     const auto misty = texture_of(2, 1, {{255, 255, 0, 100}, {255, 255, 0, 255}});
+    const ExtraTerms fading{.detail = misty.get(), .detail_blend = DetailBlend::fade};
+    const ExtraTerms wrinkled{.wrinkle_colours = {textures[0].get(), textures[1].get()}};
+    list.ambient_cubes.push_back({{{}, {}, {}, {}, {0.2F, 0.3F, 0.4F}}});
+    list.sun_colour = glm::vec3{0.6F};
     const auto alter = [&](DrawItem& item, DrawList& its_list) {
         switch (random() % 60) {
         case 0: item.material.base = misty.get(); break;
@@ -155,6 +167,15 @@ TEST_CASE_METHOD(Crowd, "A mixed crowd looks as it does item by item, from one l
             item.pass = Pass::translucent;
             item.distance = static_cast<float>(random() % 3);
             item.material.colour.a = 0.5F;
+            break;
+        case 15: item.material.extra = &fading; break;
+        case 16: item.ambient_cube = 0; break;
+        case 17: item.fourth_light = static_cast<int>(item.lights.first); break;
+        case 18: item.shadow_only = true; break;
+        case 19:
+            item.material.extra = &wrinkled;
+            its_list.wrinkles.resize(its_list.stream.size() - 4);
+            its_list.wrinkles.resize(its_list.stream.size(), fraction());
             break;
         default: break;
         }

@@ -11,6 +11,7 @@ using namespace mdlrt::test;
 
 namespace {
 
+constexpr GLuint guaranteed_units = 16;
 constexpr std::array<GLenum, 14> awkward_capabilities{
     GL_SAMPLE_MASK,      GL_LINE_SMOOTH,         GL_BLEND,          GL_CULL_FACE,      GL_STENCIL_TEST,
     GL_COLOR_LOGIC_OP,   GL_PRIMITIVE_RESTART,   GL_DEPTH_CLAMP,    GL_CLIP_DISTANCE0, GL_RASTERIZER_DISCARD,
@@ -19,13 +20,13 @@ constexpr std::array<GLenum, 14> awkward_capabilities{
 /// State that would spoil the picture if the renderer relied on it.
 struct AwkwardHost {
     GLuint buffer = 0, vertex_array = 0, sampler = 0;
-    std::array<GLuint, 3> textures{};
+    std::array<GLuint, 4> textures{};
 
     void set_up() {
         glGenBuffers(1, &buffer);
         glGenVertexArrays(1, &vertex_array);
         glGenSamplers(1, &sampler);
-        glGenTextures(3, textures.data());
+        glGenTextures(4, textures.data());
         glBindVertexArray(vertex_array);
         for (const GLenum target :
              {GL_ARRAY_BUFFER, GL_ELEMENT_ARRAY_BUFFER, GL_PIXEL_UNPACK_BUFFER, GL_TEXTURE_BUFFER})
@@ -33,11 +34,12 @@ struct AwkwardHost {
         glBufferData(GL_ARRAY_BUFFER, 4096, nullptr, GL_STATIC_DRAW);
         glBindBufferBase(GL_UNIFORM_BUFFER, 0, buffer);
         glBindBufferRange(GL_UNIFORM_BUFFER, 1, buffer, 1024, 512);
-        for (GLuint unit = 0; unit < 8; ++unit) {
+        for (GLuint unit = 0; unit < guaranteed_units; ++unit) {
             glActiveTexture(GL_TEXTURE0 + unit);
             glBindTexture(GL_TEXTURE_2D, textures[0]);
             glBindTexture(GL_TEXTURE_CUBE_MAP, textures[1]);
             glBindTexture(GL_TEXTURE_BUFFER, textures[2]);
+            glBindTexture(GL_TEXTURE_2D_ARRAY, textures[3]);
             glBindSampler(unit, sampler);
             glVertexAttrib4f(unit, 0.0F, 0.0F, 0.0F, 0.0F);
         }
@@ -49,7 +51,7 @@ struct AwkwardHost {
         glDeleteBuffers(1, &buffer);
         glDeleteVertexArrays(1, &vertex_array);
         glDeleteSamplers(1, &sampler);
-        glDeleteTextures(3, textures.data());
+        glDeleteTextures(4, textures.data());
     }
 
     static void set_pipeline(bool awkward) {
@@ -66,6 +68,9 @@ struct AwkwardHost {
         glPolygonMode(GL_FRONT_AND_BACK, awkward ? GL_POINT : GL_FILL);
         glPolygonOffset(3.0F, 4.0F);
         glLineWidth(awkward ? 0.25F : 1.0F);
+        (awkward ? glEnable : glDisable)(GL_SCISSOR_TEST);
+        glScissor(0, 0, Picture::side, Picture::side);
+        glDepthRange(awkward ? 0.5 : 0.0, 1.0);
         glLogicOp(GL_CLEAR);
         glBlendEquationSeparate(GL_MIN, GL_MAX);
         glBlendFuncSeparate(GL_ZERO, GL_DST_COLOR, GL_DST_ALPHA, GL_SRC_COLOR);
@@ -114,12 +119,15 @@ std::vector<GLint> snapshot() {
                               GL_BLEND_SRC_ALPHA,
                               GL_BLEND_DST_ALPHA,
                               GL_VIEWPORT,
+                              GL_SCISSOR_TEST,
+                              GL_DEPTH_RANGE,
+                              GL_READ_FRAMEBUFFER_BINDING,
                               GL_DRAW_FRAMEBUFFER_BINDING})
         note(name);
-    for (GLuint index = 0; index < 8; ++index) {
+    for (GLuint index = 0; index < guaranteed_units; ++index) {
         glActiveTexture(GL_TEXTURE0 + index);
-        for (const GLenum name :
-             {GL_TEXTURE_BINDING_2D, GL_TEXTURE_BINDING_CUBE_MAP, GL_TEXTURE_BINDING_BUFFER, GL_SAMPLER_BINDING})
+        for (const GLenum name : {GL_TEXTURE_BINDING_2D, GL_TEXTURE_BINDING_CUBE_MAP, GL_TEXTURE_BINDING_BUFFER,
+                                  GL_TEXTURE_BINDING_2D_ARRAY, GL_SAMPLER_BINDING})
             note(name);
         for (const GLenum name : {GL_UNIFORM_BUFFER_BINDING, GL_UNIFORM_BUFFER_START, GL_UNIFORM_BUFFER_SIZE})
             glGetIntegeri_v(name, index, &state.emplace_back());
@@ -153,6 +161,14 @@ TEST_CASE_METHOD(Picture, "The host's state neither changes nor matters") {
     square.layout.normal = {};
     square.material = {
         .base = texture.get(), .environment = cube.get(), .blend = Blend::alpha, .reflection = Mask::full};
+    const bool shadows = GENERATE(false, true);
+    if (shadows) {
+        add_square().transform = to_matrix({.position = {0, 0, 0.5F}});
+        list.items.back().casts_shadow = list.items.back().shadow_only = true;
+        list.shadow = ShadowLight{.to_light = {0, 0, 1}};
+        list.shadow_bounds = {{0, 0, 0}, {1, 1, 1}};
+        options.shadow_resolution = 128;
+    }
 
     AwkwardHost host;
     std::vector<GLint> before, after;
@@ -166,8 +182,9 @@ TEST_CASE_METHOD(Picture, "The host's state neither changes nor matters") {
             host.tear_down();
         });
     CHECK(after == before);
-    CHECK(at(0.5F, 0.25F) == Rgb{255, 0, 255});
-    CHECK(at(0.5F, 0.75F) == Rgb{0, 255, 255});
+    const int level = shadows ? 128 : 255;
+    CHECK(at(0.5F, 0.25F) == Rgb{level, 0, level});
+    CHECK(at(0.5F, 0.75F) == Rgb{0, level, level});
 }
 
 TEST_CASE_METHOD(Picture, "Further draw buffers keep their pixels and their own state") {
@@ -252,6 +269,10 @@ TEST_CASE_METHOD(Picture, "Copies last while their sources do, drawn or not") {
 TEST_CASE_METHOD(Picture, "A warm frame allocates nothing") {
     list.palettes.resize(1);
     add_square().palette = {0, 1};
+    list.items.back().casts_shadow = true;
+    list.shadow.emplace();
+    list.shadow_bounds = {{0, 0, 0}, {1, 1, 1}};
+    options.shadow_resolution = 16;
     shoot();
     std::size_t allocations = 1;
     shoot([&] { allocations = allocations_in([&] { must(renderer().draw(camera, list)); }); });

@@ -8,10 +8,6 @@ namespace {
 
 constexpr Texel red_texel{255, 0, 0, 255}, green_texel{0, 255, 0, 255}, blue_texel{0, 0, 255, 255};
 
-Rgb grey(int level) {
-    return {level, level, level};
-}
-
 }  // namespace
 
 TEST_CASE_METHOD(Picture, "A texture's first row is at v = 0, and UVs can be moved") {

@@ -53,6 +53,7 @@ Picture::Picture() : shared_(Shared::get()) {
     list.ambient = glm::vec3{0.0F};
     list.sun_colour = glm::vec3{1.0F};
     list.to_sun = {0.0F, 0.0F, 1.0F};
+    renderer().set_options(options);
 }
 
 DrawItem& Picture::add_square() {
@@ -92,6 +93,7 @@ Renderer& Picture::renderer() const {
 
 Picture::Pixels Picture::paint(const std::function<void()>& draw) {
     shared_.canvas.begin({side, side}, {.size = {side, side}}, background);
+    renderer().set_options(options);
     draw();
     REQUIRE(glGetError() == GL_NO_ERROR);
     shared_.canvas.resolve();

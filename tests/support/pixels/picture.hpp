@@ -19,6 +19,9 @@ struct Rgb {
 std::ostream& operator<<(std::ostream& stream, const Rgb& colour);
 
 inline constexpr Rgb black{0, 0, 0}, white{255, 255, 255}, red{255, 0, 0}, green{0, 255, 0}, blue{0, 0, 255};
+constexpr Rgb grey(int level) {
+    return {level, level, level};
+}
 
 using Texel = std::array<std::uint8_t, 4>;
 /// Unfiltered. `texels` holds as many frames or faces as it has room for.
@@ -46,6 +49,7 @@ public:
 
     Camera camera;
     DrawList list;
+    DrawOptions options;  ///< `paint` gives them to the renderer.
     glm::vec3 background{0.0F};
 
 private:
