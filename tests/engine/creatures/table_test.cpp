@@ -74,6 +74,7 @@ TEST_CASE("A damaged 2DA is refused with its cause") {
     CHECK(refusal(table_of(std::string{binary_table}.insert(8, "\r"))).code == ErrorCode::malformed);
     CHECK(refusal(table_of("2DA V2.0,,\n,a,b\n")).message.find("commas") != std::string::npos);
     CHECK(refusal(table_of("2DA V2.0\n\n")).code == ErrorCode::truncated);
+    CHECK(refusal(table_of("2DA V2.0\na\n0 b\0\n1 c\n"s)).line == 3);
     const Error quote = refusal(table_of("2DA V2.0\na\n0 \"b\n"));
     CHECK(std::pair{quote.line, quote.column} == std::pair{3, 3});
 

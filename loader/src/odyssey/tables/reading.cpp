@@ -96,7 +96,7 @@ private:
 
 class Table::TextReader {
 public:
-    TextReader(std::string_view file, Table& table) : lines_(file), table_(table) {}
+    TextReader(std::string_view file, Table& table) : file_(file), lines_(file), table_(table) {}
 
     void read(const LoadOptions& options) {
         read_heading();
@@ -107,6 +107,9 @@ public:
             if ((cells > columns || (cells < columns && !has_default_)) && misfits++ == 0)
                 first_misfit = fmt::format("line {}: {} cells for {} columns", lines_.line(), cells, columns);
         }
+        // Lines stop at a NUL. Padding is harmless, but rows after one would be lost.
+        if (file_.find_first_not_of('\0', file_.find('\0')) != std::string_view::npos)
+            throw Error{.code = ErrorCode::syntax, .message = "a NUL byte cuts the text short", .line = lines_.line()};
         if (misfits == 0) return;
         detail::warn(options.on_warning, detail::Rule::table_row, table_.origin_,
                      fmt::format("{} (rows that do not fit: {}); write **** for an empty cell, and put one that has "
@@ -172,6 +175,7 @@ private:
         return cell;
     }
 
+    std::string_view file_;
     mdlrt::text::Lines lines_;
     Table& table_;
     std::string_view rest_;  ///< Of the present line.
