@@ -49,14 +49,14 @@ Result<void> require_clip(const Model& model, std::string_view clip) {
     return fail(ErrorCode::not_found, std::string{model.name()}, message);
 }
 
-Session::Session(WarningHandler on_warning)
+Session::Session(const GameOptions& options, WarningHandler on_warning)
     : on_warning_(on_warning ? std::move(on_warning) : print_warning),
       load_options_{.on_warning = [this](const Warning& warning) { warn(warning); }},
-      library_(provider_, {.load = load_options_}) {}
+      library_(provider_, {.load = load_options_, .supply_texture = options.supply_texture}) {}
 
 Result<std::unique_ptr<Session>> Session::start(const GameOptions& options, std::string_view model,
                                                 WarningHandler on_warning) {
-    std::unique_ptr<Session> session{new Session{std::move(on_warning)}};
+    std::unique_ptr<Session> session{new Session{options, std::move(on_warning)}};
     if (is_file(model)) {
         session->inputs_.add(model);
         for (const std::filesystem::path& folder : home_folders(path_from_utf8(model))) {

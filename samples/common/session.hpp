@@ -15,6 +15,7 @@ namespace mdlrt::samples {
 struct GameOptions {
     std::vector<std::string> games;  ///< Installs, folders or archives; the first wins.
     std::string module;
+    std::function<TextureRef(std::string_view name)> supply_texture;  ///< As in `LibraryOptions`.
 };
 
 class Session {
@@ -43,7 +44,7 @@ public:
     const LoadOptions& load_options() const { return load_options_; }
 
 private:
-    explicit Session(WarningHandler on_warning);
+    Session(const GameOptions& options, WarningHandler on_warning);
     void warn(const Warning& warning);
     Error with_suggestions(Error error, std::string_view model) const;
 
