@@ -3,6 +3,8 @@
 
 #include <glm/common.hpp>
 
+#include <map>
+
 namespace mdlrt::samples {
 namespace warden {
 
@@ -86,9 +88,36 @@ ModelDesc rig(const std::string& name) {
     return model;
 }
 
+/// A skin casts no shadow in KotOR, so each bone carries a hidden, rigid piece of it that does. The pieces overlap,
+/// lest the shadow crack at the joints.
+void add_shadow_casters(const MeshDesc& skin, ModelDesc& model) {
+    constexpr float least_share = 0.25f;
+    for (std::uint32_t bone = 0; bone < skeleton().size(); ++bone) {
+        const Joint& joint = skeleton()[bone];
+        MeshDesc piece{.render = false};
+        std::map<std::uint32_t, std::uint32_t> rows;
+        for (TriangleDesc triangle : skin.triangles) {
+            const VertexWeights& first = skin.skin.weights[triangle.vertices[0]];
+            float share = 0;
+            for (std::size_t slot = 0; slot < first.bones.size(); ++slot)
+                share += first.bones[slot] == bone ? first.weights[slot] : 0;
+            if (share < least_share) continue;
+            for (std::uint32_t& vertex : triangle.vertices) {
+                const auto [row, fresh] = rows.try_emplace(vertex, static_cast<std::uint32_t>(rows.size()));
+                if (fresh) piece.positions.push_back(skin.positions[vertex] - joint.at);
+                vertex = row->second;
+            }
+            piece.triangles.push_back(triangle);
+        }
+        if (piece.triangles.empty()) continue;
+        model.nodes.push_back(
+            {.name = joint.name + "_shadow", .parent = joint.name, .type = NodeType::trimesh, .mesh = piece});
+    }
+}
+
 ModelDesc body(const std::string& name, const std::vector<Part>& all, int level) {
     MeshDesc skin{.texture = "warden", .diffuse = glm::vec3{1}, .ambient = glm::vec3{1}};
-    MeshDesc frame = skin, glass = skin;
+    MeshDesc frame = skin, glass = skin, coarse;
     glass.self_illumination = glm::vec3{1};
     for (const Joint& joint : skeleton())
         skin.skin.bones.push_back(joint.name);
@@ -98,12 +127,17 @@ ModelDesc body(const std::string& name, const std::vector<Part>& all, int level)
         MeshDesc& mesh = part.weigh != nullptr ? skin : part.glows ? glass : frame;
         add_part(part, cell, level, 1, mesh);
         if (part.paired) add_part(part, cell, level, -1, mesh);
+        const int shadow_level = std::max(level, 1);
+        if (part.weigh == nullptr || shadow_level > part.last_level) continue;
+        add_part(part, cell, shadow_level, 1, coarse);
+        if (part.paired) add_part(part, cell, shadow_level, -1, coarse);
     }
     ModelDesc model = rig(name);
     model.supermodel = "s_warden";
     model.nodes.push_back({.name = "lantern_frame", .parent = "lantern", .type = NodeType::trimesh, .mesh = frame});
     model.nodes.push_back({.name = "lantern_glass", .parent = "lantern", .type = NodeType::trimesh, .mesh = glass});
     model.nodes.push_back({.name = "body", .type = NodeType::skin, .mesh = skin});
+    add_shadow_casters(coarse, model);
     return model;
 }
 
