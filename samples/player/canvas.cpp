@@ -29,8 +29,9 @@ void Canvas::resize(glm::ivec2 size) {
                                          size.y);
         glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, renderbuffer);
     };
-    attach(merged, renderbuffers_[0], GL_COLOR_ATTACHMENT0, GL_RGBA8);
-    attach(sampled, renderbuffers_[1], GL_COLOR_ATTACHMENT0, GL_RGBA8);
+    // sRGB lets the renderer blend in linear light. All else that is drawn or read here sees plain bytes.
+    attach(merged, renderbuffers_[0], GL_COLOR_ATTACHMENT0, GL_SRGB8_ALPHA8);
+    attach(sampled, renderbuffers_[1], GL_COLOR_ATTACHMENT0, GL_SRGB8_ALPHA8);
     attach(sampled, renderbuffers_[2], GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24);
     if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
         throw Error{ErrorCode::limit_exceeded, "OpenGL", fmt::format("cannot draw {}x{} pixels", size.x, size.y)};

@@ -1,5 +1,7 @@
 #include "player/guides.hpp"
 
+#include "player/surfaces.hpp"
+
 #include <mdlrt/engine/odyssey/model.hpp>
 #include <mdlrt/engine/source/controls.hpp>
 
@@ -127,6 +129,8 @@ bool draws_nothing(const Model& model) {
 void add_wireframe(DrawList& list, std::size_t item_count) {
     for (std::size_t index = 0; index < item_count; ++index) {
         DrawItem edges = list.items[index];
+        if (edges.shadow_only) continue;
+        edges.casts_shadow = false;
         edges.material = {.colour = {0.6F, 1.0F, 0.8F, 0.55F},
                           .shading = Shading::unlit,
                           .blend = Blend::alpha,
@@ -141,7 +145,7 @@ void add_wireframe(DrawList& list, std::size_t item_count) {
 void add_normals(Pen& pen, const DrawList& list, std::size_t item_count) {
     std::vector<StreamVertex> vertices;
     for (std::size_t index = 0; index < item_count; ++index) {
-        if (list.items[index].geometry == nullptr) continue;
+        if (list.items[index].geometry == nullptr || list.items[index].shadow_only) continue;
         vertices.resize(list.items[index].vertex_count);
         list.skin(list.items[index], vertices);
         for (const StreamVertex& vertex : vertices) {
@@ -152,11 +156,11 @@ void add_normals(Pen& pen, const DrawList& list, std::size_t item_count) {
 }
 
 /// On the ground plane, in squares of a power of two of the model's units.
-void add_grid(Pen& pen, const Bounds& model) {
-    const float radius = std::clamp(model.radius(), 0.5F, 1e6F);
+void add_grid(Pen& pen, const View& view) {
+    const float radius = std::clamp(view.subject().radius(), 0.5F, 1e6F);
     const float step = std::exp2(std::round(std::log2(0.2F * radius)));
     const int count = static_cast<int>(std::ceil(radius / step));
-    const glm::vec3 centre = step * glm::round(glm::vec3{glm::vec2{model.centre()}, 0.0F} / step);
+    const glm::vec3 centre{step * glm::round(glm::vec2{view.ground()} / step), view.ground().z};
     const float reach = step * static_cast<float>(count);
     for (int line = -count; line <= count; ++line) {
         const float at = step * static_cast<float>(line);
@@ -183,9 +187,8 @@ void add_axes(Pen& pen, const Transform& node, float pixels = 50.0F) {
     }
 }
 
-/// A colour of its own for each small number.
-glm::vec4 hue(int number) {
-    return {0.65F + 0.35F * glm::cos(2.4F * static_cast<float>(number) + glm::vec3{0.0F, 2.1F, 4.2F}), 0.9F};
+glm::vec4 line_hue(int number) {
+    return {hue(number), 0.9F};
 }
 
 void add_hitboxes(Pen& pen, Instance& actor) {
@@ -196,9 +199,9 @@ void add_hitboxes(Pen& pen, Instance& actor) {
     for (const source::PosedHitbox& each : hitboxes) {
         const Transform to_world = actor.transform() * each.transform;
         if (each.radius > 0.0F)
-            pen.capsule(each.axis, each.radius, to_world, hue(each.group));
+            pen.capsule(each.axis, each.radius, to_world, line_hue(each.group));
         else
-            pen.box(each.box, to_world, hue(each.group));
+            pen.box(each.box, to_world, line_hue(each.group));
     }
 }
 
@@ -212,7 +215,7 @@ void add_box_trees(Pen& pen, const Instance& actor) {
             const auto [box, depth] = pending.back();
             pending.pop_back();
             if (box == nullptr) continue;
-            pen.box({box->min, box->max}, actor.transform() * actor.pose()[node], hue(depth));
+            pen.box({box->min, box->max}, actor.transform() * actor.pose()[node], line_hue(depth));
             if (box->face < 0)
                 pending.insert(pending.end(), {{box->left.get(), depth + 1}, {box->right.get(), depth + 1}});
         }
@@ -250,13 +253,16 @@ void add_solids(Pen& pen, const Instance& actor) {
 }
 
 /// Floors are strong and walls faint. Open edges are white, or thick and red where another room lies beyond.
-void add_walkmesh(Pen& pen, const odyssey::Walkmesh& mesh, const Transform& place = {}) {
+void add_walkmesh(Pen& pen, const odyssey::Walkmesh& mesh, const Transform& model = {},
+                  std::optional<Footing> every_face = {}) {
+    const Transform place = mesh.is_room() ? model : model * Transform{mesh.position()};
     const auto triangle = [&](std::size_t face) {
         return placed_triangle(place, mesh.vertices(), mesh.corners(), face);
     };
     for (std::size_t face = mesh.surfaces().size(); face-- != 0;) {  // Walkable faces are first, and go on top.
         const bool is_wall = mesh.is_room() && face >= mesh.walkable_faces();
-        pen.face(triangle(face), hue(static_cast<int>(mesh.surfaces()[face])), is_wall ? 0.08F : 0.4F,
+        const Footing footing = every_face.value_or(footing_of(mesh.surfaces()[face]));
+        pen.face(triangle(face), walkmesh_legend[static_cast<std::size_t>(footing)].colour, is_wall ? 0.08F : 0.4F,
                  is_wall ? 0.3F : 0.7F);
     }
     for (const odyssey::OpenEdge& open : mesh.open_edges()) {
@@ -266,7 +272,7 @@ void add_walkmesh(Pen& pen, const odyssey::Walkmesh& mesh, const Transform& plac
                  leads_on ? glm::vec4{1.0F, 0.2F, 0.1F, 1.0F} : glm::vec4{1.0F}, leads_on ? 5.0F : 1.6F);
     }
     for (const glm::vec3& point : mesh.use_points()) {
-        if (point != glm::vec3{0.0F}) pen.dot(place * (mesh.position() + point), glm::vec4{1.0F}, 8.0F);
+        if (point != glm::vec3{0.0F}) pen.dot(model * (mesh.position() + point), glm::vec4{1.0F}, 8.0F);
     }
 }
 
@@ -290,10 +296,16 @@ void add_walkmeshes(Pen& pen, const Instance& actor) {
     using enum odyssey::WalkmeshKind;
     const auto* const model = actor.model()->as<odyssey::Model>();
     if (model == nullptr) return;
-    for (const odyssey::WalkmeshKind kind : {room, placeable, door_closed, door_open, door_open_other_way}) {
+    constexpr std::pair<odyssey::WalkmeshKind, std::optional<Footing>> kinds[] = {
+        {room, {}},
+        {placeable, {}},
+        {door_closed, Footing::door_closed},
+        {door_open, Footing::door_open},
+        {door_open_other_way, Footing::door_open_other_way}};
+    for (const auto& [kind, footing] : kinds) {
         if (const odyssey::Walkmesh* const mesh = model->walkmesh(kind).value_or(nullptr))
             add_walkmesh(pen, *mesh,
-                         actor.transform() * (kind == room ? from_area_to_model(actor, *mesh) : Transform{}));
+                         actor.transform() * (kind == room ? from_area_to_model(actor, *mesh) : Transform{}), footing);
     }
 }
 
@@ -313,8 +325,8 @@ void add_mesh_guides(const Guides& guides, const Camera& camera, DrawList& list)
     add_normals(among, list, item_count);
 }
 
-void add_scene_guides(const Guides& guides, std::optional<std::size_t> selected, Scene& scene, const Camera& camera,
-                      DrawList& list) {
+void add_scene_guides(const Guides& guides, std::optional<std::size_t> selected, Scene& scene, const View& view,
+                      const Camera& camera, DrawList& list) {
     Instance* const actor = scene.actor();
     Pen among{camera, list, false};
     if (guides.bounds) among.box(scene.bounds(), {}, {0.5F, 0.8F, 1.0F, 0.9F});
@@ -322,17 +334,20 @@ void add_scene_guides(const Guides& guides, std::optional<std::size_t> selected,
         for (const Instance& room : scene.area->rooms())
             add_box_trees(among, room);
     }
-    if (guides.grid && actor != nullptr) add_grid(among, actor->model()->bounds());
+    if (guides.grid && actor != nullptr && !scene.area && !view.first_person) add_grid(among, view);
 
     Pen over{camera, list, true};
     if (scene.walkmesh) add_walkmesh(over, *scene.walkmesh);
     if (guides.walkmesh && scene.area) add_walkmeshes(over, *scene.area);
-    if (actor == nullptr) return;
+    for (const Performer& each : scene.cast)
+        if (guides.skeleton && each.in_shot()) add_skeleton(over, each.body);
+    if (actor == nullptr || scene.is_cutscene) return;
     if (guides.walkmesh) add_walkmeshes(over, *actor);
     if (guides.collision) add_solids(over, *actor);
     if (guides.hitboxes) add_hitboxes(over, *actor);
     if (guides.aabb) add_box_trees(over, *actor);
-    if (guides.skeleton || draws_nothing(*actor->model())) add_skeleton(over, *actor);
+    if (guides.skeleton || draws_nothing(*actor->model()) || is_stunt_model(*actor->model()))
+        add_skeleton(over, *actor);
     if (selected && *selected < actor->pose().size()) add_axes(over, actor->transform() * actor->pose()[*selected]);
 }
 

@@ -29,15 +29,21 @@ std::optional<Playback> playback_of(const Scene& scene) {
 }
 
 /// The instances whose states are saved.
-std::span<Instance> recorded(Scene& scene) {
-    if (scene.area) return scene.area->rooms();
-    return std::span{scene.actors}.first(std::min(scene.actors.size(), History::most_actors));
+std::vector<Instance*> recorded(Scene& scene) {
+    std::vector<Instance*> all;
+    for (Instance& each : std::span{scene.actors}.first(std::min(scene.actors.size(), History::most_actors)))
+        all.push_back(&each);
+    for (Performer& each : scene.cast)
+        all.push_back(&each.body);
+    for (Instance& each : scene.area ? scene.area->rooms() : std::span<Instance>{})
+        all.push_back(&each);
+    return all;
 }
 
 void update_recorded(Scene& scene, float seconds) {
-    if (scene.area) return scene.area->update(seconds);
-    for (Instance& each : recorded(scene))
-        each.update(seconds);
+    scene.update_all_but_crowd(seconds);
+    for (std::size_t index = 1; index < std::min(scene.actors.size(), History::most_actors); ++index)
+        scene.actors[index].update(seconds, scene.environment());
 }
 
 /// Moves the layers and the clock, and leaves cloth and particles as they are.
@@ -66,9 +72,9 @@ void History::mark(Scene& scene) {
     for (; !marks_.empty() && marks_.back().time >= now_ - same_time; marks_.pop_back())
         bytes_ -= marks_.back().bytes;
     Mark& added = marks_.emplace_back(Mark{.time = now_});
-    for (const Instance& each : recorded(scene)) {
+    for (const Instance* const each : recorded(scene)) {
         std::vector<std::byte>& state = added.states.emplace_back();
-        each.save(state);
+        each->save(state);
         state.shrink_to_fit();
         added.bytes += state.size();
     }
@@ -127,8 +133,8 @@ void History::jump_before(Scene& scene, double time) {
     const std::optional<Playback> playback = playback_of(scene);
     const double lap_start = lap_start_.value_or(now_);
     const double start = std::clamp(lap_start + lap_margin, time - longest_replay, time);
-    for (Instance& each : recorded(scene))
-        shift_layers(each, start - lap_start - (playback ? playback->time : 0.0F));
+    for (Instance* const each : recorded(scene))
+        shift_layers(*each, start - lap_start - (playback ? playback->time : 0.0F));
     update_recorded(scene, 0.0F);
     marks_.clear();
     bytes_ = 0;
@@ -139,9 +145,10 @@ void History::jump_before(Scene& scene, double time) {
 void History::replay(Scene& scene, double time) {
     const auto fits = [&](double moment) { return moment <= time + same_time; };
     const auto from = std::find_if(marks_.rbegin(), marks_.rend(), [&](const Mark& each) { return fits(each.time); });
-    assert(from != marks_.rend() && from->states.size() == recorded(scene).size());
+    const std::vector<Instance*> instances = recorded(scene);
+    assert(from != marks_.rend() && from->states.size() == instances.size());
     for (std::size_t index = 0; index < from->states.size(); ++index)
-        or_throw(recorded(scene)[index].restore(from->states[index]));
+        or_throw(instances[index]->restore(from->states[index]));
     now_ = from->time;
 
     auto step = from->steps.begin();

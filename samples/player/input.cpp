@@ -4,9 +4,16 @@
 
 #include <SDL.h>
 #include <fmt/format.h>
+#include <glm/trigonometric.hpp>
 
 namespace mdlrt::player {
 namespace {
+
+void step_surface(SurfaceView& surface) {
+    const auto* const now = std::find_if(surface_names.data(), &surface_names.back(),
+                                         [&](const auto& each) { return each.second == surface; });
+    surface = (now == &surface_names.back() ? surface_names.data() : now + 1)->second;
+}
 
 Request press(Viewer& viewer, Panels& panels, const SDL_Keysym& key) {
     switch (key.sym) {
@@ -20,6 +27,8 @@ Request press(Viewer& viewer, Panels& panels, const SDL_Keysym& key) {
     case SDLK_PERIOD: viewer.step_frame(1); break;
     case SDLK_COMMA: viewer.step_frame(-1); break;
     case SDLK_f: viewer.reframe(); break;
+    case SDLK_p: viewer.view.first_person = !viewer.view.first_person; break;
+    case SDLK_v: step_surface(viewer.options.look.surface); break;
     case SDLK_l: viewer.step_lod(); break;
     case SDLK_r: viewer.reload(); break;
     case SDLK_TAB: panels.visible = !panels.visible; break;
@@ -28,11 +37,18 @@ Request press(Viewer& viewer, Panels& panels, const SDL_Keysym& key) {
     return Request::none;
 }
 
-void drag(View& view, const SDL_MouseMotionEvent& motion, const Window& window) {
+void drag(Viewer& viewer, const SDL_MouseMotionEvent& motion, const Window& window) {
     int height = 1;
     SDL_GetWindowSize(window.handle(), nullptr, &height);
     const glm::vec2 fraction = glm::vec2{motion.xrel, motion.yrel} / static_cast<float>(std::max(height, 1));
-    if ((motion.state & SDL_BUTTON_LMASK) != 0) view.turn(4.0F * fraction);
+    View& view = viewer.view;
+    constexpr float radians_a_window = 4.0F;
+    if ((motion.state & SDL_BUTTON_LMASK) != 0) {
+        if ((SDL_GetModState() & KMOD_CTRL) != 0)
+            viewer.turn_light(glm::degrees(radians_a_window) * glm::vec2{fraction.x, -fraction.y});
+        else
+            view.turn(radians_a_window * fraction);
+    }
     if ((motion.state & (SDL_BUTTON_RMASK | SDL_BUTTON_MMASK)) != 0) view.pan(fraction);
 }
 
@@ -55,7 +71,7 @@ bool needs_own_frame(const SDL_Event& event) {
 
 void update_title(const Viewer& viewer, const Window& window) {
     const Setup& setup = viewer.options.setup;
-    const std::string name = path_to_utf8(path_from_utf8(setup.model).filename());
+    const std::string name = path_to_utf8(path_from_utf8(setup.lead()).filename());
     const std::string title =
         printable(fmt::format("{}: {}{} - mdlrt-player", name, setup.clip.empty() ? "at rest" : setup.clip,
                               viewer.paused ? " (paused)" : ""));
@@ -73,7 +89,7 @@ Request read_input(Viewer& viewer, Panels& panels, const Window& window, float s
         switch (event.type) {
         case SDL_QUIT: request = Request::quit; break;
         case SDL_KEYDOWN: request = press(viewer, panels, event.key.keysym); break;
-        case SDL_MOUSEMOTION: drag(viewer.view, event.motion, window); break;
+        case SDL_MOUSEMOTION: drag(viewer, event.motion, window); break;
         case SDL_MOUSEWHEEL: viewer.view.zoom(event.wheel.preciseY); break;
         case SDL_DROPFILE:
             viewer.drop(event.drop.file);

@@ -1,12 +1,10 @@
-// mdlrt-player. The first half of this file is all that a host does with mdlrt: load, play, and each frame update,
-// collect and draw. The second half, and the other files, are the window and the tools around that.
+// mdlrt-player: runs the window, or takes a picture, or times frames. What a host does with mdlrt is in loading.cpp and
+// frame_runner.cpp.
 #include "common/output.hpp"
 #include "player/canvas.hpp"
-#include "player/guides.hpp"
+#include "player/frame_runner.hpp"
 #include "player/input.hpp"
-#include "player/workers.hpp"
 
-#include <mdlrt/engine/instance.hpp>
 #include <mdlrt/loader/names.hpp>
 #include <mdlrt/render/renderer.hpp>
 
@@ -16,135 +14,6 @@
 
 namespace mdlrt::player {
 namespace {
-
-using samples::Session;
-
-void play(Instance& instance, const std::string& clip, const PlayOptions& options) {
-    // Left to itself, `play` falls back on another clip as the game does. A person who typed a name wants to know.
-    or_throw(samples::require_clip(*instance.model(), clip));
-    or_throw(instance.play(clip, options));
-}
-
-/// A model is shared and read-only. All that moves belongs to an instance of it.
-Instance make_actor(Session& session, const ModelRef& model, const Setup& setup, std::uint64_t seed) {
-    Instance actor{model, {.seed = seed}};
-    actor.force_lod(setup.lod);
-    apply_source_settings(actor, setup);
-
-    // A head, a weapon or a hat is an instance too. A mask's hook is on the head, so attachments can hold others.
-    std::vector<Instance*> holders{&actor};
-    for (const Attachment& attachment : setup.attachments) {
-        Instance child{or_throw(session.open(attachment.model))};
-        if (!attachment.clip.empty()) play(child, attachment.clip, {.transition = false});
-        const auto holder = std::find_if(holders.begin(), holders.end(),
-                                         [&](const Instance* each) { return each->hook(attachment.hook); });
-        Instance& parent = holder != holders.end() ? **holder : actor;
-        holders.push_back(or_throw(parent.attach(attachment.hook, std::move(child))));
-    }
-
-    if (!setup.clip.empty()) play(actor, setup.clip, {.loop = setup.loop, .transition = false});
-    for (const std::string& clip : setup.overlays)
-        play(actor, clip, {.transition = false, .overlay = true});
-    return actor;
-}
-
-/// The session holds a `Resources`, which finds files, and a `Library`, which makes them into models.
-Scene load_scene(Session& session, const Setup& setup) {
-    if (is_scenery(setup.model)) return load_scenery(session, setup);
-    Scene scene;
-    const ModelRef model = or_throw(session.open(setup.model, {.supermodel = setup.supermodel}));
-    for (int seed = 1; seed <= setup.crowd; ++seed)
-        scene.actors.push_back(make_actor(session, model, setup, seed));
-    scene.spread_out();
-    return scene;
-}
-
-/// Models bring their own point lights. The ambient light, the sun and the fog are the host's.
-void set_lighting(const Viewer& viewer, const Camera& camera, DrawList& list) {
-    // Source sums light linearly, and needs more of it for the same look.
-    const Instance* const actor = viewer.scene.actor();
-    const float level =
-        viewer.brightness * (actor != nullptr && actor->model()->format() == Format::source ? 1.35F : 1.0F);
-    list.ambient = glm::vec3{0.42F * level};
-    list.sun_colour = glm::vec3{0.8F * level};
-    list.to_sun = camera.orientation * glm::vec3{-0.36F, 0.48F, 0.8F};  // From over the left shoulder.
-}
-
-/// Different instances update and collect in parallel with no lock, so each thread takes a share of the actors and
-/// fills a list of its own. The lists are reused, so that a warm frame allocates nothing.
-class FrameRunner {
-public:
-    explicit FrameRunner(std::size_t threads) : workers_(threads), shares_(threads) {
-        for (const Share& each : shares_)
-            lists_.push_back(&each.list);
-    }
-
-    [[nodiscard]] std::size_t threads() const { return workers_.count(); }
-
-    /// One frame, into whatever framebuffer is bound.
-    void run(Viewer& viewer, float seconds, glm::ivec2 pixels, Renderer& renderer) {
-        Stopwatch stopwatch;
-        // The camera may ride on the first actor, and the panels read it, so it is posed whether it is seen or not.
-        if (viewer.scene.area) viewer.scene.area->update(seconds);
-        if (Instance* const first = viewer.scene.actor()) first->update(seconds);
-        const Camera camera = viewer.camera(pixels);
-        update_crowd(viewer.scene.actors, seconds, camera);
-        viewer.times.update = stopwatch.lap();
-
-        collect(viewer, camera);
-        viewer.times.collect = stopwatch.lap();
-
-        viewer.times.drawn = or_throw(renderer.draw_lists(camera, lists_));
-        viewer.times.submit = stopwatch.lap();
-    }
-
-private:
-    /// Threads that write to one cache line slow each other down. This is the longest line in common use.
-    static constexpr std::size_t cache_line = 128;
-    struct alignas(cache_line) Share {
-        std::vector<Instance*> seen;
-        DrawList list;
-    };
-
-    /// An actor that is out of view keeps its time, and is neither posed nor drawn. The shares follow one another, so
-    /// the picture does not depend on their number.
-    void update_crowd(std::span<Instance> actors, float seconds, const Camera& camera) {
-        const auto update_share = [&](std::size_t worker) {
-            const auto start = [&](std::size_t share) { return actors.size() * share / threads(); };
-            std::vector<Instance*>& seen = shares_[worker].seen;
-            seen.clear();
-            for (std::size_t index = start(worker); index < start(worker + 1); ++index) {
-                Instance& actor = actors[index];
-                if (index != 0) {
-                    actor.advance(seconds);
-                    if (!camera.sees(actor.reach())) continue;
-                    actor.evaluate();
-                }
-                seen.push_back(&actor);
-            }
-        };
-        workers_.run(std::cref(update_share));
-    }
-
-    void collect(Viewer& viewer, const Camera& camera) {
-        Scene& scene = viewer.scene;
-        workers_.run([&](std::size_t worker) {
-            Share& share = shares_[worker];
-            share.list.clear();
-            for (Instance* const actor : share.seen)
-                actor->collect(camera, share.list);
-        });
-        set_lighting(viewer, camera, shares_.front().list);
-        if (scene.area) scene.area->collect(camera, shares_.front().list);
-        for (Share& each : shares_)
-            add_mesh_guides(viewer.options.guides, camera, each.list);
-        add_scene_guides(viewer.options.guides, viewer.selected_node, scene, camera, shares_.back().list);
-    }
-
-    Workers workers_;
-    std::vector<Share> shares_;
-    std::vector<const DrawList*> lists_;
-};
 
 /// One for each core, unless the user chose, and never more than there are actors.
 std::size_t thread_count(const Options& options) {
@@ -159,9 +28,8 @@ samples::Output screenshot_output(const Options& options) {
 /// Before anything is loaded, the only inputs known are those on the command line.
 void check_screenshot(const Options& options) {
     samples::Inputs named;
-    if (samples::is_file(options.setup.model)) named.add(options.setup.model);
-    for (const Attachment& attachment : options.setup.attachments)
-        if (samples::is_file(attachment.model)) named.add(attachment.model);
+    for (const std::string& name : options.setup.files())
+        if (samples::is_file(name)) named.add(name);
     for (const std::string& game : options.game.games)
         named.add(game);
     or_throw(check_output(screenshot_output(options), named));
@@ -170,12 +38,15 @@ void check_screenshot(const Options& options) {
 class Player {
 public:
     explicit Player(const Options& options)
-        : viewer_(options, load_scene), window_(options.size, options.interactive()), canvas_(options.samples),
+        : viewer_(options), window_(options.size, options.interactive()), canvas_(options.samples),
           renderer_(or_throw(Renderer::create(SDL_GL_GetProcAddress))), runner_(thread_count(options)) {}
 
     void run_window() {
         Panels panels{window_, viewer_.options.ui_scale};
         viewer_.options.guides.grid = true;
+        Look& look = viewer_.options.look;
+        look.ground = look.ground.value_or(true);
+        look.shadows = look.shadows.value_or(true);
         for (Stopwatch clock;;) {
             const float seconds = viewer_.times.total = clock.lap();
             const Request request = read_input(viewer_, panels, window_, seconds);
@@ -250,9 +121,12 @@ private:
 };
 
 void run(Options options) {
-    if (options.setup.model.empty()) {
+    options.setup.model = model_of_companion(options.setup.model);
+    if (options.setup.lead().empty() && options.setup.creature.empty()) {
         options.setup.model = path_to_utf8(sample_model());
-        if (options.setup.clip.empty()) options.setup.clip = "walk";
+        if (options.setup.clip.empty() && !options.setup.rest) options.setup.clip = "walk";
+        // What the user will want next is a game, or a model of the game given.
+        if (options.tabs.empty()) options.tabs.emplace_back(options.game.games.empty() ? "Games" : "Models");
     }
     if (!options.screenshot.empty()) check_screenshot(options);
     Player player{options};

@@ -53,13 +53,36 @@ glm::ivec2 parse_size(std::string_view text) {
     return size;
 }
 
-void show_guide(Guides& guides, std::string_view name) {
-    for (const auto& guide : guide_names) {
-        if (!same_name(guide.first, name)) continue;
-        guides.*guide.second = true;
-        return;
+Stunt parse_stunt(std::string_view text) {
+    const auto [model, body] = split(text, "=");
+    if (model.empty() || body.empty() || body == creature_prefix)
+        reject("--stunt", "STUNT=MODEL or STUNT=creature:ROW", text);
+    return {std::string{model}, std::string{body}};
+}
+
+glm::vec2 parse_light(std::string_view text) {
+    const std::optional<glm::vec3> angles = parse_point(fmt::format("{},0", text));
+    if (!angles || std::abs(angles->x) > 360.0F || std::abs(angles->y) > 90.0F)
+        reject("--light", "YAW,PITCH in degrees, up to 360 and 90 either way", text);
+    return glm::vec2{*angles};
+}
+
+const char* name_in(const char* choice) {
+    return choice;
+}
+template <class Value>
+const char* name_in(const std::pair<const char*, Value>& choice) {
+    return choice.first;
+}
+
+template <class Choices>
+const auto& parse_choice(const std::string& flag, const Choices& choices, std::string_view text) {
+    std::string names;
+    for (const auto& choice : choices) {
+        if (same_name(name_in(choice), text)) return choice;
+        names += fmt::format("{}{}", names.empty() ? "" : &choice == &choices.back() ? " or " : ", ", name_in(choice));
     }
-    reject("--show", "grid, skeleton, wireframe, normals, bounds, hitboxes or aabb", name);
+    reject(flag, names, text);
 }
 
 /// Declares flags under one heading of the help.
@@ -78,6 +101,18 @@ struct Group {
             return true;
         };
         return app.add_option(flag, CLI::callback_t{take_all}, help)->type_name(type)->take_all()->group(heading);
+    }
+    CLI::Option* flag(const std::string& name, bool& target, const char* help) const {
+        return app.add_flag(name, target, help)->group(heading);
+    }
+    /// Declares --NAME and --no-NAME.
+    void toggle(const std::string& name, std::optional<bool>& target, const char* on, const char* off) const {
+        app.add_flag_callback(
+               "--" + name, [&target] { target = true; }, on)
+            ->group(heading);
+        app.add_flag_callback(
+               "--no-" + name, [&target] { target = false; }, off)
+            ->group(heading);
     }
     template <class Target, class Number>
     void number(const std::string& flag, const char* type, Target& target, Number low, Number high,
@@ -107,7 +142,8 @@ void declare_files(const Group& group, Options& options) {
 void declare_pose(const Group& group, Setup& setup) {
     const auto add_overlay = [&](const std::string& clip) { setup.overlays.push_back(clip); };
     const auto add_attachment = [&](const std::string& text) { setup.attachments.push_back(parse_attachment(text)); };
-    group.text("--anim", "CLIP", setup.clip, "Play this clip");
+    CLI::Option* const clip = group.text("--anim", "CLIP", setup.clip, "Play this clip");
+    group.flag("--rest", setup.rest, "Show the rest pose, and not the clip that the model opens in")->excludes(clip);
     group.number("--time", "SECONDS", setup.time, 0.0F, 3600.0F, "Show the clip this far in, paused");
     group.each("--overlay", "CLIP", add_overlay, "Play this clip on top; repeatable");
     group.each("--attach", "HOOK=MODEL[:CLIP]", add_attachment, "Hang a model on a hook; repeatable");
@@ -118,14 +154,55 @@ void declare_pose(const Group& group, Setup& setup) {
     group.number("--skin", "N", setup.skin, 0, 65535, "Source: choose the skin family");
 }
 
+void declare_dress(const Group& group, Setup& setup) {
+    group.text("--creature", "ROW", setup.creature, "KotOR: build a row of appearance.2da, by number or label")
+        ->excludes("MODEL")
+        ->excludes("--supermodel");
+    group.text("--armour,--armor", "LETTER|ROW", setup.outfit.armour, "Its body's letter, or a row of baseitems.2da");
+    group.number("--variation", "N", setup.outfit.variation, 1, last_variation, "Its armour's texture (default 1)");
+    group.number("--alignment", "N", setup.outfit.alignment, 0, lightest_alignment,
+                 "From 0, dark, to 100 (default 50)");
+    group.text("--texture", "NAME", setup.texture, "Replace the model's base textures");
+    group.text("--envmap", "NAME", setup.environment_map, "Replace its environment map");
+    group.text("--lip", "NAME", setup.lip, "KotOR: speak this .lip");
+}
+
+void declare_cutscene(const Group& group, Setup& setup) {
+    const auto add_stunt = [&](const std::string& text) { setup.stunts.push_back(parse_stunt(text)); };
+    group.text("--camera-model", "MODEL", setup.camera_model, "Look through this camera, and play its shots");
+    group.each("--stunt", "STUNT=BODY", add_stunt, "Let a model or creature:ROW play a stunt model; repeatable");
+}
+
+void declare_look(const Group& group, Look& look) {
+    static constexpr std::array<std::pair<const char*, bool>, 3> markings{
+        {{"marked", true}, {"grey", false}, {"gray", false}}};
+    const auto place_light = [&](const std::string& text) { look.light = parse_light(text); };
+    const auto mark = [&](const std::string& text) {
+        look.marks_missing = parse_choice("--missing", markings, text).second;
+    };
+    const auto colour = [&](const std::string& text) {
+        look.surface = parse_choice("--view", surface_names, text).second;
+    };
+    group.toggle("ground", look.ground, "Put a ground under the model, as a window does", "Leave it out");
+    group.toggle("shadows", look.shadows, "Cast shadows, as a window does", "Cast none");
+    group.each("--light", "YAW,PITCH", place_light, "Fix the light there; by default it follows the camera");
+    group.number("--brightness", "B", look.brightness, 0.0F, brightest_light, "Of the player's light (default 1)");
+    group.each("--missing", "marked|grey", mark, "How to draw a missing material or texture (default marked)");
+    group.each("--view", "NAME", colour, "Colour surfaces by: shaded, uv, normal-map or weights");
+}
+
 void declare_view(const Group& group, Options& options) {
     Framing& framing = options.framing;
-    const auto show = [&](const std::string& name) { show_guide(options.guides, name); };
+    const auto show = [&](const std::string& name) {
+        options.guides.*parse_choice("--show", guide_names, name).second = true;
+    };
     group.number("--distance", "D", framing.distance, 0.001F, 1e7F, "From the camera to what it looks at");
     group.number("--yaw", "DEGREES", framing.yaw, -360.0F, 360.0F, "Round from the model's front (default 25)");
     group.number("--pitch", "DEGREES", framing.pitch, -90.0F, 90.0F, "Up from level (default 10)");
     group.text("--look-at", "NODE|X,Y,Z", framing.look_at, "Centre the view here");
-    group.text("--camera", "NODE", framing.camera, "Look through a camera node or a hook");
+    CLI::Option* const node = group.text("--camera", "NODE", framing.camera, "Look through a camera node or a hook");
+    group.flag("--first-person", framing.first_person, "Look from the origin, as at a view model")->excludes(node);
+    group.number("--fov", "DEGREES", framing.fov, narrowest_fov, widest_fov, "The vertical field of view");
     group.text("--gaze", "camera|X,Y,Z", framing.gaze, "Turn the head (KotOR) or the eyes (Source) to a point");
     group
         .each("--show", "GUIDE,...", show,
@@ -135,6 +212,9 @@ void declare_view(const Group& group, Options& options) {
 
 void declare_output(const Group& group, Options& options) {
     const auto resize = [&](const std::string& text) { options.size = parse_size(text); };
+    const auto add_tab = [&](const std::string& name) {
+        options.tabs.emplace_back(parse_choice("--tab", tab_names, name));
+    };
     const auto save_to = [&](const std::string& path) {
         if (path.empty()) reject("--screenshot", "a file's path", path);
         options.screenshot = path;
@@ -142,12 +222,9 @@ void declare_output(const Group& group, Options& options) {
     group.each("--size", "WxH", resize, "Of the window or picture (default 1280x720)");
     CLI::Option* const screenshot =
         group.each("--screenshot", "OUT.png", save_to, "Save a picture and exit; needs no display");
-    group.app.add_flag("--panels", options.panels, "Keep the panels in the picture")
-        ->needs(screenshot)
-        ->group(group.heading);
-    group.app.add_flag("--force", options.force, "Let the picture replace any file but an input")
-        ->needs(screenshot)
-        ->group(group.heading);
+    group.flag("--panels", options.panels, "Keep the panels in the picture")->needs(screenshot);
+    group.flag("--force", options.force, "Let the picture replace any file but an input")->needs(screenshot);
+    group.each("--tab", "NAME", add_tab, "Bring a panel to the front, such as materials; repeatable");
     group.number("--samples", "N", options.samples, 0, 16, "Multisampling (default 4); 0 is much faster without a GPU");
     group.number("--ui-scale", "N", options.ui_scale, 1, 4, "Magnify the panels (default: by the window's size)");
     group.number("--crowd", "N", options.setup.crowd, 1, 100000, "Show this many copies of the model");
@@ -156,6 +233,15 @@ void declare_output(const Group& group, Options& options) {
 }
 
 }  // namespace
+
+std::vector<std::string> Setup::files() const {
+    std::vector<std::string> names{model, camera_model, texture, environment_map, lip};
+    for (const Attachment& attachment : attachments)
+        names.push_back(attachment.model);
+    for (const Stunt& stunt : stunts)
+        names.insert(names.end(), {stunt.model, stunt.body});
+    return names;
+}
 
 std::optional<glm::vec3> parse_point(std::string_view text) {
     glm::vec3 point{0.0F};
@@ -183,10 +269,17 @@ std::variant<Options, int> parse_options(int argc, const char* const* argv) {
         ->type_name("");
     declare_files({app, "Files"}, options);
     declare_pose({app, "Pose"}, options.setup);
+    declare_dress({app, "Creatures and textures"}, options.setup);
+    declare_cutscene({app, "KotOR cutscenes, with MODEL as the area"}, options.setup);
     declare_view({app, "View"}, options);
+    declare_look({app, "Light and colour"}, options.look);
     declare_output({app, "Output"}, options);
     try {
         app.parse(argc, argv);
+        for (const char* const flag : {"--armour", "--variation", "--alignment"}) {
+            if (app.count(flag) != 0 && options.setup.creature.empty() && options.setup.stunts.empty())
+                throw CLI::RequiresError{flag, "--creature"};
+        }
     } catch (const CLI::Success& request) {
         return app.exit(request);
     } catch (const CLI::ParseError& error) {

@@ -1,12 +1,9 @@
 #include "player/scene.hpp"
 
-#include <mdlrt/engine/source/controls.hpp>
-
 #include <mdlrt/loader/names.hpp>
 
-#include <fmt/format.h>
-
 #include <cmath>
+#include <set>
 
 namespace mdlrt::player {
 
@@ -14,17 +11,47 @@ Bounds Scene::bounds() const {
     Bounds all = area ? area->bounds() : Bounds{};
     for (const Instance& each : actors)
         all.add(each.bounds());
+    for (const Performer& each : cast)
+        if (each.in_shot()) all.add(each.body.bounds());
     if (walkmesh) {
         for (const glm::vec3& vertex : walkmesh->vertices())
-            all.add(vertex);
+            all.add(walkmesh->is_room() ? vertex : vertex + walkmesh->position());
     }
     return all;
 }
 
+std::vector<Dependency> Scene::dependencies() const {
+    std::vector<Dependency> all;
+    std::set<const Model*> asked;
+    std::set<std::pair<std::string, std::string>> listed;
+    const auto add = [&](const Model& model) {
+        if (!asked.insert(&model).second) return;
+        for (Dependency& file : model.dependencies())
+            if (listed.emplace(file.kind, fold_case(file.name)).second) all.push_back(std::move(file));
+    };
+    if (actor() != nullptr) add(*actor()->model());
+    for (const Model* const model : models)
+        add(*model);
+    return all;
+}
+
+Environment Scene::environment() const {
+    return {.lights = area ? area->lights() : std::span<const Light>{},
+            .ambient_cube = ambient_cube ? &*ambient_cube : nullptr};
+}
+
 void Scene::update(float seconds) {
+    update_all_but_crowd(seconds);
+    for (std::size_t index = 1; index < actors.size(); ++index)
+        actors[index].update(seconds, environment());
+}
+
+void Scene::update_all_but_crowd(float seconds) {
     if (area) area->update(seconds);
-    for (Instance& each : actors)
-        each.update(seconds);
+    if (actors.empty()) return;
+    actor()->update(seconds, environment());
+    for (Performer& each : cast)
+        each.follow(actor()->playback(), seconds, environment());
 }
 
 void Scene::spread_out() {
@@ -37,54 +64,6 @@ void Scene::spread_out() {
         const float phase = std::fmod(0.618F * static_cast<float>(index), 1.0F);
         if (const auto playback = each.playback()) each.seek(phase * playback->duration);
     }
-}
-
-bool is_layout(std::string_view name) {
-    return fold_case(name).ends_with(".lyt");
-}
-
-Scene load_scenery(samples::Session& session, const Setup& setup) {
-    if (!setup.clip.empty() || !setup.overlays.empty() || !setup.attachments.empty() || setup.crowd != 1)
-        throw Error{ErrorCode::invalid_argument, setup.model, "--anim, --overlay, --attach and --crowd need a model"};
-    if (samples::is_walkmesh(setup.model)) return {.walkmesh = or_throw(session.open_walkmesh(setup.model))};
-
-    const LoadOptions& options = session.load_options();
-    const std::filesystem::path path = path_from_utf8(setup.model);
-    const ResourcePtr layout =
-        or_throw(samples::is_file(setup.model) ? open_file(path) : session.provider().open(setup.model));
-
-    odyssey::AreaVisibility visibility;
-    if (const Result<ResourcePtr> file = session.provider().open(path_to_utf8(path.stem()) + ".vis"))
-        visibility = or_throw(odyssey::load_vis(**file, options));
-    return {.area = or_throw(odyssey::Area::load(session.library(), or_throw(odyssey::load_lyt(*layout, options)),
-                                                 visibility, {.on_warning = options.on_warning}))};
-}
-
-void apply_source_settings(Instance& actor, const Setup& setup) {
-    const std::string name{actor.model()->name()};
-    auto* const controls = actor.as<source::Controls>();
-    if (controls == nullptr) {
-        if (setup.parameters.empty() && setup.flexes.empty() && !setup.body && !setup.skin) return;
-        throw Error{ErrorCode::invalid_argument, name, "--param, --flex, --body and --skin are for Source models"};
-    }
-    for (const Setting& parameter : setup.parameters)
-        or_throw(controls->set_parameter(parameter.name, parameter.value));
-    for (const Setting& flex : setup.flexes)
-        or_throw(controls->set_flex(flex.name, flex.value));
-
-    const int families = std::max(1, actor.model()->as<source::Model>()->image().header().skin_count.get());
-    if (setup.skin >= families)
-        throw Error{ErrorCode::not_found, name,
-                    fmt::format("has no skin {}; its last is {}", *setup.skin, families - 1)};
-    controls->set_body(setup.body.value_or(0));
-    controls->set_skin(setup.skin.value_or(0));
-}
-
-std::string_view idle_clip(const Model& model) {
-    for (const std::string_view name : {"idle", "pause1", "cpause1", "default", "impact"}) {
-        if (const auto clip = model.find_clip(name)) return model.clips()[*clip].name;
-    }
-    return {};
 }
 
 }  // namespace mdlrt::player

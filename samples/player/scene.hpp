@@ -1,8 +1,8 @@
 // What is on show.
 #pragma once
 
+#include "player/cutscene.hpp"
 #include "player/errors.hpp"
-#include "player/options.hpp"
 
 #include <mdlrt/engine/odyssey/area.hpp>
 
@@ -12,29 +12,27 @@ struct Scene {
     std::vector<Instance> actors;  ///< The model, then the rest of its crowd.
     std::optional<odyssey::Area> area;
     std::optional<odyssey::Walkmesh> walkmesh;  ///< One that was opened by itself.
+    /// The one actor is then the camera model, or else the first stunt model. It keeps the time, and is not drawn.
+    bool is_cutscene = false;
+    std::vector<Performer> cast;
+    std::optional<AmbientCube> ambient_cube;
+    std::vector<const Model*> models;  ///< Of all that is drawn, attachments and rooms too. Some may repeat.
 
     /// Null if no model is on show.
     [[nodiscard]] Instance* actor() { return actors.empty() ? nullptr : &actors.front(); }
     [[nodiscard]] const Instance* actor() const { return actors.empty() ? nullptr : &actors.front(); }
+    [[nodiscard]] bool is_source() const { return actor() != nullptr && actor()->model()->format() == Format::source; }
+    /// Of all that is there, drawn or not.
     [[nodiscard]] Bounds bounds() const;
+    /// Of the first actor and all the `models`, each once.
+    [[nodiscard]] std::vector<Dependency> dependencies() const;
+    [[nodiscard]] Environment environment() const;
 
     void update(float seconds);
+    /// Leaves out the copies that make the first actor a crowd.
+    void update_all_but_crowd(float seconds);
     /// Stands the actors in a square, each at another point of its clip.
     void spread_out();
 };
-
-[[nodiscard]] bool is_layout(std::string_view name);
-/// Whether it names something that the player shows, but that is not a model.
-[[nodiscard]] inline bool is_scenery(std::string_view name) {
-    return is_layout(name) || samples::is_walkmesh(name);
-}
-/// By path or name: a walkmesh, or a .lyt and the .vis of the same name if there is one. Throws if that fails.
-Scene load_scenery(samples::Session& session, const Setup& setup);
-
-/// Applies --param, --flex, --body and --skin. Throws if the model lacks what they name.
-void apply_source_settings(Instance& actor, const Setup& setup);
-
-/// The clip that a model is likely to stand about in, or an empty name.
-std::string_view idle_clip(const Model& model);
 
 }  // namespace mdlrt::player

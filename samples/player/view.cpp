@@ -1,5 +1,7 @@
 #include "player/view.hpp"
 
+#include "player/subject.hpp"
+
 #include <mdlrt/engine/odyssey/controls.hpp>
 #include <mdlrt/engine/odyssey/model.hpp>
 #include <mdlrt/engine/source/controls.hpp>
@@ -12,6 +14,12 @@ namespace mdlrt::player {
 namespace {
 
 constexpr float steepest = 1.555F;
+/// Vertical, in degrees. Source gives a view model 54 across a screen of 4:3.
+constexpr float orbit_fov = 40.0F, view_model_fov = 41.83F;
+
+glm::vec3 way_of(float heading, float pitch) {
+    return {std::cos(pitch) * std::cos(heading), std::cos(pitch) * std::sin(heading), std::sin(pitch)};
+}
 
 Transform require_hook(const Scene& scene, const std::string& name) {
     const Instance* const actor = scene.actor();
@@ -86,28 +94,48 @@ void View::enter(const odyssey::Area& area, const Framing& framing) {
 }
 
 void View::frame(Scene& scene, const Framing& framing, glm::ivec2 pixels) {
-    scene_bounds_ = scene.bounds();
-    if (!(scene_bounds_.radius() < 1e9F)) scene_bounds_ = {};
-    if (scene_bounds_.radius() < 1e-4F) scene_bounds_ = {scene_bounds_.centre() - 1.0F, scene_bounds_.centre() + 1.0F};
+    fov = framing.fov;
+    first_person = framing.first_person;
+    subject_ = subject_of(scene);
+    if (!(subject_.radius() < 1e9F)) subject_ = {};
+    if (subject_.radius() < 1e-4F) subject_ = {subject_.centre() - 1.0F, subject_.centre() + 1.0F};
 
     const glm::vec3 front = scene.actor() != nullptr ? front_of(*scene.actor()) : glm::vec3{0, -1, 0};
-    heading_ = std::atan2(front.y, front.x) + glm::radians(framing.yaw);
+    front_ = std::atan2(front.y, front.x);
+    heading_ = front_ + glm::radians(framing.yaw);
     pitch_ = std::clamp(glm::radians(framing.pitch), -steepest, steepest);
-    target_ = framing.look_at.empty() ? scene_bounds_.centre() : find_point(scene, framing.look_at);
-    flying_ = scene.area.has_value();
+    target_ = framing.look_at.empty() ? subject_.centre() : find_point(scene, framing.look_at);
+    flying_ = scene.area && scene.cast.empty();
+    farthest_ = scene.area ? 2.0F * scene.area->bounds().radius() : 0.0F;
     const float whole =
-        fitting_distance(orbit_camera(), scene_bounds_, static_cast<float>(pixels.x) / static_cast<float>(pixels.y));
+        fitting_distance(orbit_camera(), subject_, static_cast<float>(pixels.x) / static_cast<float>(pixels.y));
     distance_ = framing.distance.value_or(framing.look_at.empty() ? whole : 0.3F * whole);
-    if (scene.area && !framing.distance && framing.look_at.empty()) enter(*scene.area, framing);
+    if (flying_ && !framing.distance && framing.look_at.empty()) enter(*scene.area, framing);
 
     if (!framing.camera.empty()) require_hook(scene, framing.camera);
     if (!framing.gaze.empty() && framing.gaze != "camera") find_point(scene, framing.gaze);
-    node = framing.camera;
+    const bool filmed = scene.is_cutscene && is_camera_model(*scene.actor()->model());
+    node = filmed && framing.camera.empty() ? camera_hook : framing.camera;
     gaze = framing.gaze;
 }
 
 glm::vec3 View::backwards() const {
-    return {std::cos(pitch_) * std::cos(heading_), std::cos(pitch_) * std::sin(heading_), std::sin(pitch_)};
+    return way_of(heading_, pitch_);
+}
+
+/// At the model's origin if it stands or hovers there, and otherwise at its lowest point.
+glm::vec3 View::ground() const {
+    const bool hovers = subject_.min.z > 0.0F && subject_.min.z < subject_.radius();
+    return {glm::vec2{subject_.centre()}, hovers ? 0.0F : subject_.min.z};
+}
+
+glm::vec3 View::direction(glm::vec2 degrees) const {
+    return way_of(front_ + glm::radians(degrees.x), glm::radians(degrees.y));
+}
+
+glm::vec2 View::angles(const glm::vec3& way) const {
+    return {std::remainder(glm::degrees(std::atan2(way.y, way.x) - front_), 360.0F),
+            glm::degrees(std::asin(std::clamp(way.z, -1.0F, 1.0F)))};
 }
 
 void View::turn(glm::vec2 radians) {
@@ -123,7 +151,7 @@ void View::pan(glm::vec2 fraction) {
 
 void View::zoom(float steps) {
     if (flying_) return move({0.0F, 0.0F, -0.2F * steps});
-    const float radius = scene_bounds_.radius();
+    const float radius = subject_.radius();
     distance_ = std::clamp(distance_ * std::pow(0.87F, steps), 0.01F * radius, 1000.0F * radius);
 }
 
@@ -137,16 +165,22 @@ Camera View::orbit_camera() const {
     Camera camera{.position = backwards()};
     camera.look_at(glm::vec3{0.0F});
     camera.position = target_ + distance_ * backwards();
-    camera.vertical_fov = flying_ ? camera.vertical_fov : glm::radians(40.0F);
+    camera.vertical_fov = fov ? glm::radians(*fov) : flying_ ? camera.vertical_fov : glm::radians(orbit_fov);
     camera.near_plane = flying_ ? 0.1F : 0.02F * distance_;
-    camera.far_plane = glm::distance(camera.position, scene_bounds_.centre()) + 50.0F * scene_bounds_.radius();
+    camera.far_plane = glm::distance(camera.position, subject_.centre()) + 50.0F * subject_.radius() + farthest_;
     return camera;
 }
 
 Camera View::camera(Scene& scene, glm::ivec2 pixels) const {
     Camera camera = orbit_camera();
-    if (Instance* const actor = scene.actor(); actor != nullptr && !node.empty()) {
-        const Camera lens{.far_plane = std::max(camera.far_plane, Camera{}.far_plane)};
+    Instance* const actor = scene.actor();
+    Camera lens{.far_plane = std::max(camera.far_plane, Camera{}.far_plane)};
+    if (fov) lens.vertical_fov = glm::radians(*fov);
+    if (actor != nullptr && first_person) {
+        camera = lens;
+        camera.vertical_fov = glm::radians(fov.value_or(view_model_fov));
+        camera.look_at(actor->model()->forward());
+    } else if (actor != nullptr && !node.empty()) {
         if (const auto* const controls = actor->as<odyssey::Controls>()) {
             camera = controls->viewpoint(node, lens).value_or(camera);
         } else if (const std::optional<Transform> hook = actor->hook(node)) {

@@ -1,6 +1,7 @@
-// Where the player looks from: an orbit, a free flight, or one of the model's own nodes.
+// Where the player looks from: an orbit, a free flight, one of the model's own nodes, or its origin.
 #pragma once
 
+#include "player/options.hpp"
 #include "player/scene.hpp"
 
 namespace mdlrt::player {
@@ -21,6 +22,15 @@ public:
     /// Turns the model's head or eyes to `gaze`.
     void aim_gaze(Scene& scene, bool at_once) const;
 
+    /// What was framed, and the point of the ground beneath it.
+    [[nodiscard]] const Bounds& subject() const { return subject_; }
+    [[nodiscard]] glm::vec3 ground() const;
+    /// Between a direction in the world, and its degrees round from the model's front and up from level.
+    [[nodiscard]] glm::vec3 direction(glm::vec2 degrees) const;
+    [[nodiscard]] glm::vec2 angles(const glm::vec3& way) const;
+
+    std::optional<float> fov;  ///< As `Framing::fov`. When empty, each kind of view has its own.
+    bool first_person = false;
     std::string node;  ///< To look through; empty for none.
     std::string gaze;  ///< As `Framing::gaze`.
 
@@ -34,8 +44,10 @@ private:
     float heading_ = 0.0F;
     float pitch_ = 0.0F;
     float distance_ = 1.0F;
-    Bounds scene_bounds_;
-    bool flying_ = false;  ///< Turning keeps the camera where it is, rather than the target.
+    float front_ = 0.0F;  ///< The heading from which the model's front is seen.
+    Bounds subject_;
+    float farthest_ = 0.0F;  ///< How much an area round the subject adds to the depth of the view.
+    bool flying_ = false;    ///< Turning keeps the camera where it is, rather than the target.
 };
 
 }  // namespace mdlrt::player

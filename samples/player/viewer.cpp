@@ -1,5 +1,7 @@
 #include "player/viewer.hpp"
 
+#include "player/stage.hpp"
+
 #include <mdlrt/loader/names.hpp>
 
 #include <fmt/format.h>
@@ -43,9 +45,8 @@ void Viewer::move_in_time(Move&& move) {
     force_lod(options.setup.lod);  // A saved state holds the level that was forced then.
 }
 
-Viewer::Viewer(Options chosen, Loader load)
-    : options(std::move(chosen)), paused(options.setup.time.has_value()), load_(std::move(load)),
-      home_(options.setup.model) {
+Viewer::Viewer(Options chosen)
+    : options(std::move(chosen)), paused(options.setup.time.has_value()), home_(options.setup.model) {
     session = start_session(options.game, home_);
     const Setup setup = options.setup;
     if (options.interactive() && !is_scenery(setup.model) && session->locate(setup.model) &&
@@ -54,56 +55,68 @@ Viewer::Viewer(Options chosen, Loader load)
         return;
     }
     show(setup);
-    if (options.interactive() && !paused && setup.clip.empty() && scene.actor() != nullptr)
-        play(idle_clip(*scene.actor()->model()));
 }
 
-std::shared_ptr<samples::Session> Viewer::start_session(const samples::GameOptions& game, const std::string& model) {
+std::shared_ptr<samples::Session> Viewer::start_session(samples::GameOptions game, const std::string& model) {
+    game.supply_texture = supply_sky;
     return or_throw(samples::Session::start(game, model, [this](const Warning& warning) {
         fmt::print(stderr, "warning: {}\n", to_string(warning));
         warnings.push_back(warning);
     }));
 }
 
-/// An attachment that is given by its path has its textures there too.
+/// A file that is given by its path has its textures or its TXI there too.
 void Viewer::mount_beside(const std::string& model) {
-    if (!samples::is_file(model)) return;
+    if (model == home_ || !samples::is_file(model)) return;
+    session->inputs().add(model);
     for (const std::filesystem::path& folder : samples::home_folders(path_from_utf8(model))) {
-        if (attachment_folders_.insert(folder).second) or_throw(session->files().mount(folder, {.loose_only = true}));
+        if (side_folders_.insert(folder).second) or_throw(session->files().mount(folder, {.loose_only = true}));
     }
 }
 
 void Viewer::show(Setup setup) {
-    for (const Attachment& attachment : setup.attachments)
-        mount_beside(attachment.model);
+    for (const std::string& name : setup.files())
+        mount_beside(name);
     Stopwatch stopwatch;
-    Scene loaded = load_(*session, setup);
+    Scene loaded = load_scene(*session, setup, options.interactive() && !setup.time);
     load_seconds = stopwatch.lap();
     History history;
     history.fast_forward(loaded, setup.time.value_or(0.0F));
 
-    if (setup.model != options.setup.model) {
-        selected_node.reset();
-        reframe();
-    }
+    // The first load keeps the framing that the command line gave, and a creature keeps it through a change of armour.
+    const Setup& before = options.setup;
+    const bool same_subject = setup.creature.empty() ? setup.model == before.model && setup.lead() == before.lead() &&
+                                                           setup.stunts.empty() == before.stunts.empty()
+                                                     : setup.creature == before.creature;
+    if (loads != 0 && setup.lead() != before.lead()) selected_node.reset();
+    if (loads != 0 && !same_subject) reframe();
 
     scene = std::move(loaded);
     history_ = std::move(history);
     options.setup = std::move(setup);
     ++loads;
+    bone_colours = {};
+    const bool alone = scene.actor() != nullptr && !scene.is_cutscene;
+    const std::string earlier = std::exchange(advice, alone ? cutscene_advice(*scene.actor()->model()) : "");
+    if (!advice.empty() && advice != earlier) fmt::print(stderr, "note: {}\n", printable(advice));
     dependencies.clear();
     if (!options.interactive() && !options.panels) return;
 
-    if (scene.actor() != nullptr) dependencies = scene.actor()->model()->dependencies();
+    dependencies = scene.dependencies();
     watcher_.clear();
-    watch_sources(options.setup.model);
-    for (const Attachment& attachment : options.setup.attachments)
-        watch_sources(attachment.model);
+    for (const std::string& name : options.setup.files())
+        watch_sources(name);
+    if (!options.setup.creature.empty()) {
+        for (const char* const table : {"appearance.2da", "heads.2da"})
+            if (const Result<ResourcePtr> file = session->provider().open(table))
+                watcher_.add(path_from_utf8((*file)->origin()));
+    }
     for (const Dependency& dependency : dependencies)
         watcher_.add(path_from_utf8(dependency.origin));
 }
 
 void Viewer::watch_sources(const std::string& model) {
+    if (model.empty()) return;
     if (is_scenery(model)) return watcher_.add(path_from_utf8(model));
     const Result<ModelFiles> files = session->locate(model);
     if (!files) return;
@@ -123,25 +136,40 @@ void Viewer::rebuild(Setup setup) {
     if (setup.model != options.setup.model || loads == 0) unfinished_ = std::move(setup);
 }
 
-void Viewer::open(const std::string& model) {
+void Viewer::start_over(Setup setup) {
     warnings.clear();
     session->forget_warnings();
-    rebuild({.model = model});
-    if (error || scene.actor() == nullptr) return;
-    paused = false;
-    play(idle_clip(*scene.actor()->model()));
+    rebuild(std::move(setup));
+    if (!error) paused = false;
 }
 
-void Viewer::drop(const std::string& path) {
-    const bool model = is_showable(path);
-    samples::GameOptions game = options.game;
-    if (!model) game.games.insert(game.games.begin(), path);
-    if (!attempt([&] { session = start_session(game, model ? path : home_); })) return;
-    options.game = std::move(game);
-    attachment_folders_.clear();
-    if (!model) return reload();
+void Viewer::open(const std::string& model) {
+    start_over({.model = model});
+}
+
+void Viewer::open_creature(std::size_t row) {
+    start_over({.creature = std::to_string(row), .outfit = options.setup.outfit});
+}
+
+void Viewer::drop(const std::string& dropped) {
+    std::string path;
+    if (!attempt([&] { path = model_of_companion(dropped); })) return;
+    if (!is_showable(path)) return mount(path);
+    if (!attempt([&] { session = start_session(options.game, path); })) return;
+    side_folders_.clear();
     home_ = path;
     open(path);
+}
+
+void Viewer::mount(const std::string& game) {
+    samples::GameOptions all = options.game;
+    std::erase(all.games, game);
+    all.games.insert(all.games.begin(), game);
+    if (!attempt([&] { session = start_session(all, home_); })) return;
+    options.game = std::move(all);
+    options.tabs.emplace_back("Models");
+    side_folders_.clear();
+    reload();
 }
 
 void Viewer::reload() {
@@ -152,7 +180,7 @@ void Viewer::reload() {
 
     Setup setup = unfinished_.value_or(options.setup);
     // The edit may have taken away the clips that were playing.
-    if (const Result<ModelRef> model = session->open(setup.model, {.supermodel = setup.supermodel})) {
+    if (const Result<ModelRef> model = session->open(setup.lead(), {.supermodel = setup.supermodel})) {
         if (!(*model)->find_clip(setup.clip)) setup.clip.clear();
         std::erase_if(setup.overlays, [&](const std::string& clip) { return !(*model)->find_clip(clip); });
     }
@@ -163,11 +191,14 @@ void Viewer::reload() {
 
 void Viewer::play(std::string_view clip) {
     const std::string name{clip};
+    // A shot cuts to the next when it is over.
+    const PlayOptions how = scene.is_cutscene ? PlayOptions{.loop = false, .transition = false, .restart = true}
+                                              : PlayOptions{.transition = !paused, .restart = true};
     change_actors([&](Instance& actor) {
         if (name.empty())
             actor.stop({}, !paused);
         else
-            or_throw(actor.play(name, {.transition = !paused, .restart = true}));
+            or_throw(actor.play(name, how));
     });
     if (!error) {
         if (name.empty()) options.setup.overlays.clear();
@@ -176,6 +207,7 @@ void Viewer::play(std::string_view clip) {
     }
     // Remembered even if it failed, so that stepping can pass a damaged clip.
     options.setup.clip = name;
+    options.setup.rest = name.empty();
     scene.spread_out();
 }
 
@@ -218,7 +250,10 @@ void Viewer::remove_layer(LayerId id) {
     const std::string_view name = scene.actor()->model()->clips()[layer->clip].name;
     const auto listed = std::find_if(setup.overlays.begin(), setup.overlays.end(),
                                      [&](const std::string& each) { return same_name(each, name); });
-    if (layer->role == Layer::Role::main) setup.clip.clear();
+    if (layer->role == Layer::Role::main) {
+        setup.clip.clear();
+        setup.rest = true;
+    }
     if (layer->role == Layer::Role::overlay && listed != setup.overlays.end()) setup.overlays.erase(listed);
 }
 
@@ -245,7 +280,7 @@ void Viewer::step_clip(int direction) {
     // A clip that an earlier one of its name hides cannot be played.
     do {
         index = (index + (direction > 0 ? 1 : rest)) % (rest + 1);
-    } while (index != rest && model.find_clip(clips[index].name) != index);
+    } while (index == rest ? scene.is_cutscene && rest != 0 : model.find_clip(clips[index].name) != index);
     play(index == rest ? std::string_view{} : clips[index].name);
 }
 
@@ -269,6 +304,8 @@ void Viewer::force_lod(std::optional<int> level) {
     options.setup.lod = level;
     for (Instance& actor : scene.actors)
         actor.force_lod(level);
+    for (Performer& each : scene.cast)
+        each.body.force_lod(level);
 }
 
 void Viewer::step_lod() {
@@ -278,8 +315,13 @@ void Viewer::step_lod() {
 }
 
 void Viewer::reframe() {
-    options.framing = {.gaze = view.gaze == "camera" ? "camera" : ""};
+    options.framing = {.gaze = view.gaze == "camera" ? "camera" : "", .fov = view.fov};
     framed_ = false;
+}
+
+void Viewer::turn_light(glm::vec2 degrees) {
+    const glm::vec2 angles = light_angles(options.look, view, last_camera) + degrees;
+    options.look.light = {std::remainder(angles.x, 360.0F), std::clamp(angles.y, -90.0F, 90.0F)};
 }
 
 float Viewer::tick(float seconds) {
@@ -288,6 +330,9 @@ float Viewer::tick(float seconds) {
         since_look_ = 0.0F;
         if (watcher_.changed()) reload();
     }
+    if (const auto shot = scene.is_cutscene && !paused ? scene.actor()->playback() : std::nullopt;
+        shot && shot->finished)
+        step_clip(1);
     view.aim_gaze(scene, paused);
     // A stall, as for a load, should not throw the animation forwards.
     const float step = paused ? 0.0F : speed * std::min(seconds, 0.25F);
@@ -300,7 +345,8 @@ Camera Viewer::camera(glm::ivec2 pixels) {
         view.frame(scene, options.framing, pixels);
         view.aim_gaze(scene, true);
     }
-    return view.camera(scene, pixels);
+    last_camera = view.camera(scene, pixels);
+    return last_camera;
 }
 
 }  // namespace mdlrt::player

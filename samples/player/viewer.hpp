@@ -2,6 +2,8 @@
 #pragma once
 
 #include "player/history.hpp"
+#include "player/loading.hpp"
+#include "player/surfaces.hpp"
 #include "player/timing.hpp"
 #include "player/view.hpp"
 #include "player/watcher.hpp"
@@ -10,20 +12,21 @@ namespace mdlrt::player {
 
 class Viewer {
 public:
-    /// Throws an `Error` if it fails.
-    using Loader = std::function<Scene(samples::Session&, const Setup&)>;
-
     /// Mounts the games and loads the model. Throws if that fails, except that in a window a model which is there
     /// but damaged only sets `error`.
-    Viewer(Options chosen, Loader load);
+    explicit Viewer(Options chosen);
     Viewer(const Viewer&) = delete;
     Viewer& operator=(const Viewer&) = delete;
 
     // These set `error` if they fail, and leave on show what was there.
     /// By resource name.
     void open(const std::string& model);
-    /// Opens a model, a layout or a walkmesh, or mounts a folder or an archive ahead of the others.
-    void drop(const std::string& path);
+    /// A row of appearance.2da, in the outfit of the last.
+    void open_creature(std::size_t row);
+    /// Opens a model, a layout or a walkmesh, or else mounts it.
+    void drop(const std::string& dropped);
+    /// Mounts anything that --game takes, ahead of the others.
+    void mount(const std::string& game);
     void reload();
     /// Loads again with another supermodel or other attachments, say.
     void rebuild(Setup setup);
@@ -50,6 +53,8 @@ public:
     void step_lod();
     /// Fits the view to the scene at the next `camera`.
     void reframe();
+    /// Fixes the light where it is, and turns it by that yaw and pitch.
+    void turn_light(glm::vec2 degrees);
 
     /// Call each frame, with the time on the wall: reloads if a file has changed. Returns the time by which the
     /// caller must now update the scene.
@@ -62,11 +67,13 @@ public:
     View view;
     bool paused = false;
     float speed = 1.0F;
-    float brightness = 1.0F;
     glm::vec3 background{0.25F, 0.275F, 0.32F};
     std::optional<std::size_t> selected_node;
+    BoneColours bone_colours;
+    Camera last_camera;
 
     std::optional<Error> error;
+    std::string advice;             ///< On a model that is not meant to be seen alone.
     std::vector<Warning> warnings;  ///< Since the last load.
     std::vector<Dependency> dependencies;
     int loads = 0;  ///< Tells the panels when what they remember is stale.
@@ -74,8 +81,9 @@ public:
     FrameTimes times;
 
 private:
-    std::shared_ptr<samples::Session> start_session(const samples::GameOptions& game, const std::string& model);
+    std::shared_ptr<samples::Session> start_session(samples::GameOptions game, const std::string& model);
     void mount_beside(const std::string& model);
+    void start_over(Setup setup);
     void show(Setup setup);
     void watch_sources(const std::string& model);
     template <class Work>
@@ -85,10 +93,9 @@ private:
     template <class Move>
     void move_in_time(Move&& move);
 
-    Loader load_;
     std::string home_;                 ///< The file whose folder the session mounts.
     std::optional<Setup> unfinished_;  ///< What failed to load, and is tried again when its files change.
-    std::set<std::filesystem::path> attachment_folders_;
+    std::set<std::filesystem::path> side_folders_;
     History history_;
     Watcher watcher_;
     float since_look_ = 0.0F;

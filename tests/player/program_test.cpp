@@ -1,97 +1,55 @@
 // The player as a user runs it: flags, pictures and exit codes.
+#include "program.hpp"
 #include "support/collision.hpp"
-#include "support/files.hpp"
 
-#include "support/catch.hpp"
 #include <fmt/format.h>
-#include <stb_image.h>
 
-#include <sys/wait.h>
+#include <fstream>
 
 using Catch::Contains;
-
-namespace {
-
-struct Picture {
-    int width = 0, height = 0;
-    std::basic_string<unsigned char> grey;
-
-    /// The share of pixels that differ from the corner's.
-    [[nodiscard]] double covered() const {
-        return 1.0 - static_cast<double>(std::count(grey.begin(), grey.end(), grey.at(0))) / (width * height);
-    }
-    bool operator==(const Picture&) const = default;
-};
-
-struct Player {
-    mdlrt::test::ScratchFolder folder;
-    std::string output;  ///< Both streams of the last run.
-
-    int run(std::string_view arguments) {
-        const std::string command = fmt::format("cd '{}' && SDL_VIDEODRIVER=offscreen '{}' --game '{}' {} 2>&1",
-                                                folder.path().string(), PLAYER, SAMPLES, arguments);
-        FILE* const pipe = popen(command.c_str(), "r");
-        REQUIRE(pipe != nullptr);
-        output.resize(1 << 16);
-        output.resize(std::fread(output.data(), 1, output.size(), pipe));
-        const int status = pclose(pipe);
-        UNSCOPED_INFO(arguments << " printed: " << output);
-        return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
-    }
-
-    Picture shoot(std::string_view arguments) {
-        REQUIRE(run(fmt::format("--screenshot out.png --size 120x90 --samples 0 {}", arguments)) == 0);
-        Picture picture;
-        unsigned char* const pixels =
-            stbi_load((folder.path() / "out.png").c_str(), &picture.width, &picture.height, nullptr, 1);
-        REQUIRE(pixels != nullptr);
-        picture.grey.assign(pixels, static_cast<std::size_t>(picture.width) * picture.height);
-        stbi_image_free(pixels);
-        return picture;
-    }
-};
-
-}  // namespace
+using mdlrt::test::Player;
+using mdlrt::test::Screenshot;
 
 TEST_CASE_METHOD(Player, "With no model, the sample walks in the middle of the picture") {
-    const Picture picture = shoot("");
+    const Screenshot picture = shoot("");
     CHECK(output.empty());
     CHECK(picture.width == 120);
     CHECK(picture.height == 90);
     CHECK(picture.covered() > 0.04);
-    CHECK(picture.grey[35 * 120 + 60] != picture.grey[0]);
+    CHECK(picture.pixels[35 * 120 + 60] != picture.pixels[0]);
     CHECK(picture == shoot("WARDEN --anim Walk --time 0"));
     CHECK(shoot("--distance 12").covered() < 0.25 * picture.covered());
 }
 
 TEST_CASE_METHOD(Player, "Each flag changes the picture") {
-    const Picture plain = shoot("warden");
+    const Screenshot plain = shoot("warden");
     for (const char* const flags :
          {"--anim walk --time 0.3", "--lod 2", "--yaw -90", "--pitch 60", "--look-at 0,0,1.6", "--camera warden",
           "--crowd 4", "--attach rhand=warden:walk", "--overlay walk --time 0.3", "--show skeleton,bounds",
-          "--show wireframe", "--show normals", "--samples 4"}) {
+          "--show wireframe", "--show normals", "--samples 4", "--ground", "--light 90,10", "--brightness 2",
+          "--fov 90", "--texture banner", "--first-person"}) {
         CAPTURE(flags);
         CHECK_FALSE(shoot(fmt::format("warden {}", flags)) == plain);
     }
 }
 
 TEST_CASE_METHOD(Player, "Each of Source's flags changes the picture") {
-    const Picture plain = shoot("models/owl --anim idle");
+    const Screenshot plain = shoot("models/owl --anim idle");
     for (const char* const flags : {"--skin 1", "--body 1", "--param head_yaw=45", "--flex blink=1", "--gaze 40,-40,10",
-                                    "--show hitboxes", "--show collision"}) {
+                                    "--show hitboxes", "--show collision", "--texture models/owl/bark"}) {
         CAPTURE(flags);
         CHECK_FALSE(shoot(fmt::format("models/owl --anim idle {}", flags)) == plain);
     }
 }
 
 TEST_CASE_METHOD(Player, "Panels are in a picture only if asked for") {
-    CHECK(shoot("--size 640x360 --panels").grey.at(350 * 640) != shoot("--size 640x360").grey.at(350 * 640));
+    CHECK(shoot("--size 640x360 --panels").pixels.at(350 * 640) != shoot("--size 640x360").pixels.at(350 * 640));
 }
 
 TEST_CASE_METHOD(Player, "A walkmesh is shown by itself, and over its model or area if asked for") {
     mdlrt::convert::WalkmeshDesc room = mdlrt::test::small_room();
     folder.write("warden.wok", write_walkmesh(room));
-    const Picture linked = shoot("warden.wok --pitch 50");
+    const Screenshot linked = shoot("warden.wok --pitch 50");
     CHECK(linked.covered() > 0.1);
     room.room_links.clear();
     folder.write("closed.wok", write_walkmesh(room));
@@ -137,7 +95,7 @@ TEST_CASE_METHOD(Player, "Of a crowd, only those near the view are drawn") {
 
 TEST_CASE_METHOD(Player, "A crowd looks the same on any number of threads") {
     const char* const crowd = GENERATE("warden --anim walk --show normals", "models/owl --anim idle", "sparks");
-    const Picture alone = shoot(fmt::format("{} --time 0.5 --crowd 7 --threads 1", crowd));
+    const Screenshot alone = shoot(fmt::format("{} --time 0.5 --crowd 7 --threads 1", crowd));
     CHECK(alone.covered() > 0.0);
     CHECK(shoot(fmt::format("{} --time 0.5 --crowd 7 --threads 3", crowd)) == alone);
 }
@@ -158,6 +116,14 @@ TEST_CASE_METHOD(Player, "A refusal exits with 1, names its cause and writes no 
         {"models/owl --skin 9", "no skin 9"},
         {"models/owl --param wingspan=1", "wingspan"},
         {"models/owl --flex frown=1", "frown"},
+        {"warden --texture plaid", "plaid"},
+        {"warden --envmap sky", "sky"},
+        {"warden --lip hello", "hello.lip"},
+        {"models/owl --envmap sky", "materials/sky.vtf"},
+        {"models/owl --lip hello", "KotOR"},
+        {"--creature 0", "appearance.2da"},
+        {"--camera-model warden", "not a camera"},
+        {"--stunt warden=models/owl", "KotOR body"},
         {"warden --game nowhere", "nowhere"},
         {"missing.lyt", "missing.lyt"},
         {"warden --screenshot no/such/folder.png", "no/such/folder.png"},
@@ -183,7 +149,9 @@ TEST_CASE_METHOD(Player, "A screenshot replaces a model only by force, and never
 
     CHECK(run("--size 32x32 --screenshot cloth.mdl --force") == 0);
     CHECK(run("--size 32x32 --screenshot cloth.mdl") == 0);  // It is a picture by now.
-    CHECK(stbi_info((folder.path() / "cloth.mdl").c_str(), nullptr, nullptr, nullptr) == 1);
+    std::string signature;
+    std::ifstream{folder.path() / "cloth.mdl"} >> signature;
+    CHECK(signature == "\x89PNG");
 }
 
 TEST_CASE_METHOD(Player, "With no display, it points to --screenshot") {
@@ -195,7 +163,9 @@ TEST_CASE_METHOD(Player, "Bad usage exits with 2 and names the flag") {
     const std::string arguments =
         GENERATE("--size 640", "--size 0x10", "--size 99999x10", "--time -1", "--time nan", "--time 1e30", "--time 0,5",
                  "--lod 1.5", "--distance 0", "--param speed", "--flex smile=much", "--attach rhand", "--attach =sword",
-                 "--show bones", "--crowd 0", "--frames 0", "--threads 0", "--panels", "--unknown");
+                 "--show bones", "--crowd 0", "--frames 0", "--threads 0", "--panels", "--unknown",
+                 "--rest --anim walk", "--creature 1 warden", "--armour b", "--alignment 101", "--stunt part",
+                 "--light 10", "--light 0,100", "--fov 180", "--view albedo", "--missing pink", "--tab tools");
     CHECK(run(arguments) == 2);
     CHECK_THAT(output, Contains(arguments.substr(0, arguments.find(' '))));
 }

@@ -27,6 +27,6 @@ if(TARGET mdlrt-player AND UNIX)
     mdlrt_add_suite(player mdlrt_viewer)
     add_dependencies(test_player mdlrt-player)
     target_compile_definitions(test_player PRIVATE PLAYER="$<TARGET_FILE:mdlrt-player>" SAMPLES="${samples}"
-        STB_IMAGE_IMPLEMENTATION STB_IMAGE_STATIC STBI_ONLY_PNG)
+        STB_IMAGE_STATIC STBI_ONLY_PNG)
     set_property(TEST test_player APPEND PROPERTY ENVIRONMENT ${headless})
 endif()

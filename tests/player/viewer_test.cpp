@@ -9,17 +9,6 @@ using namespace mdlrt::player;
 
 namespace {
 
-Scene load_plainly(samples::Session& session, const Setup& setup) {
-    Scene scene;
-    const ModelRef model = or_throw(session.open(setup.model));
-    for (int copy = 0; copy < setup.crowd; ++copy) {
-        Instance& actor = scene.actors.emplace_back(model);
-        if (!setup.clip.empty()) or_throw(actor.play(setup.clip, {.transition = false}));
-    }
-    scene.spread_out();
-    return scene;
-}
-
 struct Workshop {
     test::ScratchFolder folder;
 
@@ -82,7 +71,7 @@ float clip_time(const Viewer& viewer, std::size_t actor = 0) {
 }  // namespace
 
 TEST_CASE_METHOD(Workshop, "Stepping passes through every clip and the rest pose") {
-    Viewer viewer{showing(compile("thing", {"run", "idle"})), load_plainly};
+    Viewer viewer{showing(compile("thing", {"run", "idle"}))};
     CHECK(viewer.options.setup.clip == "idle");
     for (const char* const expected : {"", "run", "idle", ""}) {
         viewer.step_clip(1);
@@ -93,7 +82,7 @@ TEST_CASE_METHOD(Workshop, "Stepping passes through every clip and the rest pose
 }
 
 TEST_CASE_METHOD(Workshop, "Scrubbing pauses, and speed scales time") {
-    Viewer viewer{showing(compile("thing", {"idle"})), load_plainly};
+    Viewer viewer{showing(compile("thing", {"idle"}))};
     viewer.speed = 2.0F;
     viewer.scene.update(viewer.tick(0.1F));
     CHECK(clip_time(viewer) == Approx(0.2F));
@@ -113,7 +102,7 @@ TEST_CASE("Scrubbing gives what playing gave, with cloth, particles and springs"
     const auto [model, clip] = GENERATE(table<std::string, std::string>(
         {{"cloth", "default"}, {"sparks", "default"}, {"showcase", "default"}, {"models/owl", "hover"}}));
     CAPTURE(model);
-    Viewer viewer{showing_sample(model, clip), load_plainly};
+    Viewer viewer{showing_sample(model, clip)};
     run_frames(viewer, 25);
     const float early = clip_time(viewer);
     const auto drawn_early = drawn_by(*viewer.scene.actor());
@@ -135,7 +124,7 @@ TEST_CASE("Scrubbing gives what playing gave, with cloth, particles and springs"
 TEST_CASE("Stepping back rewinds particles that no clip drives, as far as their beginning") {
     Options options = showing_sample("sparks");
     options.setup.time = 0.0F;
-    Viewer viewer{options, load_plainly};
+    Viewer viewer{options};
     REQUIRE_FALSE(viewer.scene.actor()->playback());
     std::vector<std::vector<glm::vec3>> frames;
     for (int frame = 0; frame < 20; ++frame) {
@@ -152,7 +141,7 @@ TEST_CASE("Stepping back rewinds particles that no clip drives, as far as their 
 }
 
 TEST_CASE_METHOD(Workshop, "Scrubbing stays in its lap, finds a finished clip, and undoes no change") {
-    Viewer viewer{showing(compile("thing", {"idle"})), load_plainly};
+    Viewer viewer{showing(compile("thing", {"idle"}))};
     run_frames(viewer, 150);
     const double laps = std::floor(viewer.scene.actor()->clock());
     for (const float end : {0.0F, 0.0F, 1.0F, 1.0F, 0.0F}) {
@@ -176,7 +165,7 @@ TEST_CASE_METHOD(Workshop, "Scrubbing stays in its lap, finds a finished clip, a
 TEST_CASE_METHOD(Workshop, "A crowd of any size goes back together, and stays spread out") {
     Options options = showing(compile("thing", {"idle"}));
     options.setup.crowd = History::most_actors + 5;
-    Viewer viewer{options, load_plainly};
+    Viewer viewer{options};
     run_frames(viewer, 10);
     std::vector<float> times;
     for (std::size_t actor = 0; actor < viewer.scene.actors.size(); ++actor)
@@ -188,7 +177,7 @@ TEST_CASE_METHOD(Workshop, "A crowd of any size goes back together, and stays sp
 }
 
 TEST_CASE("A history keeps to its budget, and still goes back") {
-    Viewer viewer{showing_sample("models/owl", "hover"), load_plainly};
+    Viewer viewer{showing_sample("models/owl", "hover")};
     std::vector<std::byte> state;
     viewer.scene.actor()->save(state);
     const std::size_t budget = 5 * state.size();
@@ -204,7 +193,7 @@ TEST_CASE("A history keeps to its budget, and still goes back") {
 
 TEST_CASE("Layers are added, changed and removed in every actor") {
     const auto [model, clip] = GENERATE(table<std::string, std::string>({{"warden", "walk"}, {"models/owl", "hover"}}));
-    Viewer viewer{showing_sample(model, clip, 2), load_plainly};
+    Viewer viewer{showing_sample(model, clip, 2)};
     viewer.scrub(0.2F);
     const auto plain = drawn_by(*viewer.scene.actor());
     viewer.add_layer(0);
@@ -235,7 +224,7 @@ TEST_CASE("Layers are added, changed and removed in every actor") {
 }
 
 TEST_CASE_METHOD(Workshop, "A changed file is reloaded, and a broken one leaves the last good model on show") {
-    Viewer viewer{showing(compile("thing", {"idle"})), load_plainly};
+    Viewer viewer{showing(compile("thing", {"idle"}))};
     viewer.scrub(0.25F);
     wait(viewer);
     CHECK(viewer.loads == 1);
@@ -257,7 +246,7 @@ TEST_CASE_METHOD(Workshop, "A changed file is reloaded, and a broken one leaves 
 }
 
 TEST_CASE_METHOD(Workshop, "A model that starts broken appears once it is mended") {
-    Viewer viewer{showing(folder.write("thing.mdl", "IDST").string()), load_plainly};
+    Viewer viewer{showing(folder.write("thing.mdl", "IDST").string())};
     CHECK(viewer.error);
     CHECK(viewer.scene.actor() == nullptr);
     compile("thing", {});
@@ -266,7 +255,7 @@ TEST_CASE_METHOD(Workshop, "A model that starts broken appears once it is mended
 }
 
 TEST_CASE_METHOD(Workshop, "A dropped folder is mounted, and a dropped model opened") {
-    Viewer viewer{showing(compile("home/first", {})), load_plainly};
+    Viewer viewer{showing(compile("home/first", {}))};
     compile("game/second", {});
     viewer.open("second");
     CHECK(viewer.error->code == ErrorCode::not_found);

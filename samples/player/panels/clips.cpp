@@ -113,7 +113,7 @@ void show_timeline(Viewer& viewer) {
 
     const Model& model = *actor->model();
     const std::optional<std::size_t> clip = model.find_clip(playback->clip);
-    bool loop = viewer.options.setup.loop.value_or(clip && model.clips()[*clip].loops);
+    bool loop = playback->loops;
     ImGui::SameLine();
     if (ImGui::Checkbox("Loop", &loop)) viewer.set_loop(loop);
     ImGui::SameLine(0.0F, ui::em(1.5F));

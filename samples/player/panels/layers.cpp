@@ -1,20 +1,12 @@
 #include "player/panels/tabs.hpp"
 #include "player/panels/widgets.hpp"
 
-#include <fmt/format.h>
-
 namespace mdlrt::player {
 namespace {
 
 std::string_view role_of(const Layer& layer) {
     if (layer.role == Layer::Role::outgoing || layer.fade < 0.0F) return "fading out";
     return layer.role == Layer::Role::main ? "main" : "overlay";
-}
-
-bool fraction_slider(const char* name, float& value) {
-    ui::caption(name);
-    return ImGui::SliderFloat(fmt::format("##{}", name).c_str(), &value, 0.0F, 1.0F, "%.2f",
-                              ImGuiSliderFlags_AlwaysClamp);
 }
 
 void show_layer(Viewer& viewer, Layer layer) {
@@ -25,8 +17,8 @@ void show_layer(Viewer& viewer, Layer layer) {
     ImGui::SameLine();
     ui::paragraph(viewer.scene.actor()->model()->clips()[layer.clip].name);
 
-    bool changed = fraction_slider("Weight", layer.weight);
-    if (fraction_slider("Cycle", layer.cycle)) {
+    bool changed = ui::slider("Weight", layer.weight, 0.0F, 1.0F);
+    if (ui::slider("Cycle", layer.cycle, 0.0F, 1.0F)) {
         if (layer.role == Layer::Role::main) return viewer.scrub(layer.cycle * layer.duration);
         constexpr float last_cycle = 0.9999F;  // At 1, a loop would wrap.
         layer.cycle = std::min(layer.cycle, last_cycle);

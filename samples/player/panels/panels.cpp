@@ -46,7 +46,8 @@ void panel(const char* name, ImVec2 corner, ImVec2 size, ImGuiWindowFlags flags,
 }
 
 template <class Contents>
-void tab(const char* name, bool select, Contents&& contents) {
+void tab(Viewer& viewer, const char* name, Contents&& contents) {
+    const bool select = std::erase(viewer.options.tabs, name) != 0;
     if (!ImGui::BeginTabItem(name, nullptr, select ? ImGuiTabItemFlags_SetSelected : 0)) return;
     if (ImGui::BeginChild("contents")) contents();
     ImGui::EndChild();
@@ -56,7 +57,13 @@ void tab(const char* name, bool select, Contents&& contents) {
 void show_status(const Viewer& viewer, const FrameTimes& times) {
     const Instance* const actor = viewer.scene.actor();
     if (actor != nullptr) ui::paragraph(fmt::format("{}  LOD {}", actor->model()->name(), actor->lod()));
-    if (viewer.scene.area) ui::paragraph("Fly with W A S D Q E, and drag to look.");
+    if (viewer.scene.area && !viewer.scene.is_cutscene) ui::paragraph("Fly with W A S D Q E, and drag to look.");
+    if (!viewer.advice.empty()) ui::paragraph(viewer.advice + ". The Model panel does the same.", ui::accent);
+    const auto is_missing = [](const Dependency& file) { return file.origin.empty(); };
+    if (const auto missing = std::count_if(viewer.dependencies.begin(), viewer.dependencies.end(), is_missing);
+        missing != 0)
+        ui::paragraph(samples::counted(missing, "file is", "files are") + " missing: see Materials and Check.",
+                      ui::alarm);
     ui::paragraph(fmt::format("loaded in {:.1f} ms; {} in {}", 1000.0F * viewer.load_seconds,
                               samples::counted(times.drawn.triangles, "triangle"),
                               samples::counted(times.drawn.draw_calls, "draw")),
@@ -79,32 +86,32 @@ void show_error(Viewer& viewer) {
 
 struct Panels::Tabs {
     ModelList models;
+    CreatureList creatures;
     ClipList clips;
+    MaterialList materials;
     ModelSettings settings;
     LayerList layers;
     NodeTree nodes;
     Report report;
-    std::size_t games = 0;
     FrameTimes times;  ///< Held for a moment, so that they can be read.
     double times_taken = 0.0;
 
     void show_left(Viewer& viewer) {
-        // A dropped game, or one given with no model of its own, brings its list forward.
-        const bool new_game = std::exchange(games, viewer.options.game.games.size()) < viewer.options.game.games.size();
-        const bool browse = new_game && (ImGui::GetFrameCount() > 1 || viewer.options.setup.model == sample_model());
         if (!ImGui::BeginTabBar("left")) return;
-        tab("Clips", false, [&] { clips.show(viewer); });
-        tab("Models", browse, [&] { models.show(viewer); });
+        tab(viewer, "Clips", [&] { clips.show(viewer); });
+        tab(viewer, "Models", [&] { models.show(viewer); });
+        tab(viewer, "Creatures", [&] { creatures.show(viewer); });
         ImGui::EndTabBar();
     }
 
     void show_right(Viewer& viewer) {
         if (!ImGui::BeginTabBar("right")) return;
-        tab("Model", false, [&] { settings.show(viewer); });
-        tab("Layers", false, [&] { layers.show(viewer); });
-        tab("Nodes", false, [&] { nodes.show(viewer); });
-        tab("View", false, [&] { show_view_settings(viewer); });
-        tab("Check", false, [&] { report.show(viewer); });
+        tab(viewer, "Model", [&] { settings.show(viewer); });
+        tab(viewer, "Materials", [&] { materials.show(viewer); });
+        tab(viewer, "Layers", [&] { layers.show(viewer); });
+        tab(viewer, "Nodes", [&] { nodes.show(viewer); });
+        tab(viewer, "View", [&] { show_view_settings(viewer); });
+        tab(viewer, "Check", [&] { report.show(viewer); });
         ImGui::EndTabBar();
     }
 

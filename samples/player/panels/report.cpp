@@ -21,10 +21,8 @@ void show_finding(Viewer& viewer, const Finding& finding) {
 }
 
 void show_file(const Dependency& file) {
-    ui::text(file.kind, ui::faint);
-    ImGui::SameLine(ui::em(7));
-    ui::paragraph(file.origin.empty() ? file.name + " (missing)" : file.name,
-                  file.origin.empty() ? ui::alarm : ui::plain);
+    ui::field(file.kind, file.origin.empty() ? file.name + " (missing)" : file.name,
+              file.origin.empty() ? ui::alarm : ui::plain);
     ui::tooltip(file.origin);
 }
 
@@ -34,8 +32,8 @@ void Report::show(Viewer& viewer) {
     samples::Session& session = *viewer.session;
     if (std::exchange(load_, viewer.loads) != viewer.loads) {
         findings_.clear();
-        if (const Result<ModelFiles> files = session.locate(viewer.options.setup.model);
-            files && !is_scenery(viewer.options.setup.model))
+        if (const Result<ModelFiles> files = session.locate(viewer.options.setup.lead());
+            files && !is_scenery(viewer.options.setup.lead()))
             findings_ = session.library().check(*files, {.kotor_version = session.files().kotor_version()});
     }
     if (ui::section(fmt::format("Findings ({})###findings", findings_.size()).c_str())) {

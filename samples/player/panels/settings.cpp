@@ -30,7 +30,46 @@ void show_lods(Viewer& viewer) {
     }
 }
 
-/// Lets the user pick a node or a Source attachment, or `other`.
+void show_walkmesh(const odyssey::Walkmesh& mesh) {
+    ui::text(mesh.is_room() ? "A room's walkmesh" : "A door's or a placeable's walkmesh");
+    ui::text(samples::counted(mesh.vertices().size(), "vertex", "vertices") + ", " +
+                 samples::counted(mesh.surfaces().size(), "face"),
+             ui::faint);
+    if (mesh.is_room())
+        ui::text(fmt::format("{} walkable, {}", mesh.walkable_faces(),
+                             samples::counted(mesh.open_edges().size(), "open edge")),
+                 ui::faint);
+    if (ui::section("Colours")) show_walkmesh_legend();
+}
+
+void show_chain(Viewer& viewer) {
+    const Model& model = *viewer.scene.actor()->model();
+    const char* lead = "";
+    for (const std::string_view name : model.chain())
+        ui::paragraph(fmt::format("{}{}", std::exchange(lead, "> "), name));
+    for (const Dependency& file : viewer.dependencies) {
+        if (file.origin.empty() && (file.kind == "supermodel" || file.kind == "include"))
+            ui::paragraph(fmt::format("> {} (missing)", file.name), ui::alarm);
+    }
+    Setup setup = viewer.options.setup;
+    if (model.format() != Format::odyssey || !setup.creature.empty() ||
+        !ui::name_box("Try a supermodel", setup.supermodel))
+        return;
+    setup.clip.clear();
+    setup.overlays.clear();
+    viewer.rebuild(std::move(setup));
+}
+
+void show_dress(Viewer& viewer) {
+    Setup setup = viewer.options.setup;
+    bool changed = ui::name_box("Texture", setup.texture);
+    changed |= ui::name_box("Environment map", setup.environment_map);
+    changed |= !viewer.scene.is_source() && ui::name_box("Speak a .lip", setup.lip);
+    if (changed) viewer.rebuild(std::move(setup));
+}
+
+}  // namespace
+
 void choose_hook(const Model& model, const char* id, std::string& chosen, std::string_view other) {
     if (!ImGui::BeginCombo(id, ui::label(chosen).c_str(), ImGuiComboFlags_HeightLarge)) return;
     std::size_t row = 0;
@@ -46,29 +85,6 @@ void choose_hook(const Model& model, const char* id, std::string& chosen, std::s
             if ((ui::matches(node.name, "hook") || node.name.ends_with("hand")) == hooks) offer(node.name);
     }
     ImGui::EndCombo();
-}
-
-}  // namespace
-
-void ModelSettings::show_chain(Viewer& viewer) {
-    const Model& model = *viewer.scene.actor()->model();
-    const char* lead = "";
-    for (const std::string_view name : model.chain())
-        ui::paragraph(fmt::format("{}{}", std::exchange(lead, "> "), name));
-    for (const Dependency& file : viewer.dependencies) {
-        if (file.origin.empty() && (file.kind == "supermodel" || file.kind == "include"))
-            ui::paragraph(fmt::format("> {} (missing)", file.name), ui::alarm);
-    }
-    if (model.format() != Format::odyssey) return;
-    ui::caption("Try a supermodel");
-    if (!ImGui::InputTextWithHint("##supermodel", "name, then Enter", &supermodel_,
-                                  ImGuiInputTextFlags_EnterReturnsTrue))
-        return;
-    Setup setup = viewer.options.setup;
-    setup.supermodel = supermodel_;
-    setup.clip.clear();
-    setup.overlays.clear();
-    viewer.rebuild(std::move(setup));
 }
 
 void ModelSettings::show_attachments(Viewer& viewer) {
@@ -97,50 +113,20 @@ void ModelSettings::show_attachments(Viewer& viewer) {
 }
 
 void ModelSettings::show(Viewer& viewer) {
-    if (viewer.scene.area) {
-        if (!ui::section("Rooms")) return;
+    if (viewer.scene.walkmesh) return show_walkmesh(*viewer.scene.walkmesh);
+    cutscene_.show(viewer);
+    if (viewer.scene.area && ui::section("Rooms")) {
         for (const Instance& room : viewer.scene.area->rooms())
             ui::text(room.model()->name());
-        return;
     }
+    if (viewer.scene.area || viewer.scene.is_cutscene) return;
     if (viewer.scene.actor() == nullptr) return ui::text("No model is on show.", ui::faint);
     show_summary(*viewer.scene.actor()->model());
     if (ui::section("Chain")) show_chain(viewer);
     if (ui::section("Level of detail")) show_lods(viewer);
     if (ui::section("Attachments")) show_attachments(viewer);
     show_source_settings(viewer);
-}
-
-void show_view_settings(Viewer& viewer) {
-    if (ui::section("Guides")) {
-        for (const auto& guide : guide_names)
-            ImGui::Checkbox(guide.first, &(viewer.options.guides.*guide.second));
-    }
-    if (ui::section("Camera")) {
-        if (ImGui::Button("Frame the model")) viewer.reframe();
-        bool watching = !viewer.view.gaze.empty();
-        if (ImGui::Checkbox("The model looks at the camera", &watching)) viewer.view.gaze = watching ? "camera" : "";
-        if (const Instance* const actor = viewer.scene.actor()) {
-            constexpr std::string_view orbit = "(orbit)";
-            std::string node{viewer.view.node.empty() ? orbit : viewer.view.node};
-            ui::caption("Look through");
-            choose_hook(*actor->model(), "##camera", node, orbit);
-            viewer.view.node = node == orbit ? "" : node;
-        }
-    }
-    if (ui::section("Light")) {
-        ui::caption("Brightness");
-        ImGui::SliderFloat("##brightness", &viewer.brightness, 0.0F, 3.0F, "%.2f", ImGuiSliderFlags_AlwaysClamp);
-        ui::caption("Background");
-        ImGui::ColorEdit3("##background", &viewer.background.r, ImGuiColorEditFlags_DisplayHex);
-    }
-    if (ui::section("Keys")) {
-        for (const auto& key : key_help) {
-            ui::text(key.first, ui::faint);
-            ImGui::SameLine(ui::em(8));
-            ui::paragraph(key.second);
-        }
-    }
+    if (ui::section("Try on")) show_dress(viewer);
 }
 
 }  // namespace mdlrt::player

@@ -3,6 +3,8 @@
 
 #include "player/viewer.hpp"
 
+#include <mdlrt/engine/material_info.hpp>
+
 #include <future>
 
 namespace mdlrt::player {
@@ -21,6 +23,18 @@ private:
     std::vector<std::size_t> matches_;
     std::string search_;
     std::string chosen_;
+};
+
+/// The rows of appearance.2da.
+class CreatureList {
+public:
+    void show(Viewer& viewer);
+
+private:
+    int load_ = -1;
+    Result<std::vector<std::string>> labels_;
+    Outfit outfit_;
+    std::string search_;
 };
 
 class ClipList {
@@ -47,20 +61,48 @@ private:
     std::string search_;
 };
 
+/// Lets the user pick a node or a Source attachment, or `other`.
+void choose_hook(const Model& model, const char* id, std::string& chosen, std::string_view other);
+
+/// The area, the camera and the cast. Shows nothing unless one of those is on show.
+class CutsceneSettings {
+public:
+    void show(Viewer& viewer);
+
+private:
+    Stunt added_;
+};
+
 /// The chain, levels of detail, attachments, and what a Source model can be set to.
 class ModelSettings {
 public:
     void show(Viewer& viewer);
 
 private:
-    void show_chain(Viewer& viewer);
     void show_attachments(Viewer& viewer);
 
-    std::string supermodel_;
+    CutsceneSettings cutscene_;
     Attachment attachment_;
 };
 
 void show_source_settings(Viewer& viewer);
+
+/// For each model that is drawn: its materials' files, parameters and textures, and what is not honoured.
+class MaterialList {
+public:
+    void show(Viewer& viewer);
+
+private:
+    struct Entry {
+        const Model* model = nullptr;
+        std::vector<MaterialInfo> materials;
+    };
+    void add_model(const Model& model);
+
+    int load_ = -1;
+    std::vector<Entry> models_;
+    std::string search_;
+};
 
 class NodeTree {
 public:
@@ -78,6 +120,7 @@ private:
 void show_record(const Model& model, std::size_t node);
 
 void show_view_settings(Viewer& viewer);
+void show_walkmesh_legend();
 
 /// What `mdlrt check` finds, the warnings since the load, and the files that the model needs.
 class Report {

@@ -50,6 +50,31 @@ void caption(std::string_view name) {
     ImGui::SetNextItemWidth(-1.0F);
 }
 
+void field(std::string_view name, std::string_view value, const ImVec4& colour) {
+    const float column = ImGui::GetCursorPosX() + em(10);
+    text(name, faint);
+    ImGui::SameLine();
+    if (ImGui::GetCursorPosX() > column + em(5)) ImGui::NewLine();
+    ImGui::SetCursorPosX(std::max(column, ImGui::GetCursorPosX()));
+    paragraph(value, colour);
+}
+
+bool slider(const char* name, float& value, float low, float high, const char* format) {
+    caption(name);
+    return ImGui::SliderFloat(fmt::format("##{}", name).c_str(), &value, low, high, format,
+                              ImGuiSliderFlags_AlwaysClamp);
+}
+
+bool name_box(const char* name, std::string& value) {
+    caption(name);
+    std::string typed = value;
+    if (!ImGui::InputTextWithHint(fmt::format("##{}", name).c_str(), "name, then Enter", &typed,
+                                  ImGuiInputTextFlags_EnterReturnsTrue))
+        return false;
+    value = std::move(typed);
+    return true;
+}
+
 bool search_box(std::string& search, const char* hint) {
     ImGui::SetNextItemWidth(-1.0F);
     return ImGui::InputTextWithHint("##search", hint, &search);

@@ -27,6 +27,12 @@ std::string label(std::string_view words, std::size_t id = 0);
 bool section(const char* title);
 /// Writes a name, and gives the rest of the line to the next widget.
 void caption(std::string_view name);
+/// A name and its value, which moves along, or to the next line, if the name is long.
+void field(std::string_view name, std::string_view value, const ImVec4& colour = plain);
+/// With a caption. Returns whether it moved.
+bool slider(const char* name, float& value, float low, float high, const char* format = "%.2f");
+/// With a caption. Changes `value`, and returns true, only when Enter is pressed.
+bool name_box(const char* name, std::string& value);
 /// Returns whether the text changed.
 bool search_box(std::string& search, const char* hint);
 /// Whether `name` holds every word of `search`, in any case.
