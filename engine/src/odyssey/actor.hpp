@@ -64,6 +64,9 @@ public:
     std::span<const float> value(std::size_t node, std::int32_t controller) const noexcept override;
     std::optional<Camera> viewpoint(std::string_view node, const Camera& lens) const noexcept override;
 
+    /// For a map that is called for and cannot be had: nothing is reflected, but the textures' alpha is still shine.
+    void reflect_nothing();
+
 private:
     /// The first is the base model's. It is always posed, since hooks, lights and emitters hang on it.
     struct Level {

@@ -105,6 +105,14 @@ Result<void> Actor::replace_environment_map(std::string_view name) {
     });
 }
 
+void Actor::reflect_nothing() {
+    auto black = std::make_shared<Texture>();
+    black->width = black->height = 1;
+    black->pixels.resize(sizeof(std::uint32_t));
+    replaced_.environment_map = std::make_shared<const FoundTexture>(FoundTexture{std::move(black)});
+    replaced_.environment_map_name.clear();
+}
+
 std::span<const float> Actor::value(std::size_t node, std::int32_t controller) const noexcept {
     if (node >= model_.nodes().size()) return {};
     const NodeType type = model_.node(node).type;

@@ -3,7 +3,7 @@
 #include <mdlrt/engine/odyssey/controls.hpp>
 
 #include "library/file_cache.hpp"
-#include "odyssey/linked_model.hpp"
+#include "odyssey/actor.hpp"
 
 #include <fmt/format.h>
 
@@ -19,11 +19,13 @@ Result<ModelRef> find_body_part(const Library& library, std::string_view name) {
 void dress(Instance& part, std::string_view texture, std::string_view environment_map) {
     const runtime::LinkedModel& model = *runtime::linked(&*part.model());
     if (!model.files().loads_materials()) return;
-    Controls& controls = *part.as<Controls>();
+    auto& controls = static_cast<runtime::Actor&>(*part.as<Controls>());
     if (const Result<void> worn = controls.replace_texture(texture); !worn)
         runtime::warn_of_texture(model.warner(), texture, worn.error(), {});
-    if (const Result<void> worn = controls.replace_environment_map(environment_map); !worn)
+    if (const Result<void> worn = controls.replace_environment_map(environment_map); !worn) {
         runtime::warn_of_texture(model.warner(), environment_map, worn.error(), {});
+        controls.reflect_nothing();
+    }
 }
 
 Result<void> add_head(const Library& library, const Table& heads, const Creature& creature, InstanceOptions options,

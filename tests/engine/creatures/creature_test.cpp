@@ -119,6 +119,11 @@ TEST_CASE("One call makes a creature, and leaves out what cannot be had") {
     CHECK(headless.attached("headhook") == nullptr);
     CHECK(drawn(headless).items.at(0).material.base->origin == "own.tga");
     CHECK((cast.log.has("missing-head") && cast.log.has("missing-texture")));
+
+    cast.files.remove("shine.tga");
+    Instance dull = must(make_creature(cast.library, cast.tables, Game::k2, 1));
+    CHECK(!drawn(dull).items.at(0).material.base_is_opacity);
+    CHECK(drawn(dull).items.at(0).material.environment->pixels == Bytes(4));
     CHECK(refusal(make_creature(cast.library, cast.tables, Game::k2, 2)).code == ErrorCode::not_found);
 }
 
