@@ -11,6 +11,12 @@ constexpr bool is_control(std::uint32_t code) {
     return code < 0x20 || (code >= 0x7F && code < 0xA0);
 }
 
+/// The marks, embeddings, overrides and isolates of bidirectional text, and Unicode's own line breaks.
+constexpr bool reorders_text(std::uint32_t code) {
+    return code == 0x061C || code == 0x200E || code == 0x200F || (code >= 0x2028 && code <= 0x202E) ||
+           (code >= 0x2066 && code <= 0x206F);
+}
+
 }  // namespace
 
 std::string fold_case(std::string_view name) {
@@ -51,7 +57,7 @@ std::string printable(std::string_view text) {
     for (const char* at = text.data(); at != end;) {
         for (const char* const stray = utf8::find_invalid(at, end); at != stray;) {
             const char* const start = at;
-            if (is_control(utf8::unchecked::next(at)))
+            if (const std::uint32_t code = utf8::unchecked::next(at); is_control(code) || reorders_text(code))
                 std::for_each(start, at, escape);
             else
                 safe.append(start, at);

@@ -1,4 +1,5 @@
 #include "cli/commands.hpp"
+#include "common/words.hpp"
 
 #include <mdlrt/engine/odyssey/model.hpp>
 #include <mdlrt/loader/names.hpp>
@@ -19,15 +20,20 @@ void print_summary(const ModelRef& model) {
 
     fmt::print("{} ({})\n", printable(model->name()), format);
     fmt::print("  size    {:.4g} x {:.4g} x {:.4g}\n", size.x, size.y, size.z);
-    fmt::print("  meshes  {}, with {} vertices\n", model->meshes().size(), vertices);
+    fmt::print("  meshes  {}, with {}\n", model->meshes().size(), samples::counted(vertices, "vertex", "vertices"));
     fmt::print("  blob    {} bytes\n", model->memory_use().blob);
 }
 
 void print_chain(const Model& model) {
-    std::string chain;
+    std::string chain, scales;
     for (const std::string_view name : model.chain())
         chain += (chain.empty() ? "" : " > ") + printable(name);
     fmt::print("  chain   {}\n", chain);
+    for (const auto* link = model.as<odyssey::Model>(); link != nullptr; link = link->supermodel()) {
+        scales += fmt::format("{}{} {:.4g}", scales.empty() ? "" : ", ", printable(link->name()),
+                              link->image().header().animation_scale.get());
+    }
+    if (!scales.empty()) fmt::print("  animation scale  {}\n", scales);
 }
 
 void print_lods(const ModelRef& model) {
@@ -45,7 +51,8 @@ std::string describe_node(const Model& model, std::size_t index) {
     const odyssey::Node& node = kotor->node(index);
     std::string text = fmt::format("  [{} #{}", to_string(node.type), node.number.get());
     if (const odyssey::MeshNode* mesh = as_mesh(node))
-        text += fmt::format(", {} faces{}", mesh->faces.size(), mesh->render != 0 ? "" : ", hidden");
+        text +=
+            fmt::format(", {}{}", samples::counted(mesh->faces.size(), "face"), mesh->render != 0 ? "" : ", hidden");
     return text + ']';
 }
 
@@ -81,7 +88,7 @@ void print_files(const Model& model) {
         std::count_if(files.begin(), files.end(), [](const auto& file) { return file.origin.empty(); });
     fmt::print("\nFiles ({}, {} missing)\n", files.size(), missing);
     for (const Dependency& file : files) {
-        fmt::print("  {:<10} {:<28} {}\n", file.kind, printable(file.name),
+        fmt::print("  {:<15} {:<28} {}\n", file.kind, printable(file.name),
                    file.origin.empty() ? "MISSING" : printable(file.origin));
     }
 }

@@ -1,5 +1,7 @@
 #include "cli/commands.hpp"
 
+#include <mdlrt/loader/names.hpp>
+
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
@@ -18,6 +20,9 @@ public:
     CommandLine() {
         app_.set_version_flag("--version", MDLRT_VERSION);
         app_.require_subcommand(1);
+        app_.failure_message([](const CLI::App*, const CLI::Error& error) {
+            return printable(error.what()) + "\nRun with --help for more information.\n";
+        });
         app_.footer("MODEL is a file's path, or a resource name in a --game.");
     }
 
@@ -267,7 +272,8 @@ int main(int argc, char** argv) {
         add_inspecting_commands(line);
         add_game_commands(line);
         const int status = line.run(argc, argv);
-        if (std::fflush(stdout) != 0) throw Error{ErrorCode::io, "standard output", "could not be written"};
+        if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+            throw Error{ErrorCode::io, "standard output", "could not be written"};
         return status;
     } catch (const Error& error) {
         fmt::print(stderr, "error: {}\n", to_string(error));

@@ -20,15 +20,16 @@ constexpr Marks signatures[] = {
     {{FileKind::png, "a PNG picture"}, {"\x89PNG"}},
     {{FileKind::walkmesh, "a walkmesh"}, {"BWM "}},
     {{FileKind::gltf, "a glTF model"}, {"glTF"}},
-    {{FileKind::other, "a Source model"}, {"IDST"}},
+    {{FileKind::source_model, "a Source model"}, {"IDST"}},
     {{FileKind::other, "part of a Source model"}, {"IDSV", "IDAG"}},
     {{FileKind::other, "a texture"}, {std::string_view{"VTF\0", 4}, "DDS "}},
-    {{FileKind::other, "a game's archive"},
+    {{FileKind::game_archive, "a game's archive"},
      {"KEY V", "BIFFV", "ERF V", "MOD V", "HAK V", "SAV V", "RIM V", "GMAD", "\x34\x12\xAA\x55"}},
     {{FileKind::other, "a game's data"}, {"2DA V", "TLK V", "LIP V", "VBSP"}},
     {{FileKind::other, "a picture or a sound"}, {"\xFF\xD8\xFF\xE0", "\xFF\xD8\xFF\xE1", "GIF8", "8BPS", "RIFF"}},
     {{FileKind::other, "an archive"}, {"PK\x03\x04", "7z\xBC\xAF", "Rar!"}},
     {{FileKind::other, "a 3D scene"}, {"BLENDER", "Kaydara FBX"}},
+    {{FileKind::other, "macOS's record of another file's attributes"}, {std::string_view{"\0\5\x16\7", 4}}},
     {{FileKind::other, "a document"}, {"%PDF"}},
     {{FileKind::other, "a program"}, {"\177ELF"}},
 };
@@ -42,7 +43,7 @@ constexpr Marks extensions[] = {
     {{FileKind::other, "a texture"}, {".tga", ".tpc", ".dds", ".vtf"}},
     {{FileKind::other, "a material"}, {".txi", ".vmt"}},
     {{FileKind::other, "part of an area"}, {".lyt", ".vis"}},
-    {{FileKind::other, "a game's archive"}, {".vpk"}},
+    {{FileKind::game_archive, "a game's archive"}, {".vpk"}},
 };
 
 /// Enough to get past the comments at the top of a text model.
@@ -105,6 +106,19 @@ Recognised recognise(const std::filesystem::path& path) {
     if (extension != ".mdx" && is_blob(start)) return {FileKind::blob, "a model's relocated image"};
     if (is_text_model(start)) return {FileKind::text_model, "a text model"};
     return first_match(extensions, [&](std::string_view mark) { return mark == extension; });
+}
+
+Result<void> require_model(const std::filesystem::path& path) {
+    // The loader has better words for an unreadable file, and for another engine's model.
+    if (!open_file(path).and_then([](const ResourcePtr& file) { return identify(*file); })) return {};
+    const Recognised found = recognise(path);
+    constexpr FileKind may_load[]{FileKind::odyssey_model, FileKind::text_model, FileKind::source_model,
+                                  FileKind::unrecognised};
+    if (std::find(std::begin(may_load), std::end(may_load), found.kind) != std::end(may_load)) return {};
+    const char* const advice =
+        found.kind == FileKind::game_archive ? "; give it to --game, and name a model in it" : "";
+    return fail(ErrorCode::unsupported, path_to_utf8(path),
+                "this is " + std::string{found.description} + ", not a model" + advice);
 }
 
 }  // namespace mdlrt::samples

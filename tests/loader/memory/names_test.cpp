@@ -16,6 +16,9 @@ TEST_CASE("A name has one spelling, and cannot climb out of its root") {
 TEST_CASE("Text from a file cannot steer a terminal") {
     CHECK(printable("modèle 模型") == "modèle 模型");
     CHECK(printable("a\x1b[2J\n\x7f") == "a\\x1b[2J\\x0a\\x7f");
+    for (const int last : {0x8E, 0x8F, 0xA8, 0xAA, 0xAE})  // U+200E to U+202E
+        CHECK(printable(std::string{"\xE2\x80"} + static_cast<char>(last)).starts_with("\\xe2\\x80\\x"));
+    CHECK(printable("\xD8\x9C") == "\\xd8\\x9c");
     CHECK(printable("\xC2\x9B") == "\\xc2\\x9b");
     CHECK(printable("\xFF\xE0\x80\x80\xED\xA0\x80\xE2") == "\\xff\\xe0\\x80\\x80\\xed\\xa0\\x80\\xe2");
 }

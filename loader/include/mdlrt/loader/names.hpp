@@ -25,7 +25,8 @@ namespace mdlrt {
 /// Empty if the name climbs out of its root.
 [[nodiscard]] std::optional<std::string> normalise_name(std::string_view name);
 
-/// `text` as valid UTF-8 that is safe for a terminal: control codes and stray bytes become `\xNN`.
+/// `text` as valid UTF-8 that is safe for a terminal: control codes, characters that reorder text, such as
+/// U+202E, and stray bytes become `\xNN`.
 [[nodiscard]] std::string printable(std::string_view text);
 
 /// Paths cross the API as UTF-8 on every platform.
