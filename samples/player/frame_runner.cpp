@@ -63,48 +63,21 @@ void FrameRunner::collect(Viewer& viewer, const Camera& camera) {
             actor->collect(camera, share.list);
         if (worker == 0 && scene.area) scene.area->collect(camera, share.list);
         if (look.marks_missing) mark_missing(share.list);
+        add_mesh_guides(viewer.options.guides, camera, share.list);
     };
     workers_.run(std::cref(collect_share));
-}
-
-void FrameRunner::add_guides(Viewer& viewer, const Camera& camera) {
-    const Options& options = viewer.options;
-    for (Share& each : shares_)
-        add_mesh_guides(options.guides, camera, each.list);
-    add_scene_guides(options.guides, viewer.selected_node, viewer.scene, viewer.view, camera, shares_.back().list);
+    add_ground(scene, look, viewer.view, shares_.front().list);
+    add_scene_guides(viewer.options.guides, viewer.selected_node, scene, viewer.view, camera, shares_.back().list);
 }
 
 DrawStats FrameRunner::submit(Viewer& viewer, const Camera& camera, Renderer& renderer) {
-    const Look& look = viewer.options.look;
-    // Only Source's materials blend in linear light, so this suits both games.
-    const DrawOptions shaded{.linear_blending = true};
-    if (look.surface == SurfaceView::shaded) {
-        add_guides(viewer, camera);
-        add_ground(viewer.scene, look, viewer.view, shares_.front().list);
-        renderer.set_options(shaded);
-        return or_throw(renderer.draw_lists(camera, lists_));
-    }
-
-    DrawOptions inspecting{.view = look.surface};
-    inspecting.bone_colour = [&viewer](const DrawItem& item, int slot) {
+    const auto bone_colour = [&viewer](const DrawItem& item, int slot) {
         const Instance* const actor = viewer.scene.actor();
         return viewer.bone_colours.of(item, slot, actor != nullptr ? &*actor->model() : nullptr, viewer.selected_node);
     };
-    renderer.set_options(inspecting);
-    const DrawStats drawn = or_throw(renderer.draw_lists(camera, lists_));
-
-    // The guides keep their own colours, so they follow by themselves.
-    std::vector<std::ptrdiff_t> meshes;
-    for (const Share& each : shares_)
-        meshes.push_back(std::ssize(each.list.items));
-    add_guides(viewer, camera);
-    for (std::size_t share = 0; share < shares_.size(); ++share) {
-        std::vector<DrawItem>& items = shares_[share].list.items;
-        items.erase(items.begin(), items.begin() + meshes[share]);
-    }
-    renderer.set_options(shaded);
-    or_throw(renderer.draw_lists(camera, lists_));
-    return drawn;
+    // Only Source's materials blend in linear light, so that suits both games.
+    renderer.set_options({.linear_blending = true, .view = viewer.options.look.surface, .bone_colour = bone_colour});
+    return or_throw(renderer.draw_lists(camera, lists_));
 }
 
 }  // namespace mdlrt::player

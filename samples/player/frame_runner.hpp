@@ -27,7 +27,6 @@ private:
 
     void update_crowd(Scene& scene, float seconds, const Camera& camera);
     void collect(Viewer& viewer, const Camera& camera);
-    void add_guides(Viewer& viewer, const Camera& camera);
     DrawStats submit(Viewer& viewer, const Camera& camera, Renderer& renderer);
 
     Workers workers_;

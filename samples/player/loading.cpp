@@ -7,6 +7,7 @@
 #include <mdlrt/engine/odyssey/controls.hpp>
 #include <mdlrt/engine/source/controls.hpp>
 #include <mdlrt/loader/names.hpp>
+#include <mdlrt/loader/odyssey/texture.hpp>
 
 #include <fmt/format.h>
 
@@ -89,38 +90,50 @@ std::string odyssey_texture_name(const std::string& given) {
     return extension == ".tga" || extension == ".tpc" || extension == ".dds" ? stem_of(given) : given;
 }
 
+/// The pixels of a file that was given by its path, if its name would find another. Otherwise null.
+TextureRef load_if_outranked(const Session& session, const std::string& given) {
+    if (!samples::is_file(given)) return nullptr;
+    const Result<odyssey::FoundTexture> winner = odyssey::find_texture(session.provider(), stem_of(given));
+    std::error_code in_an_archive;
+    if (!winner ||
+        std::filesystem::equivalent(path_from_utf8(winner->texture->origin), path_from_utf8(given), in_an_archive))
+        return nullptr;
+    return or_throw(load_texture(*open_path_or_name(session, given), session.load_options()));
+}
+
 /// --texture, --envmap and --lip, read once for a whole crowd.
 class Dresser {
 public:
     Dresser(Session& session, const Setup& setup, const Model& model) : setup_(setup) {
-        if (model.format() == Format::source) {
-            if (!setup.lip.empty())
-                throw Error{ErrorCode::invalid_argument, std::string{model.name()}, "--lip is for KotOR models"};
-            texture_ = load_vtf(session, setup.texture);
-            environment_map_ = load_vtf(session, setup.environment_map);
-        } else if (!setup.lip.empty()) {
-            const ResourcePtr file = open_path_or_name(session, with_extension(setup.lip, ".lip"));
-            speech_ = or_throw(odyssey::load_lip(*file, session.load_options()));
-        }
+        const bool is_source = model.format() == Format::source;
+        const auto load = [&](const std::string& name) {
+            return is_source ? load_vtf(session, name) : load_if_outranked(session, name);
+        };
+        texture_ = load(setup.texture);
+        environment_map_ = load(setup.environment_map);
+        if (setup.lip.empty()) return;
+        if (is_source) throw Error{ErrorCode::invalid_argument, std::string{model.name()}, "--lip is for KotOR models"};
+        const ResourcePtr file = open_path_or_name(session, with_extension(setup.lip, ".lip"));
+        speech_ = or_throw(odyssey::load_lip(*file, session.load_options()));
     }
 
     void dress(Instance& actor) const {
+        actor.set_texture(texture_);
+        give_environment_map(actor);
+        if (Instance* const head = actor.attached("headhook")) give_environment_map(*head);
         auto* const controls = actor.as<odyssey::Controls>();
-        if (controls == nullptr) {
-            actor.set_texture(texture_);
-            actor.set_environment_map(environment_map_);
-            return;
-        }
+        if (controls == nullptr) return;
         if (!setup_.texture.empty()) or_throw(controls->replace_texture(odyssey_texture_name(setup_.texture)));
-        for (Instance* const part : {&actor, actor.attached("headhook")}) {
-            auto* const own =
-                part != nullptr && !setup_.environment_map.empty() ? part->as<odyssey::Controls>() : nullptr;
-            if (own != nullptr) or_throw(own->replace_environment_map(odyssey_texture_name(setup_.environment_map)));
-        }
         if (speech_) or_throw(controls->speak(*speech_));
     }
 
 private:
+    void give_environment_map(Instance& part) const {
+        part.set_environment_map(environment_map_);
+        if (auto* const controls = part.as<odyssey::Controls>(); controls != nullptr && !setup_.environment_map.empty())
+            or_throw(controls->replace_environment_map(odyssey_texture_name(setup_.environment_map)));
+    }
+
     const Setup& setup_;
     TextureRef texture_, environment_map_;
     std::optional<odyssey::LipTrack> speech_;

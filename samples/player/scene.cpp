@@ -35,6 +35,15 @@ std::vector<Dependency> Scene::dependencies() const {
     return all;
 }
 
+DrawList Scene::close_up() {
+    DrawList list;
+    const auto add = [&](Instance& each) { each.collect({.position = each.bounds().centre()}, list); };
+    if (actor() != nullptr && !is_cutscene) add(*actor());
+    for (Performer& each : cast)
+        add(each.body);
+    return list;
+}
+
 Environment Scene::environment() const {
     return {.lights = area ? area->lights() : std::span<const Light>{},
             .ambient_cube = ambient_cube ? &*ambient_cube : nullptr};

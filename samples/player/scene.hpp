@@ -26,6 +26,8 @@ struct Scene {
     [[nodiscard]] Bounds bounds() const;
     /// Of the first actor and all the `models`, each once.
     [[nodiscard]] std::vector<Dependency> dependencies() const;
+    /// What the first actor or the cast would draw from close by, for a look at the textures that they wear.
+    [[nodiscard]] DrawList close_up();
     [[nodiscard]] Environment environment() const;
 
     void update(float seconds);

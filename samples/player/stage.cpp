@@ -51,7 +51,7 @@ glm::vec3 to_sun(const Look& look, const View& view, const Camera& camera) {
 
 /// In an area, the light that the game would choose for the first performer, unless the user has placed one.
 std::optional<ShadowLight> shadow_light(const Scene& scene, const Look& look, const glm::vec3& sun) {
-    if (!look.shadows.value_or(false) || look.surface != SurfaceView::shaded || scene.actor() == nullptr) return {};
+    if (!look.shadows.value_or(false) || scene.actor() == nullptr) return {};
     const auto focus = std::find_if(scene.cast.begin(), scene.cast.end(), std::mem_fn(&Performer::in_shot));
     if (!scene.area || look.light || focus == scene.cast.end()) return ShadowLight{sun};
     const Bounds body = focus->body.bounds();
@@ -89,9 +89,7 @@ void set_lighting(const Scene& scene, const Look& look, const View& view, const 
 }
 
 void add_ground(const Scene& scene, const Look& look, const View& view, DrawList& list) {
-    if (!look.ground.value_or(false) || look.surface != SurfaceView::shaded || scene.actor() == nullptr || scene.area ||
-        view.first_person)
-        return;
+    if (!look.ground.value_or(false) || scene.actor() == nullptr || scene.area || view.first_person) return;
     // It writes no depth, so that it hides nothing that sinks into it. Its rim fades into the background.
     constexpr int sectors = 48;
     constexpr float solid_radii = 1.2F, outer_radii = 3.5F;

@@ -97,7 +97,8 @@ Bounds main_part(std::vector<Clump> groups, const glm::vec3& origin) {
 }
 
 Bounds drawn_part(Instance& instance) {
-    const Transform& place = instance.transform();
+    // A stunt carries a body far from its model's origin.
+    const Transform place = instance.hook(stunt_root).value_or(instance.transform());
     DrawList list;
     instance.collect({.position = place.position}, list);
     const float gap = least_gap / change_of_axes(*instance.model()).scale;

@@ -114,9 +114,15 @@ void View::frame(Scene& scene, const Framing& framing, glm::ivec2 pixels) {
 
     if (!framing.camera.empty()) require_hook(scene, framing.camera);
     if (!framing.gaze.empty() && framing.gaze != "camera") find_point(scene, framing.gaze);
-    const bool filmed = scene.is_cutscene && is_camera_model(*scene.actor()->model());
-    node = filmed && framing.camera.empty() ? camera_hook : framing.camera;
+    node = framing.camera;
     gaze = framing.gaze;
+}
+
+void View::follow_cast(Scene& scene) {
+    if (std::none_of(scene.cast.begin(), scene.cast.end(), std::mem_fn(&Performer::in_shot))) return;
+    subject_ = subject_of(scene);
+    target_ = subject_.centre();
+    distance_ = fitting_distance(orbit_camera(), subject_, 1.0F);
 }
 
 glm::vec3 View::backwards() const {

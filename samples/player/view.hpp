@@ -11,6 +11,9 @@ public:
     /// Fits the scene into a viewport of that size. Throws if `framing` names a node that the model lacks.
     void frame(Scene& scene, const Framing& framing, glm::ivec2 pixels);
 
+    /// Fits the cast where it now stands, from the same side.
+    void follow_cast(Scene& scene);
+
     void turn(glm::vec2 radians);
     /// By a fraction of the viewport's height.
     void pan(glm::vec2 fraction);

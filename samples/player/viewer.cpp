@@ -16,6 +16,12 @@ bool is_showable(const std::string& path) {
     return samples::is_file(path) && (name.ends_with(".mdl") || name.ends_with(".ascii") || is_scenery(name));
 }
 
+/// A creature is the same in other armour, and a cutscene with another body.
+bool have_same_subject(const Setup& a, const Setup& b) {
+    if (!a.creature.empty() || !b.creature.empty()) return a.creature == b.creature;
+    return a.model == b.model && a.lead() == b.lead() && a.is_cutscene() == b.is_cutscene();
+}
+
 }  // namespace
 
 template <class Work>
@@ -77,19 +83,17 @@ void Viewer::mount_beside(const std::string& model) {
 void Viewer::show(Setup setup) {
     for (const std::string& name : setup.files())
         mount_beside(name);
+    const bool same_subject = have_same_subject(setup, options.setup);
     Stopwatch stopwatch;
     Scene loaded = load_scene(*session, setup, options.interactive() && !setup.time);
     load_seconds = stopwatch.lap();
     History history;
     history.fast_forward(loaded, setup.time.value_or(0.0F));
 
-    // The first load keeps the framing that the command line gave, and a creature keeps it through a change of armour.
-    const Setup& before = options.setup;
-    const bool same_subject = setup.creature.empty() ? setup.model == before.model && setup.lead() == before.lead() &&
-                                                           setup.stunts.empty() == before.stunts.empty()
-                                                     : setup.creature == before.creature;
-    if (loads != 0 && setup.lead() != before.lead()) selected_node.reset();
-    if (loads != 0 && !same_subject) reframe();
+    if (setup.lead() != options.setup.lead()) selected_node.reset();
+    if (!same_subject) reframe();
+    if ((loads == 0 || !same_subject) && !setup.camera_model.empty() && options.framing.camera.empty())
+        options.framing.camera = camera_hook;
 
     scene = std::move(loaded);
     history_ = std::move(history);
@@ -103,6 +107,10 @@ void Viewer::show(Setup setup) {
     if (!options.interactive() && !options.panels) return;
 
     dependencies = scene.dependencies();
+    watch_scene();
+}
+
+void Viewer::watch_scene() {
     watcher_.clear();
     for (const std::string& name : options.setup.files())
         watch_sources(name);
@@ -113,6 +121,12 @@ void Viewer::show(Setup setup) {
     }
     for (const Dependency& dependency : dependencies)
         watcher_.add(path_from_utf8(dependency.origin));
+    // A texture that replaces the model's own is no dependency of it.
+    const DrawList worn = scene.close_up();
+    for (const DrawItem& item : worn.items) {
+        for (const Texture* const texture : {item.material.base, item.material.environment})
+            if (texture != nullptr) watcher_.add(path_from_utf8(texture->origin));
+    }
 }
 
 void Viewer::watch_sources(const std::string& model) {
@@ -208,6 +222,7 @@ void Viewer::play(std::string_view clip) {
     // Remembered even if it failed, so that stepping can pass a damaged clip.
     options.setup.clip = name;
     options.setup.rest = name.empty();
+    cut_ = scene.is_cutscene;
     scene.spread_out();
 }
 
@@ -345,6 +360,7 @@ Camera Viewer::camera(glm::ivec2 pixels) {
         view.frame(scene, options.framing, pixels);
         view.aim_gaze(scene, true);
     }
+    if (std::exchange(cut_, false)) view.follow_cast(scene);
     last_camera = view.camera(scene, pixels);
     return last_camera;
 }

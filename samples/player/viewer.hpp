@@ -85,6 +85,7 @@ private:
     void mount_beside(const std::string& model);
     void start_over(Setup setup);
     void show(Setup setup);
+    void watch_scene();
     void watch_sources(const std::string& model);
     template <class Work>
     bool attempt(Work&& work);
@@ -100,6 +101,7 @@ private:
     Watcher watcher_;
     float since_look_ = 0.0F;
     bool framed_ = false;
+    bool cut_ = false;  ///< Another shot has begun, so the cast has moved.
 };
 
 }  // namespace mdlrt::player

@@ -139,6 +139,53 @@ TEST_CASE_METHOD(Mod, "A creature is built from loose tables, by number or label
     CHECK_FALSE(shoot("--game . --creature 1 --alignment 0") == plain);
 }
 
+TEST_CASE_METHOD(Mod, "A texture that is given by its path wins over a game's of the same name") {
+    std::filesystem::copy(SAMPLES "/banner.tga", folder.path() / "metal.tga");
+    CHECK(shoot("warden --texture metal.tga") == shoot("warden --texture banner"));
+}
+
+TEST_CASE_METHOD(Mod, "Both games' models cast on the ground, and have each surface view") {
+    const std::string model = GENERATE("warden", "models/owl");
+    const test::Screenshot plain = shoot(model + " --ground --light 90,40 --pitch 40"),
+                           shadowed = shoot(model + " --ground --light 90,40 --pitch 40 --shadows");
+    int darker_ground = 0;
+    for (std::size_t at = 0; at < plain.pixels.size(); ++at) {
+        const bool is_ground = plain.pixels[at] == plain.pixels[plain.pixels.size() - plain.width * 5 / 2];
+        darker_ground += is_ground && shadowed.pixels[at][1] + 20 < plain.pixels[at][1] ? 1 : 0;
+    }
+    CHECK(darker_ground > 50);
+
+    std::vector<test::Screenshot> seen;
+    for (const auto& surface : surface_names) {
+        seen.push_back(shoot(model + " --view " + surface.first));
+        CHECK(std::count(seen.begin(), seen.end(), seen.back()) == 1);
+    }
+}
+
+TEST_CASE_METHOD(Mod, "The weights' colours name the node that each slot of a palette follows") {
+    const std::string name = GENERATE("warden", "models/owl");
+    Viewer viewer{with({.model = name, .clip = name == "warden" ? "walk" : "hover"})};
+    Instance& actor = *viewer.scene.actor();
+    const std::size_t moved =
+        name == "warden" ? *actor.model()->find_node("rfoot_g") : actor.model()->nodes().size() - 1;
+    const DrawList before = viewer.scene.close_up();
+    actor.override_node(moved, {.position = {0, 0, 5}}, {.additive = true});
+    actor.update(0.0F);
+    const DrawList after = viewer.scene.close_up();
+    int red = 0;
+    for (const DrawItem& item : after.items) {
+        for (std::uint32_t slot = 0; slot < item.palette.count; ++slot) {
+            const auto place = [&](const DrawList& list) {
+                return list.palettes.at(item.palette.first + slot) * glm::vec3{0.0F};
+            };
+            const bool marked = viewer.bone_colours.of(item, static_cast<int>(slot), &*actor.model(), moved).r > 0.5F;
+            if (marked) CHECK(glm::distance(place(before), place(after)) > 1.0F);
+            red += marked ? 1 : 0;
+        }
+    }
+    CHECK(red > 0);
+}
+
 TEST_CASE_METHOD(Mod, "A .lip moves the mouth") {
     odyssey::ModelDesc head = test::model_of("head", {panel_at("skull", {}), panel_at("jaw", {0, 0, -1})},
                                              {test::slide_clip("talk", "jaw", {1, 0, 0})});

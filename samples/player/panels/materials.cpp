@@ -48,10 +48,26 @@ void show_material(const MaterialInfo& material) {
         ui::field("proxy", proxy.name, proxy.honoured ? ui::plain : ui::accent);
 }
 
+/// Lists first the textures that a creature's row, --texture or --envmap has put in place of the material's own.
+void note_replacements(const Model& model, std::size_t index, const Material& own, const DrawList& worn,
+                       MaterialInfo& material) {
+    const auto item = std::find_if(worn.items.begin(), worn.items.end(), [&](const DrawItem& each) {
+        return each.model == &model && each.material_index == static_cast<int>(index);
+    });
+    if (item == worn.items.end()) return;
+    for (const auto& [role, slot] :
+         {std::pair{"reflects instead", &Material::environment}, {"wears instead", &Material::base}}) {
+        const Texture* const texture = item->material.*slot;
+        if (texture == nullptr || (own.*slot != nullptr && (own.*slot)->origin == texture->origin)) continue;
+        const std::string name = path_to_utf8(path_from_utf8(texture->origin).filename());
+        material.textures.insert(material.textures.begin(), {role, name, texture->origin, true});
+    }
+}
+
 }  // namespace
 
 /// KotOR has a material for each mesh, so those that would read the same are listed once.
-void MaterialList::add_model(const Model& model) {
+void MaterialList::add_model(const Model& model, const DrawList& worn) {
     if (std::any_of(models_.begin(), models_.end(), [&](const Entry& each) { return each.model == &model; })) return;
     Entry& entry = models_.emplace_back(Entry{&model});
     const std::vector<MaterialData> data = read_materials(model).value_or(std::vector<MaterialData>{});
@@ -59,6 +75,7 @@ void MaterialList::add_model(const Model& model) {
     std::set<std::string> listed;
     for (std::size_t index = 0; index < std::min(all.size(), data.size()); ++index) {
         if (model.format() == Format::odyssey && (!data[index].drawn || all[index].name.empty())) continue;
+        note_replacements(model, index, data[index].terms, worn, all[index]);
         std::string key = all[index].name;
         for (const MaterialInfo::TextureUse& texture : all[index].textures)
             key += '\n' + texture.name;
@@ -69,13 +86,12 @@ void MaterialList::add_model(const Model& model) {
 void MaterialList::show(Viewer& viewer) {
     if (std::exchange(load_, viewer.loads) != viewer.loads) {
         models_.clear();
+        const DrawList worn = viewer.scene.close_up();
         for (const Model* const model : viewer.scene.models)
-            add_model(*model);
+            add_model(*model, worn);
     }
     if (models_.empty()) return ui::text("No model is on show.", ui::faint);
     ui::search_box(search_, "Search materials");
-    if (!viewer.options.setup.texture.empty() || !viewer.options.setup.creature.empty())
-        ui::paragraph("These are the models' own. A creature's row or --texture may replace a texture.", ui::faint);
 
     std::size_t id = 0;
     for (const Entry& entry : models_) {

@@ -97,7 +97,7 @@ private:
         const Model* model = nullptr;
         std::vector<MaterialInfo> materials;
     };
-    void add_model(const Model& model);
+    void add_model(const Model& model, const DrawList& worn);
 
     int load_ = -1;
     std::vector<Entry> models_;
