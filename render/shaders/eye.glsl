@@ -46,8 +46,9 @@ vec3 refracting_eye() {
     rgb *= mix(batch.occlusion_colour, vec3(1.0), decode(texture(occlusion_map, surface.uv).rgb));
 #endif
 #if LIT
-    rgb *= gather_light();
-    rgb += specular;
+    vec3 light = gather_light();
+    kept_in_shadow = rgb * light_in_shadow;
+    rgb = rgb * light + specular;
 #endif
     return rgb;
 }

@@ -22,6 +22,7 @@ vec3 lit_surface() {
 #if LIT
     vec3 glowing = glow();
     vec3 rgb = colour * mix(gather_light(), batch.glow_tint, glowing);
+    kept_in_shadow = colour * mix(light_in_shadow, batch.glow_tint, glowing);
     rgb += batch.detail_after_glow ? detail_glow : detail_glow * (1.0 - glowing);
 #if SPECULAR
     rgb += shine();
@@ -59,10 +60,9 @@ void main() {
 #endif
 
     rgb = encode(rgb);
-#if (DRAWN_SHADOWS || HIDDEN_SHADOWS) && LIT
-    rgb = min(rgb, 1.0) * (1.0 - shadow() * (1.0 - glow()));
-#elif DRAWN_SHADOWS || HIDDEN_SHADOWS
-    rgb = min(rgb, 1.0) * (1.0 - shadow());
+#if DRAWN_SHADOWS || HIDDEN_SHADOWS
+    rgb = min(rgb, 1.0);
+    rgb = max(rgb * (1.0 - shadow()), min(rgb, encode(kept_in_shadow)));
 #endif
 #if FOG
     // What is added to the frame fades to nothing, since the fog behind it is already there.

@@ -7,6 +7,7 @@ const float cornea_exponent = 128.0;
 
 // The sums over the lights. `ambient_lights` leaves out the scene's ambient light and the cube.
 vec3 ambient_lights = vec3(0.0), diffuse = vec3(0.0), specular = vec3(0.0), rim = vec3(0.0);
+vec3 light_in_shadow = vec3(0.0);
 vec4 highlight_texel = vec4(1.0);
 
 // A warp is a table, so it never repeats, whatever its texture says.
@@ -94,7 +95,10 @@ vec3 gather_light() {
 #endif
     for (int i = 0; i < surface.lights.y; ++i)
         add_listed_light(surface.lights.x + LIGHT_TEXELS * i);
-    light += batch.ambient * ambient_from(normal) + batch.diffuse * diffuse;
+    light += batch.ambient * ambient_from(normal);
+    // A shadow on a model is no darker than the model's own far side.
+    if (SCENERY == 0) light_in_shadow = light;
+    light += batch.diffuse * diffuse;
     return CURVE != CURVE_NONE ? light : clamp(light, 0.0, 1.0);
 }
 

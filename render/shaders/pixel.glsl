@@ -40,6 +40,8 @@ vec4 base = vec4(1.0), bump = vec4(1.0);
 vec3 mask = vec3(1.0);
 // Unit directions. `normal` is the one that light falls on, and `mirrored` is `to_eye` mirrored in it.
 vec3 to_eye, vertex_normal, normal, mirrored;
+// The part of its colour that no shadow takes away.
+vec3 kept_in_shadow = vec3(0.0);
 
 // `source` is a `Mask`.
 vec3 strength(int source, vec3 mask_texel) {

@@ -5,6 +5,8 @@ uniform sampler2DArrayShadow shadow_map;
 
 // A shadow fades where the light grazes the surface, since there a coarse mesh shades itself in steps.
 const float grazing_light = SCENERY == 1 ? 0.05 : 0.4;
+// The map is read this far above the surface, which is clear of the surface's own depth.
+const float lift_texels = 2.0;
 
 // Each reading compares four texels, so four readings soften an edge over three.
 float unblocked(vec3 place, int layer) {
@@ -18,8 +20,7 @@ float unblocked(vec3 place, int layer) {
 
 // The share of its colour that the pixel loses.
 float shadow() {
-    // A point one texel above the surface is clear of the surface's own depth.
-    float lift = scene.shadow_texel_width * (scene.world_to_shadow * vec4(surface.position, 1.0)).w;
+    float lift = lift_texels * scene.shadow_texel_width * (scene.world_to_shadow * vec4(surface.position, 1.0)).w;
     vec4 projected = scene.world_to_shadow * vec4(surface.position + lift * vertex_normal, 1.0);
     vec3 place = projected.xyz / max(projected.w, least_power_base);
     place.z = sat(place.z);

@@ -102,6 +102,8 @@ TEST_CASE_METHOD(Shadows, "A hidden caster is never drawn, and shades scenery bu
     ground().pass = Pass::models;
     caster().shadow_only = false;
     CHECK(shoot_shadow() == shaded);
+    list.ambient = glm::vec3{0.8F};  // A model keeps this, as its far side does.
+    CHECK(shoot_shadow() == grey(204));
 
     caster().shadow_only = true;
     list.shadow.reset();
