@@ -4,7 +4,7 @@
 uniform sampler2DArrayShadow shadow_map;
 
 // A shadow fades where the light grazes the surface, since there a coarse mesh shades itself in steps.
-const float grazing_light = SCENERY == 1 ? 0.05 : 0.4;
+const float grazing_light = SCENERY == 1 ? 0.05 : 0.2;
 // The map is read this far above the surface, which is clear of the surface's own depth.
 const float lift_texels = 2.0;
 
