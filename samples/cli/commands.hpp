@@ -92,6 +92,10 @@ struct ListArguments {
     bool json = false;
 };
 
+struct GamesArguments {
+    bool json = false;
+};
+
 struct CompileArguments {
     std::string input;
     std::string output;
@@ -124,6 +128,7 @@ int run_blob(const BlobArguments& arguments);
 int run_check(const CheckArguments& arguments);
 
 int run_texture(const TextureArguments& arguments);
+int run_games(const GamesArguments& arguments);
 int run_list(const ListArguments& arguments);
 int run_compile(const CompileArguments& arguments);
 int run_bench(const BenchArguments& arguments);

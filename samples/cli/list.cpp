@@ -73,7 +73,12 @@ void print_table(const Resources& files, const std::vector<ListedResource>& reso
 
 int run_list(const ListArguments& arguments) {
     const auto session = need(Session::start(arguments.game));
-    const std::vector<ListedResource> resources = need(session->files().list(arguments.pattern));
+    int status = 0;
+    const std::vector<ListedResource> resources =
+        need(session->files().list(arguments.pattern, [&](const Error& error) {
+            fmt::print(stderr, "error: {}\n", to_string(error));
+            status = 1;
+        }));
     if (resources.empty() && !arguments.pattern.empty()) {
         std::string similar;
         for (const std::string& name : session->files().suggest(arguments.pattern))
@@ -88,7 +93,7 @@ int run_list(const ListArguments& arguments) {
     } else {
         print_table(session->files(), resources);
     }
-    return 0;
+    return status;
 }
 
 }  // namespace mdlrt::cli

@@ -55,8 +55,8 @@ std::string finite(const std::string& number) {
 }
 
 void add_game(CLI::App& command, GameOptions& game) {
-    command.add_option("--game", game.games, "Mount an install, a folder or an archive; the first given wins")
-        ->type_name("PATH")
+    command.add_option("--game", game.games, "Mount a path, or a game by name (see games); the first given wins")
+        ->type_name("GAME")
         ->allow_extra_args(false);
     command.add_option("--module", game.module, "Mount this KotOR module with the install")->type_name("NAME");
 }
@@ -227,6 +227,10 @@ void add_inspecting_commands(CommandLine& line) {
 }
 
 void add_game_commands(CommandLine& line) {
+    {
+        auto [command, arguments] = line.add("games", "List the KotOR and Source games that are installed", run_games);
+        command.add_flag("--json", arguments.json, "Print JSON");
+    }
     {
         auto [command, arguments] = line.add("list", "List a game's resources, and which copy wins", run_list);
         command.add_option("PATTERN", arguments.pattern, "Part of a name, or a whole name with * and ?");

@@ -1,5 +1,6 @@
 #include "common/session.hpp"
 
+#include <mdlrt/loader/games.hpp>
 #include <mdlrt/loader/names.hpp>
 
 #include <fmt/format.h>
@@ -7,16 +8,16 @@
 namespace mdlrt::samples {
 namespace {
 
-void print_warning(const Warning& warning) {
-    fmt::print(stderr, "warning: {}\n", to_string(warning));
-}
-
 bool is_source_model(const std::filesystem::path& model) {
     const auto signature = open_file(model).and_then([](const ResourcePtr& file) { return identify(*file); });
     return signature && signature->format == Format::source;
 }
 
 }  // namespace
+
+void print_warning(const Warning& warning) {
+    fmt::print(stderr, "warning: {}\n", to_string(warning));
+}
 
 bool is_file(std::string_view model) {
     std::error_code unreadable;
@@ -65,15 +66,32 @@ Result<std::unique_ptr<Session>> Session::start(const GameOptions& options, std:
         }
     }
     for (const std::string& game : options.games) {
-        const Result<MountId> mounted =
-            session->files_.mount(path_from_utf8(game), {options.module, session->load_options_.on_warning});
-        if (!mounted) return tl::unexpected{mounted.error()};
-        session->inputs_.add(game);
-        session->inputs_.add(game + "/gameinfo.txt");
+        if (const Result<void> mounted = session->mount_game(game, options.module); !mounted)
+            return tl::unexpected{mounted.error()};
     }
     for (const std::string& place : session->files_.places())
         session->inputs_.add(place);
     return session;
+}
+
+Result<void> Session::mount_game(const std::string& game, const std::string& module) {
+    const MountOptions options{module, load_options_.on_warning};
+    std::filesystem::path path = path_from_utf8(game);
+    Result<MountId> mounted = files_.mount(path, options);
+    std::error_code unreadable;
+    // "x.vpk" may stand for "x_dir.vpk", so only the mount can tell that there is no such path.
+    if (!mounted && !std::filesystem::exists(path, unreadable)) {
+        if (const Result<InstalledGame> found = find_game(game, {.on_warning = options.on_warning})) {
+            path = found->path;
+            mounted = files_.mount(path, options);
+        } else if (mounted.error().code == ErrorCode::not_found && !path.has_parent_path()) {
+            mounted.error().message += fmt::format(" as a path, and {} (see mdlrt games)", found.error().message);
+        }
+    }
+    if (!mounted) return tl::unexpected{mounted.error()};
+    inputs_.add(path_to_utf8(path));
+    inputs_.add(path_to_utf8(path / "gameinfo.txt"));
+    return {};
 }
 
 Result<ModelRef> Session::open(std::string_view model, const FindOptions& options) {
@@ -87,7 +105,7 @@ Result<ModelRef> Session::open(std::string_view model, const FindOptions& option
 Result<ModelFiles> Session::locate(std::string_view model) const {
     if (is_file(model)) {
         inputs_.add(model);
-        return ModelFiles::at(path_from_utf8(model));
+        return ModelFiles::at(path_from_utf8(model), provider_);
     }
     return ModelFiles::find(provider_, model).map_error([&](const Error& error) {
         return with_suggestions(error, model);

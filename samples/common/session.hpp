@@ -13,7 +13,7 @@
 namespace mdlrt::samples {
 
 struct GameOptions {
-    std::vector<std::string> games;  ///< Installs, folders or archives; the first wins.
+    std::vector<std::string> games;  ///< Paths or, failing that, names for `find_game`. The first wins.
     std::string module;
     std::function<TextureRef(std::string_view name)> supply_texture;  ///< As in `LibraryOptions`.
 };
@@ -45,6 +45,7 @@ public:
 
 private:
     Session(const GameOptions& options, WarningHandler on_warning);
+    Result<void> mount_game(const std::string& game, const std::string& module);
     void warn(const Warning& warning);
     Error with_suggestions(Error error, std::string_view model) const;
 
@@ -57,6 +58,9 @@ private:
     RecordingProvider provider_{files_, inputs_};
     Library library_;
 };
+
+/// On standard error.
+void print_warning(const Warning& warning);
 
 /// Whether `model` names a file rather than a resource.
 bool is_file(std::string_view model);

@@ -1,6 +1,11 @@
 #include "library/file_cache.hpp"
 
+#include "library/reduce_texture.hpp"
+
+#include <mdlrt/internal/rules.hpp>
 #include <mdlrt/loader/names.hpp>
+
+#include <fmt/format.h>
 
 #include <utility>
 
@@ -43,15 +48,39 @@ TextureRef FileCache::supplied_texture(std::string_view name) const {
     return options_.supply_texture ? options_.supply_texture(name) : nullptr;
 }
 
+bool FileCache::try_count(std::size_t bytes, std::size_t limit) noexcept {
+    std::size_t total = *pixel_bytes_;
+    do {
+        if (total > limit || bytes > limit - total) return false;
+    } while (!pixel_bytes_->compare_exchange_weak(total, total + bytes));
+    return true;
+}
+
 TextureRef FileCache::count_pixels(TextureRef texture) {
+    if (options_.checks_only) return without_pixels(*texture);
+    constexpr std::size_t parts = 8;  // One of them is for stand-ins.
+    const std::size_t budget = options_.texture_bytes;
+    const int full_side = std::max(texture->width, texture->height);
+    if (!try_count(texture->pixels.capacity(), budget - budget / parts)) {
+        texture = reduced(std::move(texture));
+        if (!try_count(texture->pixels.capacity(), budget)) {
+            throw Error{ErrorCode::limit_exceeded, texture->origin,
+                        fmt::format("past the texture_bytes budget of {}", budget)};
+        }
+    }
     const Texture* const address = texture.get();
     const std::size_t bytes = texture->pixels.capacity();
     auto release = [held = std::move(texture), total = pixel_bytes_, bytes](const Texture*) mutable {
         *total -= bytes;
         held.reset();
     };
-    *pixel_bytes_ += bytes;
-    return {address, std::move(release)};
+    TextureRef counted{address, std::move(release)};
+    if (std::max(counted->width, counted->height) != full_side) {
+        warn(options().on_warning, Rule::texture_budget, counted->origin,
+             fmt::format("reduced to {}x{}, because the textures in use fill their budget of {} MiB", counted->width,
+                         counted->height, budget >> 20));
+    }
+    return counted;
 }
 
 Result<std::shared_ptr<const void>> FileCache::shared_erased(std::string_view name, std::type_index type,
@@ -79,7 +108,7 @@ Result<std::shared_ptr<const void>> FileCache::shared_erased(std::string_view na
             // Another thread may have been quicker.
             value = entry->second.value.lock();
             if (!value) entry->second = {value = *loaded, std::exchange(warnings, {})};
-        } else if (is_miss(loaded)) {
+        } else if (is_miss(loaded) || (options_.checks_only && loaded.error().code != ErrorCode::out_of_memory)) {
             misses_.emplace(std::move(key), loaded.error());
         }
     }
@@ -88,6 +117,7 @@ Result<std::shared_ptr<const void>> FileCache::shared_erased(std::string_view na
 
     if (listener) std::for_each(warnings.begin(), warnings.end(), std::cref(listener));
     if (!value) return pass_on(loaded);
+    if (type != typeid(ModelFiles)) keep(value);  // Those are open files.
     return value;
 }
 
@@ -101,6 +131,22 @@ void FileCache::sweep() {
     constexpr std::size_t least_between_sweeps = 64;
     std::erase_if(loaded_, [](const auto& entry) { return entry.second.value.expired(); });
     sweep_at_ = 2 * loaded_.size() + least_between_sweeps;
+}
+
+void FileCache::keep(std::shared_ptr<const void> loaded) {
+    if (!options_.checks_only) return;
+    // What is kept must never be why a model does not fit.
+    constexpr std::size_t arena_parts = 4;
+    if (arena_ && arena_->bytes_in_use() > options_.arena.capacity / arena_parts) release_kept();
+    const void* const address = loaded.get();
+    const std::lock_guard lock{mutex_};
+    kept_.try_emplace(address, std::move(loaded));
+}
+
+void FileCache::release_kept() noexcept {
+    decltype(kept_) released;  // Outlives the lock.
+    const std::lock_guard lock{mutex_};
+    released.swap(kept_);
 }
 
 void FileCache::forget(std::string_view name) {
@@ -117,6 +163,7 @@ void FileCache::forget_misses() {
 }
 
 void FileCache::forget_all() {
+    release_kept();
     const std::lock_guard lock{mutex_};
     misses_.clear();
     loaded_.clear();

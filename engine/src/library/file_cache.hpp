@@ -44,7 +44,8 @@ public:
     /// The host's own texture of that name, or null.
     TextureRef supplied_texture(std::string_view name) const;
 
-    /// The same texture, counted in `pixel_bytes` for as long as it lives.
+    /// A texture that was just loaded, counted in `pixel_bytes` for as long as it lives. Past the budget it is a
+    /// smaller copy or a thrown `Error`, and in a library that only checks it has no pixels.
     TextureRef count_pixels(TextureRef texture);
     std::size_t pixel_bytes() const noexcept { return *pixel_bytes_; }
 
@@ -69,6 +70,11 @@ public:
         return shared<T>(name, {}, [&](const LoadOptions&) { return load(); });
     }
 
+    /// In a library that only checks, holds `loaded` so that the next check need not load it. Call with no lock held.
+    void keep(std::shared_ptr<const void> loaded);
+    /// Models hold the registry that holds this cache, so the library must call this before it goes.
+    void release_kept() noexcept;
+
     // These answer the calls of `Library` that have the same names.
     void forget(std::string_view name);
     void forget_misses();
@@ -90,6 +96,8 @@ private:
                                                       const WarningHandler& listener, const ErasedLoad& load);
     /// Those of an entry's warnings that `listener` is still to hear. The lock is held.
     std::vector<Warning> owed_to(const WarningHandler& listener, Entry& entry);
+    /// Counts `bytes` unless the total would pass `limit`.
+    bool try_count(std::size_t bytes, std::size_t limit) noexcept;
     /// Now and then, drops the entries that nobody holds. The lock is held.
     void sweep();
 
@@ -102,6 +110,7 @@ private:
     std::mutex mutex_;
     std::map<Key, Entry> loaded_;
     std::map<Key, Error> misses_;
+    std::map<const void*, std::shared_ptr<const void>> kept_;
     std::size_t sweep_at_ = 0;  ///< The size at which entries that nobody holds are next dropped.
 };
 

@@ -14,6 +14,7 @@ Library::Library(const ResourceProvider& files, LibraryOptions options)
 
 Library::~Library() {
     registry_->files().give_back_provider();
+    registry_->files().release_kept();
 }
 
 Result<ModelRef> Library::find(std::string_view name, const FindOptions& options) const {
@@ -21,8 +22,9 @@ Result<ModelRef> Library::find(std::string_view name, const FindOptions& options
 }
 
 Result<ModelRef> Library::open(const std::filesystem::path& path, const FindOptions& options) const {
-    return ModelFiles::at(path).and_then(
-        [&](const ModelFiles& files) { return registry_->open(files, options).map_error(error_of); });
+    return ModelFiles::at(path, registry_->files().provider()).and_then([&](const ModelFiles& files) {
+        return registry_->open(files, options).map_error(error_of);
+    });
 }
 
 void Library::forget(std::string_view name) {

@@ -94,7 +94,11 @@ Loaded<std::shared_ptr<const Model>> Registry::acquire(std::string_view name, co
         // Loading holds no lock. If two threads load one model, the first to finish registers it.
         return find_files(name)
             .and_then([&](const auto& files) { return load(*files, files_.options(), trail); })
-            .map([&](std::shared_ptr<Model> model) { return add(key, std::move(model)); });
+            .map([&](std::shared_ptr<Model> model) {
+                std::shared_ptr<const Model> counted = add(key, std::move(model));
+                files_.keep(counted);
+                return counted;
+            });
     });
 }
 

@@ -17,9 +17,9 @@ struct Run {
     std::uint64_t offset = 0;
     std::uint64_t size = 0;
 
-    static Result<Run> open(const Extent& extent) {
+    static Result<Run> of(const Extent& extent, OpenArchives& open) {
         if (extent.size == 0) return Run{};
-        Result<std::shared_ptr<const ArchiveFile>> part = extent.part->file();
+        Result<std::shared_ptr<const ArchiveFile>> part = extent.part->file(open);
         if (!part) return detail::pass_on(part);
         (*part)->require(extent.offset, extent.size, "entry", extent.offset);
         return Run{std::move(*part), extent.offset, extent.size};
@@ -83,16 +83,50 @@ private:
 
 }  // namespace
 
-Part::Part(std::string name, std::optional<std::filesystem::path> path)
-    : name_(path ? path_to_utf8(*path) : std::move(name)), path_(std::move(path)) {}
+void OpenArchives::keep(std::shared_ptr<const ArchiveFile> file) {
+    const std::lock_guard lock{mutex_};
+    files_[oldest_].swap(file);
+    oldest_ = (oldest_ + 1) % files_.size();
+}
 
-Result<std::shared_ptr<const ArchiveFile>> Part::file() const {
+void OpenArchives::close_all() noexcept {
+    const std::lock_guard lock{mutex_};
+    files_.fill(nullptr);
+}
+
+Part::Part(const ArchiveFile& index) : name_(index.name()), path_(index.path()), version_(index.version()) {}
+
+Part::Part(std::string name, std::optional<std::filesystem::path> path)
+    : name_(path ? path_to_utf8(*path) : std::move(name)), path_(std::move(path)) {
+    if (!path_) return;
+    const Result<ArchiveFile> file = ArchiveFile::open(*path_);
+    if (!file) return;
+    version_ = file->version();
+    if (!version_->is_in_doubt()) return;
+    // It has no index to be known by, so its first bytes stand for one.
+    constexpr std::uint64_t sample_bytes = 4096;
+    std::vector<std::byte> start(static_cast<std::size_t>(std::min(file->size(), sample_bytes)));
+    file->read(0, start, "start");
+}
+
+Result<std::shared_ptr<const ArchiveFile>> Part::file(OpenArchives& open) const {
     if (!path_) return fail(ErrorCode::not_found, name_, "not found");
     const std::lock_guard lock{mutex_};
-    if (file_) return file_;
-    Result<ArchiveFile> opened = ArchiveFile::open(*path_);
+    std::shared_ptr<const ArchiveFile> file = file_.lock();
+    if (file) return file;
+    Result<ArchiveFile> opened = ArchiveFile::reopen(*path_, version_);
     if (!opened) return detail::pass_on(opened);
-    return file_ = std::make_shared<ArchiveFile>(std::move(*opened));
+    file_ = file = std::make_shared<ArchiveFile>(std::move(*opened));
+    open.keep(file);
+    return file;
+}
+
+bool Part::is_stale() const {
+    return !path_ || !ArchiveFile::reopen(*path_, version_);
+}
+
+bool any_is_stale(const std::deque<Part>& parts) {
+    return std::any_of(parts.begin(), parts.end(), [](const Part& part) { return part.is_stale(); });
 }
 
 void warn_of_missing(const std::deque<Part>& parts, const std::string& archive, const MountOptions& options) {
@@ -107,24 +141,25 @@ void warn_of_missing(const std::deque<Part>& parts, const std::string& archive, 
                      "some entries cannot be read: missing " + names);
 }
 
-Result<ResourcePtr> open_entry(std::string origin, Place place, const Extent& head, const Extent& body) {
-    Result<Run> first = Run::open(head);
+Result<ResourcePtr> open_entry(std::string origin, Place place, const Extent& head, const Extent& body,
+                               OpenArchives& open) {
+    Result<Run> first = Run::of(head, open);
     if (!first) return detail::pass_on(first);
-    Result<Run> second = Run::open(body);
+    Result<Run> second = Run::of(body, open);
     if (!second) return detail::pass_on(second);
     return std::make_unique<EntryResource>(std::move(origin), place, std::move(*first), std::move(*second));
 }
 
 Archive::Archive(const ArchiveFile& file, Place place) : Store(file.name()), place_(place) {
-    parts.emplace_back(label(), file.path());
+    parts.emplace_back(file);
 }
 
-Result<ResourcePtr> Archive::find(std::string_view name) const {
+Result<ResourcePtr> Archive::find(std::string_view name, OpenArchives& open) const {
     const std::optional<std::size_t> number = names.find(name);
     if (!number) return nullptr;
     const Entry& entry = entries[*number];
     return open_entry((label() + ':').append(name), place_, {&parts.front(), entry.head_offset, entry.head_size},
-                      {&parts[entry.part], entry.offset, entry.size});
+                      {&parts[entry.part], entry.offset, entry.size}, open);
 }
 
 }  // namespace mdlrt

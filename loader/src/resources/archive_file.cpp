@@ -7,9 +7,26 @@
 namespace mdlrt {
 
 Result<ArchiveFile> ArchiveFile::open(const std::filesystem::path& path) {
-    Result<ResourcePtr> file = open_file(path);
+    Result<std::unique_ptr<const DiskFile>> file = open_disk_file(path);
     if (!file) return detail::pass_on(file);
-    return ArchiveFile{path, std::move(*file)};
+    ArchiveFile opened;
+    opened.path_ = path;
+    opened.file_ = std::move(*file);
+    opened.version_ = std::make_shared<FileVersion>(*opened.file_);
+    return opened;
+}
+
+Result<ArchiveFile> ArchiveFile::reopen(const std::filesystem::path& path, std::shared_ptr<FileVersion> version) {
+    Result<ArchiveFile> opened = open(path);
+    if (!opened) return opened;
+    if (!version || !version->matches(*opened->file_)) return tl::unexpected{opened->changed(ErrorCode::mismatch)};
+    opened->version_ = std::move(version);
+    opened->reopened_ = true;
+    return opened;
+}
+
+Error ArchiveFile::changed(ErrorCode code) const {
+    return {code, name(), "the archive has changed since it was mounted; refresh or mount it again"};
 }
 
 void ArchiveFile::refuse(ErrorCode code, const char* field, std::uint64_t at, std::string message) const {
@@ -29,7 +46,11 @@ void ArchiveFile::limit_entries(std::uint64_t count, const char* field, std::uin
 
 void ArchiveFile::read(std::uint64_t offset, std::span<std::byte> into, const char* field) const {
     require(offset, into.size(), field, offset);
-    detail::take(file_->read(offset, into));
+    Result<void> done = file_->read(offset, into);
+    // After the read, so that a write that began during it is seen.
+    if (reopened_ && !version_->matches(*file_)) throw changed(done ? ErrorCode::mismatch : done.error().code);
+    detail::take(std::move(done));
+    if (!reopened_) version_->note(offset, into);
 }
 
 std::string_view ArchiveCursor::peek(std::size_t length) {

@@ -1,9 +1,10 @@
 // Reading an archive's index. Every read is checked, and a fault names the archive, the field and its offset.
 #pragma once
 
+#include "resources/file_version.hpp"
+
 #include <mdlrt/internal/guarded.hpp>
 #include <mdlrt/loader/fields.hpp>
-#include <mdlrt/loader/provider.hpp>
 
 #include <string>
 
@@ -14,9 +15,14 @@ inline constexpr std::size_t max_entry_name = 512;
 
 class ArchiveFile {
 public:
+    /// To read an index from. All that is read goes to make its `version`.
     [[nodiscard]] static Result<ArchiveFile> open(const std::filesystem::path& path);
+    /// To read entries from. This and every read fail unless the file still has that version, which may be null.
+    [[nodiscard]] static Result<ArchiveFile> reopen(const std::filesystem::path& path,
+                                                    std::shared_ptr<FileVersion> version);
 
     [[nodiscard]] const std::filesystem::path& path() const noexcept { return path_; }
+    [[nodiscard]] const std::shared_ptr<FileVersion>& version() const noexcept { return version_; }
     [[nodiscard]] std::string name() const { return std::string{file_->origin()}; }
     [[nodiscard]] std::uint64_t size() const noexcept { return file_->size(); }
 
@@ -48,10 +54,13 @@ public:
     }
 
 private:
-    ArchiveFile(std::filesystem::path path, ResourcePtr file) : path_(std::move(path)), file_(std::move(file)) {}
+    ArchiveFile() = default;
+    [[nodiscard]] Error changed(ErrorCode code) const;
 
     std::filesystem::path path_;
-    ResourcePtr file_;
+    std::unique_ptr<const DiskFile> file_;
+    std::shared_ptr<FileVersion> version_;
+    bool reopened_ = false;
 };
 
 /// Steps through an index that is a run of strings and records, holding only a window of it.

@@ -1,7 +1,8 @@
 // A file on disk, read by position so that threads can share it. The system's file calls are all here.
+#include "resources/file.hpp"
+
 #include <mdlrt/internal/guarded.hpp>
 #include <mdlrt/loader/names.hpp>
-#include <mdlrt/loader/provider.hpp>
 
 #include <fmt/format.h>
 
@@ -46,10 +47,18 @@ public:
     }
 
     /// Empty if this is not a regular file.
-    std::optional<std::uint64_t> size() const {
-        LARGE_INTEGER size;
-        if (GetFileType(handle_) != FILE_TYPE_DISK || GetFileSizeEx(handle_, &size) == 0) return std::nullopt;
-        return size.QuadPart;
+    std::optional<FileStamp> stamp() const {
+        BY_HANDLE_FILE_INFORMATION status;
+        if (GetFileType(handle_) != FILE_TYPE_DISK || GetFileInformationByHandle(handle_, &status) == 0)
+            return std::nullopt;
+        const auto joined = [](DWORD high, DWORD low) { return std::uint64_t{high} << 32 | low; };
+        constexpr std::uint64_t ticks_a_microsecond = 10;
+        constexpr std::chrono::seconds from_1601_to_1970{11'644'473'600};
+        const std::uint64_t ticks = joined(status.ftLastWriteTime.dwHighDateTime, status.ftLastWriteTime.dwLowDateTime);
+        const FileStamp::Time written{
+            std::chrono::microseconds{static_cast<std::int64_t>(ticks / ticks_a_microsecond)} - from_1601_to_1970};
+        return FileStamp{joined(status.nFileSizeHigh, status.nFileSizeLow), written, written,
+                         status.nNumberOfLinks == 0};
     }
 
     std::size_t read_some(std::uint64_t offset, std::span<std::byte> into) const {
@@ -93,10 +102,16 @@ public:
     }
 
     /// Empty if this is not a regular file.
-    std::optional<std::uint64_t> size() const {
+    std::optional<FileStamp> stamp() const {
         struct stat status {};
         if (fstat(descriptor_, &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
-        return status.st_size;
+#ifdef __APPLE__
+        const timespec written = status.st_mtimespec, touched = status.st_ctimespec;
+#else
+        const timespec written = status.st_mtim, touched = status.st_ctim;
+#endif
+        return FileStamp{static_cast<std::uint64_t>(status.st_size), time_of(written), time_of(touched),
+                         status.st_nlink == 0};
     }
 
     std::size_t read_some(std::uint64_t offset, std::span<std::byte> into) const {
@@ -108,26 +123,35 @@ public:
     }
 
 private:
+    static FileStamp::Time time_of(const timespec& time) {
+        // Unsigned, so that a nonsensical date merely wraps.
+        constexpr std::uint64_t thousand = 1000;
+        const std::uint64_t microseconds = static_cast<std::uint64_t>(time.tv_sec) * thousand * thousand +
+                                           static_cast<std::uint64_t>(time.tv_nsec) / thousand;
+        return FileStamp::Time{std::chrono::microseconds{static_cast<std::int64_t>(microseconds)}};
+    }
+
     int descriptor_ = -1;
 };
 
 #endif
 
-class FileResource final : public Resource {
+class FileResource final : public DiskFile {
 public:
-    static Result<ResourcePtr> open(const std::filesystem::path& path) {
+    static Result<std::unique_ptr<const DiskFile>> open(const std::filesystem::path& path) {
         auto opened = std::make_unique<FileResource>();
         opened->origin_ = path_to_utf8(path);
         if (const std::error_code fault = opened->file_.open(path))
             return tl::unexpected<Error>{error_of(fault, std::move(opened->origin_))};
-        const std::optional<std::uint64_t> size = opened->file_.size();
-        if (!size) return fail(ErrorCode::io, std::move(opened->origin_), "not a regular file");
-        opened->size_ = *size;
+        const std::optional<FileStamp> first = opened->file_.stamp();
+        if (!first) return fail(ErrorCode::io, std::move(opened->origin_), "not a regular file");
+        opened->size_ = first->size;
         return opened;
     }
 
     std::uint64_t size() const noexcept override { return size_; }
     std::string_view origin() const noexcept override { return origin_; }
+    std::optional<FileStamp> stamp() const override { return file_.stamp(); }
 
     Result<void> read(std::uint64_t offset, std::span<std::byte> into) const override {
         return detail::guarded(origin_, [&]() -> Result<void> {
@@ -154,8 +178,18 @@ private:
 
 }  // namespace
 
+std::optional<std::filesystem::file_time_type> settled_write_time(const std::filesystem::path& path) {
+    std::error_code unknown;
+    const std::filesystem::file_time_type written = std::filesystem::last_write_time(path, unknown);
+    return !unknown && is_settled(written) ? std::optional{written} : std::nullopt;
+}
+
+Result<std::unique_ptr<const DiskFile>> open_disk_file(const std::filesystem::path& path) {
+    return FileResource::open(path);
+}
+
 Result<ResourcePtr> open_file(const std::filesystem::path& path) {
-    return detail::guarded({}, [&] { return FileResource::open(path); });
+    return detail::guarded({}, [&]() -> Result<ResourcePtr> { return open_disk_file(path); });
 }
 
 }  // namespace mdlrt

@@ -28,6 +28,13 @@ public:
     /// `folders` are the spellings of one folder, the preferred first.
     explicit Listing(std::vector<std::filesystem::path> folders);
 
+    /// As it is now. Each thread keeps its last few listings, and reads a folder again only if it has changed.
+    [[nodiscard]] static std::shared_ptr<const Listing> recent(const std::filesystem::path& folder);
+
+    /// Why it could not be read, or not all of it. A folder that is absent is merely empty.
+    [[nodiscard]] const std::optional<Error>& fault() const noexcept { return fault_; }
+    const Listing& or_throw() const;
+
     /// Sorted by name. Of names that differ only in case, the lower-case one is first.
     [[nodiscard]] std::span<const Entry> entries() const noexcept { return entries_; }
     /// Those with this lower-case name.
@@ -43,20 +50,32 @@ public:
 private:
     std::vector<std::filesystem::path> folders_;
     std::vector<Entry> entries_;
+    std::optional<Error> fault_;
 };
 
 /// What exists at `relative` below `root`, in any letter case and with either slash. `..` climbs, so this is for
 /// search paths, and never for the name of a resource.
 [[nodiscard]] std::optional<std::filesystem::path> find_path(std::filesystem::path root, std::string_view relative);
+/// The same, for an absolute path.
+[[nodiscard]] std::optional<std::filesystem::path> find_path(const std::filesystem::path& absolute);
+/// A path from a text file, with either slash.
+[[nodiscard]] std::filesystem::path typed_path(std::string_view written);
+
+/// False if either does not exist.
+[[nodiscard]] bool same_file(const std::filesystem::path& a, const std::filesystem::path& b) noexcept;
+/// Appends `path` if it exists, and none of `paths` is the same file. Returns whether it did.
+bool add_once(std::vector<std::filesystem::path>& paths, const std::filesystem::path& path);
+/// Throws unless the folder can be listed.
+void require_readable(const std::filesystem::path& folder);
 
 /// A tree of loose files. A name is only ever compared with what a folder lists, and never handed to the system, so
-/// none can reach outside the tree.
+/// none can reach outside the tree. A search that enters a folder that cannot be read throws.
 class Folder final : public Store {
 public:
     explicit Folder(const std::filesystem::path& root);
 
-    Result<ResourcePtr> find(std::string_view name) const override;
-    void visit_names(const NameVisitor& visit, std::size_t effort) const override;
+    Result<ResourcePtr> find(std::string_view name, OpenArchives&) const override;
+    void walk(const Walk& walk) const override;
     void refresh() noexcept override;
 
     [[nodiscard]] const std::filesystem::path& path() const noexcept { return root_.paths.front(); }

@@ -50,6 +50,7 @@ Result<StorePtr> open_archive(const fs::path& path, const MountOptions& options)
 void add_optional_archive(Mount& mount, const fs::path& path, const MountOptions& options) {
     Result<StorePtr> archive = detail::guarded({}, [&] { return open_archive(path, options); });
     if (archive) return mount.stores.push_back(std::move(*archive));
+    mount.watch(path);
     archive.error().file.clear();
     detail::warn(options.on_warning, detail::Rule::damaged_archive, path_to_utf8(path),
                  "left out: " + to_string(archive.error()));
@@ -66,17 +67,32 @@ Result<Mount> open_mount(const fs::path& path, const MountOptions& options) {
         return mount;
     }
     const fs::path root = names_game ? path.parent_path() : path;
-    if (const fs::directory_iterator probe{root / ".", failed}; failed)
-        throw Error{ErrorCode::io, {}, failed.message()};
+    require_readable(root);
 
     auto folder = std::make_unique<Folder>(root);
-    if (!options.loose_only) {
-        for (const auto open_install : install_formats)
-            if (std::optional<Mount> install = open_install(*folder, options)) return std::move(*install);
-        folder->refresh();  // As promised, what a folder holds is fixed by the first search and not by the mount.
+    Folder& tree = *folder;
+    if (options.loose_only) {
+        mount.stores.push_back(std::move(folder));
+        return mount;
     }
+    for (const auto open_install : install_formats)
+        if (std::optional<Mount> install = open_install(tree, options)) return std::move(*install);
+    tree.refresh();  // As promised, what a folder holds is fixed by the first search and not by the mount.
     mount.stores.push_back(std::move(folder));
+    odyssey::add_subfolders_of(tree, mount);
+    source::add_archives_in(root.empty() ? "." : root, mount, options);
     return mount;
+}
+
+Result<std::vector<InstalledGame>> find_games(const GameSearchOptions& options) {
+    return detail::guarded({}, [&]() -> Result<std::vector<InstalledGame>> {
+        const Steam steam{options.steam_root.empty() ? usual_steam_roots() : std::vector{options.steam_root},
+                          options.on_warning};
+        std::vector<InstalledGame> games = odyssey::find_installs(steam, options);
+        for (InstalledGame& game : source::find_installs(steam, options))
+            games.push_back(std::move(game));
+        return games;
+    });
 }
 
 }  // namespace mdlrt

@@ -1,6 +1,7 @@
 #include "resources/name_index.hpp"
 
 #include "resources/archive_file.hpp"
+#include "resources/matching.hpp"
 
 #include <mdlrt/loader/names.hpp>
 
@@ -40,8 +41,8 @@ void NameIndex::add(std::string_view name) {
     assert(slots_.empty() && ends_.size() <= max_archive_entries);
     if (is_plainly_normal(name))
         text_ += name;
-    else
-        text_ += normalise_name(name).value_or("");
+    else if (const std::optional<std::string> normal = normalise_name(name); normal && !is_apple_double(*normal))
+        text_ += *normal;
     ends_.push_back(static_cast<std::uint32_t>(text_.size()));
 }
 

@@ -10,8 +10,8 @@ class NameIndex {
 public:
     /// Makes room for about this many bytes of names.
     void reserve(std::uint64_t bytes);
-    /// Names are numbered from 0 as they are added, in any spelling. One that climbs out of the archive keeps its
-    /// number but is never found.
+    /// Names are numbered from 0 as they are added, in any spelling. One that climbs out of the archive, or is
+    /// macOS's `._NAME`, keeps its number but is never found.
     void add(std::string_view name);
     /// Call once, after the last `add`. Of equal names, the first wins.
     void seal();

@@ -1,6 +1,7 @@
 #include <mdlrt/loader/provider.hpp>
 
 #include "resources/file_limit.hpp"
+#include "resources/folder.hpp"
 
 #include <mdlrt/internal/guarded.hpp>
 #include <mdlrt/loader/names.hpp>
@@ -10,6 +11,18 @@
 #include <cstring>
 
 namespace mdlrt {
+namespace {
+
+/// What a game would call `file`: its path from the nearest "models" folder, if it is below one.
+std::optional<std::string> name_below_models(const std::filesystem::path& file) {
+    std::error_code unknown;
+    const std::string path = fold_case(path_to_utf8(std::filesystem::absolute(file, unknown).lexically_normal()));
+    const std::string normal = '/' + normalise_name(path).value_or("");
+    const std::size_t models = normal.rfind("/models/");
+    return models != std::string::npos ? std::optional{normal.substr(models + 1)} : std::nullopt;
+}
+
+}  // namespace
 
 Result<std::vector<std::byte>> Resource::read_all(std::size_t limit) const {
     return detail::guarded(origin(), [&]() -> Result<std::vector<std::byte>> {
@@ -55,21 +68,39 @@ Result<ModelFiles> ModelFiles::at(const std::filesystem::path& path) {
     });
 }
 
+Result<ModelFiles> ModelFiles::at(const std::filesystem::path& path, const ResourceProvider& others) {
+    Result<ModelFiles> files = at(path);
+    if (files) files->others_ = &others;
+    return files;
+}
+
 Result<ResourcePtr> ModelFiles::companion(std::string_view extension) const {
     return detail::guarded(name_, [&]() -> Result<ResourcePtr> {
         const std::string wanted = name_ + std::string{extension};
-        Result<ResourcePtr> exact =
-            provider_ != nullptr ? provider_->open(wanted) : open_file(folder_ / path_from_utf8(wanted));
-        if (!exact && exact.error().file.empty()) exact.error().file = wanted;
-        if (provider_ != nullptr || !detail::is_miss(exact)) return exact;
+        Result<ResourcePtr> beside = provider_ != nullptr ? provider_->open(wanted) : open_beside(wanted);
+        if (!beside && beside.error().file.empty()) beside.error().file = wanted;
+        const ResourceProvider* const others = provider_ != nullptr ? provider_ : others_;
+        if (!detail::is_miss(beside) || others == nullptr) return beside;
 
-        std::error_code unreadable;
-        for (const auto& entry : std::filesystem::directory_iterator{folder_.empty() ? "." : folder_, unreadable}) {
-            const std::filesystem::path name = entry.path().filename();
-            if (same_name(path_to_utf8(name), wanted)) return open_file(folder_ / name);
+        // The games look each file up alone: KotOR by its bare name, wherever a mod keeps it, and Source by its path.
+        const std::string bare = fold_case(wanted.substr(wanted.rfind('/') + 1));
+        std::optional<std::string> name;
+        if (extension == ".mdx") {
+            if (provider_ == nullptr || bare != wanted) name = bare;
+        } else if (provider_ == nullptr) {
+            name = name_below_models(folder_ / path_from_utf8(wanted));
         }
-        return exact;
+        if (!name) return beside;
+        Result<ResourcePtr> elsewhere = others->open(*name);
+        return detail::is_miss(elsewhere) ? std::move(beside) : std::move(elsewhere);
     });
+}
+
+Result<ResourcePtr> ModelFiles::open_beside(const std::string& file_name) const {
+    Result<ResourcePtr> exact = open_file(folder_ / path_from_utf8(file_name));
+    if (!detail::is_miss(exact)) return exact;
+    const std::optional<std::filesystem::path> other_case = Listing::recent(folder_)->file(fold_case(file_name));
+    return other_case ? open_file(*other_case) : std::move(exact);
 }
 
 }  // namespace mdlrt

@@ -1,11 +1,25 @@
-// What a mount is made of. A damaged archive is a thrown `Error`; an absent file is always a value.
+// What a mount is made of. A damaged archive or an unreadable folder is a thrown `Error`; an absent file is a value.
 #pragma once
+
+#include "resources/directory.hpp"
 
 #include <mdlrt/loader/resources.hpp>
 
+#include <limits>
+
 namespace mdlrt {
 
+class OpenArchives;
+
 using NameVisitor = std::function<void(std::string_view name)>;
+
+struct Walk {
+    NameVisitor visit;  ///< Is given each name once.
+    /// Hears of each folder that a store passes over, where it can go on. May be empty.
+    ErrorHandler on_unreadable;
+    /// A store that must walk the disk stops after about this many entries.
+    std::size_t effort = std::numeric_limits<std::size_t>::max();
+};
 
 /// One folder or archive in the search order. Names are normalised. Safe from several threads.
 class Store {
@@ -13,11 +27,15 @@ public:
     explicit Store(std::string label) : label_(std::move(label)) {}
     virtual ~Store() = default;
 
-    /// Null if there is no such name. Fails with `not_found` if the name is listed but its bytes are gone.
-    [[nodiscard]] virtual Result<ResourcePtr> find(std::string_view name) const = 0;
-    /// Visits each name once. A store that must walk the disk stops after about `effort` entries.
-    virtual void visit_names(const NameVisitor& visit, std::size_t effort) const = 0;
+    /// Null if there is no such name. Fails with `not_found` if the bytes cannot be had but another copy will do.
+    [[nodiscard]] virtual Result<ResourcePtr> find(std::string_view name, OpenArchives& open) const = 0;
+    virtual void walk(const Walk& walk) const = 0;
+    /// Whether it finds just the names that a walk gives, and always will.
+    [[nodiscard]] virtual bool has_fixed_names() const noexcept { return false; }
+    /// Forgets what it has read of folders.
     virtual void refresh() noexcept {}
+    /// Whether its index no longer fits its files.
+    [[nodiscard]] virtual bool is_stale() const { return false; }
 
     [[nodiscard]] const std::string& label() const noexcept { return label_; }
 
@@ -32,7 +50,21 @@ struct Mount {
     int kotor_version = 0;
     std::string module;  ///< The one that was asked for, in lower case, whether or not it is here.
     bool has_module = false;
-    std::optional<Error> module_error;  ///< Refuses the mount, unless an earlier one has the module.
+    std::optional<Error> module_error;                ///< Refuses the mount, unless an earlier one has the module.
+    std::unique_ptr<const StoreDirectory> directory;  ///< May be null.
+
+    /// A folder of add-ons, or an archive that was left out: a change to one would change `stores`.
+    struct Watched {
+        std::filesystem::path path;
+        bool existed = false;
+        std::optional<std::filesystem::file_time_type> written;
+    };
+    std::vector<Watched> watched;
+
+    /// Call it before reading `path`.
+    void watch(const std::filesystem::path& path);
+    /// Whether mounting again could give other stores.
+    [[nodiscard]] bool is_stale() const;
 };
 
 /// Works out what `path` is. See formats.cpp, where the formats are registered.

@@ -17,6 +17,13 @@ struct LibraryOptions {
     std::function<TextureRef(std::string_view name)> supply_texture;
     /// False, as for a server: instances read no material or texture, and their meshes are drawn plain.
     bool load_materials = true;
+    /// The most that `LibraryMemory::textures` may be; a renderer's copies take up to a third more again. The last
+    /// eighth is kept for stand-ins: a texture that does not fit before it is loaded at a low resolution (rule
+    /// "texture-budget"), or left out if even that does not fit.
+    std::size_t texture_bytes = std::size_t{512} << 20;
+    /// True for a library that only checks. It reads each texture once and keeps it without its pixels, and keeps the
+    /// supermodels, the included models and the faults that it meets, until they are forgotten.
+    bool checks_only = false;
 };
 
 struct FindOptions {
@@ -44,7 +51,8 @@ public:
     /// By resource name, in any case, with or without ".mdl". A missing supermodel or include is only a warning.
     /// A name that is not found is remembered, and not searched for again until it is forgotten.
     [[nodiscard]] Result<ModelRef> find(std::string_view name, const FindOptions& options = {}) const;
-    /// Loads the file as it now is, outside the registry. Its chain, variants and textures are found by name.
+    /// Loads the file as it now is, outside the registry. Its chain, variants and textures are found by name, and
+    /// so is a companion that is not beside it.
     [[nodiscard]] Result<ModelRef> open(const std::filesystem::path& path, const FindOptions& options = {}) const;
     /// What the game would make of a model. A file that cannot be loaded gives one finding, an error.
     [[nodiscard]] std::vector<Finding> check(const ModelFiles& files, const CheckOptions& options = {}) const;

@@ -24,7 +24,8 @@ ParticleSystem::ParticleSystem(const runtime::Nesting& nesting, runtime::Poser& 
       limit_(static_cast<std::size_t>(std::max(model_.files().options().limits.particles, 0))) {
     if (!nesting.allowance.particles) nesting.allowance.particles = std::make_shared<std::size_t>(0);
     alive_ = nesting.allowance.particles;
-    const std::size_t reserve = nesting.outer == nullptr ? limit_ : limit_ / nested_shares;
+    const std::size_t unspent = limit_ - std::min(*alive_, limit_);
+    const std::size_t reserve = nesting.outer == nullptr ? unspent : unspent / nested_shares;
 
     std::vector<std::size_t> nodes;
     for (std::size_t node = 0; node < model_.nodes().size(); ++node) {
@@ -51,13 +52,15 @@ void ParticleSystem::add_emitter(const runtime::Nesting& nesting, std::size_t no
     const EmitterNode& record = *as_emitter(model_.node(node));
     Style style{record, model_.image().game()};
     runtime::SharedTexture texture = textures.find(record.texture.get(), model_.nodes()[node].name);
-    if (!texture && names_texture(record.texture.get())) {
+    const bool missing = !texture && names_texture(record.texture.get());
+    if (missing) {
         texture = fallback_sprite(model_.files(), style.render);
         style.columns = style.rows = 1;
         style.frame_blending = false;
     }
     emitters_.push_back(
         {node, {}, Emitter{style, seeds.next(), comfortable}, std::move(texture), Chunks{nesting, node, seeds}});
+    emitters_.back().texture_is_missing = missing;
     emitters_.back().given_birthrate = poser_.values_of(node)[slot(Param::birthrate)];
 }
 
@@ -192,6 +195,7 @@ void ParticleSystem::collect(const detail::InstanceState& instance, const Camera
             DrawItem item;
             item.stream = append_quads(emitter, seconds_since_tick_, set, camera, list.stream);
             item.material = sprite_material(emitter.style(), set, placed.texture.get(), seconds_);
+            item.material.missing = placed.texture_is_missing;
             item.material.colour.a = instance.alpha;
             item.material.fog = item.material.fog && model_.image().header().affected_by_fog != 0;
             item.pass = placed.pass;

@@ -37,6 +37,7 @@ private:
         Pass pass = Pass::particles;
         float given_birthrate = 0;  ///< Of lightning: the last value that did not come from a clip.
         bool triggered = false;     ///< Whether the controller `detonate` was set in the last tick.
+        bool texture_is_missing = false;
     };
 
     void add_emitter(const runtime::Nesting& nesting, std::size_t node, detail::Random& seeds, std::size_t comfortable,
@@ -53,7 +54,8 @@ private:
     runtime::Poser& poser_;
     std::vector<Placed> emitters_;  ///< In drawing order.
     std::size_t limit_;
-    std::shared_ptr<std::size_t> alive_;  ///< Counts those of references and chunks too.
+    std::shared_ptr<std::size_t>
+        alive_;  ///< Counts those of references and chunks too, and any that an area withholds.
     float seconds_since_tick_ = 0;
     double seconds_ = 0;
     std::optional<Transform> target_;

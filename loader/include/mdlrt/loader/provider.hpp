@@ -71,6 +71,9 @@ public:
     [[nodiscard]] static Result<ModelFiles> find(const ResourceProvider& provider, std::string_view name);
     /// By path. Companions are that path with another extension, in any letter case.
     [[nodiscard]] static Result<ModelFiles> at(const std::filesystem::path& path);
+    /// The same, but a companion that is not beside it is looked for in `others`, as the game would name it: a mod may
+    /// ship only the .mdl. Borrows `others`.
+    [[nodiscard]] static Result<ModelFiles> at(const std::filesystem::path& path, const ResourceProvider& others);
 
     /// The resource name or the file's name, without its extension.
     [[nodiscard]] const std::string& name() const noexcept { return name_; }
@@ -82,10 +85,13 @@ public:
 
 private:
     ModelFiles() = default;
+    [[nodiscard]] Result<ResourcePtr> open_beside(const std::string& file_name) const;
+
     std::string name_;
     ResourcePtr mdl_;
     const ResourceProvider* provider_ = nullptr;
     std::filesystem::path folder_;
+    const ResourceProvider* others_ = nullptr;
 };
 
 }  // namespace mdlrt

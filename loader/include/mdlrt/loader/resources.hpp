@@ -19,9 +19,11 @@ struct MountOptions {
     std::string module;
     /// Hears of the parts of an install that are missing or damaged, and so left out. Not kept after the call.
     WarningHandler on_warning;
-    /// Takes a folder as loose files even if it holds a game install.
+    /// Takes a folder as loose files even if it holds a game install, and finds them only by their paths.
     bool loose_only = false;
 };
+
+using ErrorHandler = std::function<void(const Error&)>;
 
 /// One place where a resource is stored.
 struct ResourceCopy {
@@ -38,6 +40,9 @@ struct ListedResource {
 
 class MDLRT_API Resources final : public ResourceProvider {
 public:
+    /// How many archive files it keeps open between reads. A `Resource` holds its own for as long as it lives.
+    static constexpr std::size_t most_open_archives = 16;
+
     Resources();
     Resources(Resources&&) noexcept;  ///< Leaves its source fit only to be assigned to or destroyed.
     Resources& operator=(Resources&&) noexcept;
@@ -49,8 +54,9 @@ public:
     [[nodiscard]] Result<MountId> mount(const std::filesystem::path& path, const MountOptions& options = {});
     /// False if `id` is not mounted.
     bool unmount(MountId id) noexcept;
-    /// Forgets what the folders held, so that files added or removed since are noticed.
-    /// An archive that has changed must be mounted again.
+    /// Forgets what the folders held, so that files added or removed since are noticed, and repeats each mount whose
+    /// archives or add-ons have changed. Until then, reading from a changed archive fails and says so.
+    /// A mount that cannot be repeated, as while an archive is half written, stays as it is.
     void refresh() noexcept;
 
     /// Accepts any spelling of a name. One that climbs out of its root with `..` is not found.
@@ -58,8 +64,12 @@ public:
     [[nodiscard]] std::vector<std::string> places() const override;
 
     /// The resources that match `pattern`, sorted by name. With `*` or `?` (which match slashes too) the pattern
-    /// must match the whole name; otherwise any part of it. Case is ignored. Walks every mounted folder.
+    /// must match the whole name; otherwise any part of it. Case is ignored. Walks every mounted folder, and fails
+    /// if one cannot be read.
     [[nodiscard]] Result<std::vector<ListedResource>> list(std::string_view pattern = {}) const;
+    /// The same, but it tells `on_unreadable` of each such folder and goes on.
+    [[nodiscard]] Result<std::vector<ListedResource>> list(std::string_view pattern,
+                                                           const ErrorHandler& on_unreadable) const;
     /// Up to five names like `name`, nearest first, with the same extension (".mdl" if it has none).
     /// Looks at only the first few thousand entries of a folder tree, so it is quick whatever is mounted.
     [[nodiscard]] std::vector<std::string> suggest(std::string_view name) const;

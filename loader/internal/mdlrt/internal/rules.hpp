@@ -29,6 +29,8 @@ enum class Rule {
     bad_reference,
     reference_cycle,
     reference_limit,
+    texture_budget,
+    area_budget,
     unreadable_txi,
     txi_value,
     txi_misfit,
@@ -127,6 +129,7 @@ enum class Rule {
     no_search_paths,
     missing_steam_app,
     several_games,
+    missing_game_folder,
 };
 
 struct RuleInfo {
@@ -195,6 +198,13 @@ inline constexpr RuleInfo rules[] = {
      "References go deeper than `chain_depth`, or past 1,024 instances or 64 MiB within one instance; the rest are "
      "left out",
      "The game makes every instance, and may run out of memory", "Use fewer references, or nest them less deeply"},
+    {Rule::texture_budget, "texture-budget", RuleInfo::warning,
+     "A library's textures have filled `texture_bytes`, so this one is shown at a lower resolution",
+     "The game loads them all, and may run out of memory", "Use smaller or compressed textures, or raise the budget"},
+    {Rule::area_budget, "area-budget", RuleInfo::warning,
+     "An area's rooms ask for more particles or nested instances than it allows; the rest are left out",
+     "The game makes them all, and may run out of memory",
+     "Lower the birthrates, or use fewer emitters and references"},
     {Rule::unreadable_txi, "unreadable-txi", RuleInfo::warning,
      "A TXI cannot be read, so its texture is shown without its effects",
      "The game may show the texture without its effects", "Save the TXI again as plain text"},
@@ -475,12 +485,15 @@ inline constexpr RuleInfo rules[] = {
      "A `gameinfo.txt` names no game folder that exists, so its own is searched", "The game finds none of its files",
      "Correct `SearchPaths` in `gameinfo.txt`"},
     {Rule::missing_steam_app, "missing-steam-app", RuleInfo::warning,
-     "A Steam app that `gameinfo.txt` names was not found, so its folders are looked for beside the game's",
+     "A Steam app that `gameinfo.txt` names was not found, so its files may be missing",
      "The game lacks that app's files too, unless it is installed elsewhere",
      "Install the app, or give its folder with another `--game`"},
     {Rule::several_games, "several-games", RuleInfo::warning,
      "The folder holds several Source games; the message says which is searched first",
      "Each game searches only its own paths", "Give the one game's folder to `--game`"},
+    {Rule::missing_game_folder, "missing-game-folder", RuleInfo::warning,
+     "A folder that `mount.cfg` or `mounts.kv` names is missing, or one of Steam's folders or records cannot be read",
+     "The game lacks those files too", "Correct the path, or the permissions"},
 };
 
 static_assert(
@@ -489,7 +502,7 @@ static_assert(
             if (rules[index].rule != static_cast<Rule>(index)) return false;
             if (rules[index].effect.empty() || rules[index].remedy.empty()) return false;
         }
-        return rules[std::size(rules) - 1].rule == Rule::several_games;
+        return rules[std::size(rules) - 1].rule == Rule::missing_game_folder;
     }(),
     "the table has one whole row for each enumerator, in order");
 

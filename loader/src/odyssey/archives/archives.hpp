@@ -3,6 +3,9 @@
 
 #include "resources/archive_file.hpp"
 #include "resources/folder.hpp"
+#include "resources/steam.hpp"
+
+#include <mdlrt/loader/games.hpp>
 
 namespace mdlrt::odyssey {
 
@@ -11,6 +14,9 @@ namespace mdlrt::odyssey {
 [[nodiscard]] StorePtr open_rim(const ArchiveFile& file, const MountOptions& options);
 /// Empty if `folder` is neither an install nor a mod laid out like one.
 [[nodiscard]] std::optional<Mount> open_install(const Folder& folder, const MountOptions& options);
+/// Lets the KotOR files at any depth of `folder`, which is one of the mount's stores, be found by their bare names.
+void add_subfolders_of(const Folder& folder, Mount& mount);
+[[nodiscard]] std::vector<InstalledGame> find_installs(const Steam& steam, const GameSearchOptions& options);
 
 /// Refuses a file that does not begin with `expected`, a signature and version. A `?` is any letter.
 void require_signature(const ArchiveFile& file, std::string_view expected);

@@ -36,7 +36,10 @@ class Capsule final : public Archive {
 public:
     using Archive::Archive;
 
-    Result<ResourcePtr> find(std::string_view name) const override { return Archive::find(cut_resref(name)); }
+    Result<ResourcePtr> find(std::string_view name, OpenArchives& open) const override {
+        return Archive::find(cut_resref(name), open);
+    }
+    bool has_fixed_names() const noexcept override { return false; }  // It also answers to longer names.
 
     /// `at` is where `location` lies in `file`.
     void add(const ArchiveFile& file, std::string_view name, const Location& location, std::uint64_t at) {

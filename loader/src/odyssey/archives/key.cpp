@@ -44,7 +44,7 @@ constexpr std::uint32_t row_of(std::uint32_t id) {
 
 class KeyStore final : public Store {
 public:
-    KeyStore(const ArchiveFile& file, const MountOptions& options) : Store(file.name()) {
+    KeyStore(const ArchiveFile& file, const MountOptions& options) : Store(file.name()), key_(file) {
         require_signature(file, "KEY V1  ");
         const auto header = file.read<KeyHeader>(0, "header");
         find_bifs(file, header);
@@ -64,18 +64,19 @@ public:
         warn_of_missing(bifs_, label(), options);
     }
 
-    Result<ResourcePtr> find(std::string_view name) const override {
+    Result<ResourcePtr> find(std::string_view name, OpenArchives& open) const override {
         const std::string key = cut_resref(name);
         const std::optional<std::size_t> number = names_.find(key);
         if (!number) return nullptr;
         const Part& bif = bifs_[bif_of(ids_[*number])];
-        Result<std::shared_ptr<const ArchiveFile>> file = bif.file();
+        Result<std::shared_ptr<const ArchiveFile>> file = bif.file(open);
         if (!file) return detail::pass_on(file);
         const BifEntry entry = entry_of(**file, ids_[*number], key);
-        return open_entry(bif.name() + ':' + key, Place::key, {}, {&bif, entry.offset, entry.size});
+        return open_entry(bif.name() + ':' + key, Place::key, {}, {&bif, entry.offset, entry.size}, open);
     }
 
-    void visit_names(const NameVisitor& visit, std::size_t) const override { names_.visit(visit); }
+    void walk(const Walk& walk) const override { names_.visit(walk.visit); }
+    bool is_stale() const override { return key_.is_stale() || any_is_stale(bifs_); }
 
 private:
     void find_bifs(const ArchiveFile& file, const KeyHeader& header) {
@@ -111,6 +112,7 @@ private:
         return table[row_of(id)];
     }
 
+    Part key_;
     NameIndex names_;
     std::vector<std::uint32_t> ids_;
     std::deque<Part> bifs_;

@@ -3,7 +3,6 @@
 #include "odyssey/archives/resref.hpp"
 #include "resources/archive_file.hpp"
 
-#include <chrono>
 #include <utility>
 
 namespace mdlrt::odyssey {
@@ -11,16 +10,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The coarsest step of a file system's clock. Two writes within one step leave the same time behind.
-constexpr std::chrono::seconds clock_step{2};
-
 /// Empty if any is unknown, or so recent that a further write might not change it.
 std::vector<fs::file_time_type> settled_write_times(const std::vector<fs::path>& folders) {
     std::vector<fs::file_time_type> times;
     for (const fs::path& folder : folders) {
-        std::error_code unknown;
-        times.push_back(fs::last_write_time(folder, unknown));
-        if (unknown || times.back() > fs::file_time_type::clock::now() - clock_step) return {};
+        const std::optional<fs::file_time_type> written = settled_write_time(folder);
+        if (!written) return {};
+        times.push_back(*written);
     }
     return times;
 }
@@ -28,9 +24,12 @@ std::vector<fs::file_time_type> settled_write_times(const std::vector<fs::path>&
 }  // namespace
 
 Override::Override(fs::path root, std::string label, bool with_subfolders)
-    : Store(std::move(label)), root_(std::move(root)), with_subfolders_(with_subfolders) {}
+    : Store(std::move(label)), root_(std::move(root)), with_subfolders_(with_subfolders) {
+    for (const fs::path& folder : spellings())
+        require_readable(folder);
+}
 
-Result<ResourcePtr> Override::find(std::string_view name) const {
+Result<ResourcePtr> Override::find(std::string_view name, OpenArchives&) const {
     std::unique_lock lock{mutex_};
     const std::optional<std::size_t> number = index().names.find(cut_resref(name));
     if (!number) return nullptr;
@@ -40,9 +39,9 @@ Result<ResourcePtr> Override::find(std::string_view name) const {
     return open_file(path);
 }
 
-void Override::visit_names(const NameVisitor& visit, std::size_t) const {
+void Override::walk(const Walk& walk) const {
     const std::lock_guard lock{mutex_};
-    index().names.visit(visit);
+    index().names.visit(walk.visit);
 }
 
 void Override::refresh() noexcept {
@@ -58,7 +57,7 @@ std::optional<fs::path> Override::peek(std::string_view file_name) {
 }
 
 std::vector<fs::path> Override::spellings() const {
-    return Listing{{root_}}.folders("override");
+    return Listing::recent(root_)->folders("override");
 }
 
 Listing Override::list_top() const {
@@ -70,7 +69,7 @@ Listing Override::list_top() const {
 }
 
 void Override::Index::add(Listing listing) {
-    const Listing& kept = listings.emplace_back(std::move(listing));
+    const Listing& kept = listings.emplace_back(std::move(listing)).or_throw();
     for (const Listing::Entry& entry : kept.entries()) {
         const std::optional<std::string> name = loose_resource_name(entry.name);
         if (!name || entry.is_folder || files.size() == max_archive_entries) continue;

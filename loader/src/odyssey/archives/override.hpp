@@ -11,11 +11,11 @@ namespace mdlrt::odyssey {
 /// A modded game has tens of thousands of files here, so they are listed once and found by hash.
 class Override final : public Store {
 public:
-    /// `root` is the install's folder.
+    /// `root` is the install's folder. Throws if Override is there but cannot be read.
     Override(std::filesystem::path root, std::string label, bool with_subfolders);
 
-    Result<ResourcePtr> find(std::string_view name) const override;
-    void visit_names(const NameVisitor& visit, std::size_t) const override;
+    Result<ResourcePtr> find(std::string_view name, OpenArchives&) const override;
+    void walk(const Walk& walk) const override;
     void refresh() noexcept override;
 
     /// For the mount: where the file with this whole, lower-case name is. What the folder holds is still fixed by the

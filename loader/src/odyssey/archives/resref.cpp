@@ -35,6 +35,11 @@ std::string resource_name(const ResRef& resref, std::uint32_t type) {
     return known != std::end(types) && known->id == type ? name.append(known->extension) : name + std::to_string(type);
 }
 
+bool is_resource_type(std::string_view extension) noexcept {
+    const auto matches = [&](const ResourceType& each) { return each.extension == extension; };
+    return std::any_of(std::begin(types), std::end(types), matches);
+}
+
 std::string cut_resref(std::string_view name) {
     std::string cut{name};
     const std::size_t dot = name.rfind('.');
@@ -46,9 +51,7 @@ std::string cut_resref(std::string_view name) {
 std::optional<std::string> loose_resource_name(std::string_view file_name) {
     const std::size_t dot = file_name.find('.');
     if (dot == 0 || dot == std::string_view::npos) return std::nullopt;
-    const std::string_view extension = file_name.substr(dot + 1, 3);
-    const auto matches = [&](const ResourceType& each) { return each.extension == extension; };
-    if (std::none_of(std::begin(types), std::end(types), matches)) return std::nullopt;
+    if (!is_resource_type(file_name.substr(dot + 1, 3))) return std::nullopt;
     return cut_resref(file_name.substr(0, dot + 4));
 }
 

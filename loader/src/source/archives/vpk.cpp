@@ -27,8 +27,7 @@ constexpr std::uint16_t this_file = 0x7FFF;
 class TreeReader {
 public:
     TreeReader(const ArchiveFile& file, std::uint64_t begin, std::uint64_t end, Archive& archive)
-        : file_(file), tree_(file, begin, end), data_at_(end), archive_(archive), siblings_(file.path().parent_path()) {
-    }
+        : file_(file), tree_(file, begin, end), data_at_(end), archive_(archive) {}
 
     void read() {
         std::string suffix;
@@ -83,7 +82,7 @@ private:
             if (stem.ends_with("_dir")) stem.resize(stem.size() - 4);
             const std::string name = fmt::format("{}_{:03}.vpk", stem, number);
             parts_[number] = static_cast<std::uint16_t>(archive_.parts.size());
-            archive_.parts.emplace_back(name, siblings_.locate(name));
+            archive_.parts.emplace_back(name, find_path(file_.path().parent_path(), name));
         }
         return parts_[number];
     }
@@ -92,7 +91,6 @@ private:
     ArchiveCursor tree_;
     std::uint64_t data_at_;
     Archive& archive_;
-    Folder siblings_;
     std::vector<std::uint16_t> parts_;  ///< From the file's numbers, which can have gaps, to ours; 0 if not yet met.
 };
 
