@@ -26,12 +26,14 @@ struct ClipSource {
     float position_scale = 1.0F;  ///< The product of the animation scales of the models before the owner.
 };
 
+using FoundModel = detail::Loaded<std::shared_ptr<const mdlrt::Model>>;
+
 class LinkedModel final : public Model {
 public:
     /// Throws an `Error`.
     LinkedModel(const detail::LoadRequest& request, Image image);
     /// Finds the supermodel and lists the clips. It is called once, before the model is shared.
-    detail::Loaded<void> link(const detail::LoadRequest& request);
+    detail::Loaded<void> link(const detail::LoadRequest& request, const std::optional<FoundModel>& supermodel);
 
     Format format() const noexcept override { return Format::odyssey; }
     std::string_view name() const noexcept override { return name_; }
@@ -108,7 +110,7 @@ private:
     /// Reads the textures, and tells `listener` what is wrong with those that are there.
     std::vector<Dependency> find_dependencies(const WarningHandler& listener) const;
 
-    detail::Loaded<void> link_supermodel(const detail::LoadRequest& request);
+    detail::Loaded<void> link_supermodel(const detail::LoadRequest& request, const std::optional<FoundModel>& known);
     void list_clips();
 
     std::shared_ptr<detail::Registry> registry_;

@@ -18,10 +18,21 @@ constexpr float longest_clip = 1e9F;
 
 Loaded<std::shared_ptr<mdlrt::Model>> load(const detail::LoadRequest& request) {
     const detail::FileCache& files = request.registry->files();
-    Result<Image> image = Image::load(files.arena(), request.files, request.options, &files.provider());
+    // Text is numbered to match its supermodel. That is loaded once, for the compiler and then for the link.
+    std::optional<FoundModel> supermodel;
+    const auto lend = [&](std::string_view name) -> Result<const Image*> {
+        const FoundModel& found = supermodel.emplace(request.registry->acquire(name, &request.trail));
+        if (!found) return tl::unexpected{found.error().error};
+        if (const LinkedModel* const above = linked(found->get())) return &above->image();
+        return fail(ErrorCode::unsupported, std::string{name}, "not an Odyssey model");
+    };
+    Result<Image> image = Image::load(files.arena(), request.files, request.options, &files.provider(),
+                                      request.supermodel.empty() ? SupermodelFinder{lend} : nullptr);
+    if (supermodel && !*supermodel && supermodel->error().cause == Refusal::Cause::chain)
+        return tl::unexpected{supermodel->error()};
     if (!image) return detail::refuse(std::move(image.error()));
     auto model = std::make_shared<LinkedModel>(request, std::move(*image));
-    return model->link(request).map([&] { return std::shared_ptr<mdlrt::Model>{std::move(model)}; });
+    return model->link(request, supermodel).map([&] { return std::shared_ptr<mdlrt::Model>{std::move(model)}; });
 }
 
 }  // namespace
@@ -40,11 +51,11 @@ LinkedModel::LinkedModel(const detail::LoadRequest& request, Image image)
     }
 }
 
-Loaded<void> LinkedModel::link(const detail::LoadRequest& request) {
-    return link_supermodel(request).map([&] { list_clips(); });
+Loaded<void> LinkedModel::link(const detail::LoadRequest& request, const std::optional<FoundModel>& supermodel) {
+    return link_supermodel(request, supermodel).map([&] { list_clips(); });
 }
 
-Loaded<void> LinkedModel::link_supermodel(const detail::LoadRequest& request) {
+Loaded<void> LinkedModel::link_supermodel(const detail::LoadRequest& request, const std::optional<FoundModel>& known) {
     supermodel_name_ = request.supermodel.empty() ? image_->supermodel_name() : unless_null(request.supermodel);
     if (supermodel_name_.empty()) return {};
     const auto end_chain = [&](Rule rule, const std::string& reason) {
@@ -53,7 +64,7 @@ Loaded<void> LinkedModel::link_supermodel(const detail::LoadRequest& request) {
         return Loaded<void>{};
     };
 
-    const Loaded<std::shared_ptr<const mdlrt::Model>> found = registry_->acquire(supermodel_name_, &request.trail);
+    const FoundModel found = known ? *known : registry_->acquire(supermodel_name_, &request.trail);
     if (!found) {
         const auto& [error, cause] = found.error();
         if (cause == Refusal::Cause::absent) return end_chain(Rule::missing_supermodel, "is missing");
