@@ -27,11 +27,20 @@ mdlrt_add_sample_library(common mdlrt::engine)
 
 # Each folder within convert/ serves one command, and is built with it.
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp cli/*/*.cpp convert/*/*.cpp)
+find_package(TinyGLTF QUIET)
+if(NOT TARGET TinyGLTF::TinyGLTF)
+    message(WARNING "`mdlrt export` is left out: it needs TinyGLTF (Debian: libtinygltf-dev)")
+    list(FILTER cli_sources EXCLUDE REGEX "/convert/gltf/[^/]*$")
+endif()
 add_executable(mdlrt ${cli_sources})
 mdlrt_compile_options(mdlrt)
 target_compile_definitions(mdlrt PRIVATE MDLRT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(mdlrt PRIVATE mdlrt_common $<TARGET_NAME_IF_EXISTS:mdlrt_reference> CLI11::CLI11
     nlohmann_json::nlohmann_json Threads::Threads)
+if(TARGET TinyGLTF::TinyGLTF)
+    target_compile_definitions(mdlrt PRIVATE MDLRT_HAS_TINYGLTF)
+    target_link_libraries(mdlrt PRIVATE TinyGLTF::TinyGLTF)
+endif()
 # Parsing arguments takes no time, and optimising the parser takes long.
 set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/session.hpp"
+#include "convert/gltf/export.hpp"
 
 #include <mdlrt/engine/environment.hpp>
 
@@ -105,6 +106,22 @@ struct CompileArguments {
     bool force = false;
 };
 
+struct ExportArguments {
+    struct Attachment {
+        std::string hook, model_and_clip;
+    };
+
+    ModelArguments target;
+    std::string output;  ///< If it is empty, there is no MODEL, and `target.model` is the output.
+    gltf::Options options;
+    std::vector<Attachment> attachments;
+    std::string creature;
+    std::string armour = "a";
+    int variation = 1;
+    int alignment = 50;
+    bool force = false;
+};
+
 struct CheckArguments {
     std::vector<std::string> paths;
     GameOptions game;
@@ -131,6 +148,7 @@ int run_texture(const TextureArguments& arguments);
 int run_games(const GamesArguments& arguments);
 int run_list(const ListArguments& arguments);
 int run_compile(const CompileArguments& arguments);
+int run_export(const ExportArguments& arguments);
 int run_bench(const BenchArguments& arguments);
 
 }  // namespace mdlrt::cli

@@ -79,11 +79,14 @@ class Fields {
 public:
     Fields(const CLI::Option& option, const std::string& text) : option_(option), text_(text), rest_(text) {}
 
-    template <class Number>
-    Number first(char separator) {
+    std::string first_name(char separator) {
         const std::size_t at = rest_.find(separator);
         if (at == std::string::npos) refuse();
-        return number<Number>(std::exchange(rest_, rest_.substr(at + 1)).substr(0, at));
+        return std::exchange(rest_, rest_.substr(at + 1)).substr(0, at);
+    }
+    template <class Number>
+    Number first(char separator) {
+        return number<Number>(first_name(separator));
     }
     float last(char separator) {
         const std::size_t at = rest_.rfind(separator);
@@ -226,6 +229,48 @@ void add_inspecting_commands(CommandLine& line) {
     }
 }
 
+void add_export(CommandLine& line) {
+    auto [command, arguments] = line.add("export", "Write models, with their clips, as glTF", run_export);
+    command.add_option("MODEL", arguments.target.model, "A model, a .lyt or a folder; none for a whole --game")
+        ->required();
+    command.add_option("OUT", arguments.output, "The .glb to write; for a folder or a game, the folder to fill");
+    add_game(command, arguments.target.game);
+    add_supermodel(command, arguments.target);
+    add_force(command, arguments.force);
+
+    gltf::Options& options = arguments.options;
+    const CLI::Range counting{0, std::numeric_limits<int>::max(), "N"};
+    command.add_option("--anim", options.clips, "Take only the clips that fit, with * and ?; repeatable")
+        ->type_name("PATTERN")
+        ->allow_extra_args(false);
+    command.add_flag("--no-anims", options.no_clips, "Take no clips")->excludes("--anim");
+    command.add_option("--lod", options.lod, "The level of detail; 0 is the finest")->check(counting);
+    command.add_option("--body", options.body, "Source: choose the body groups")->check(counting);
+    command.add_option("--skin", options.skin, "Source: choose the skin family")->check(counting);
+    add_settings(command, "--param", options.parameters, "Source: set a pose parameter for every clip");
+    add_settings(command, "--flex", options.flexes, "Source: set a flex controller for the targets' weights");
+    command.add_flag("--hidden", options.hidden, "Also take the meshes that the game never draws");
+    add_fields(command, "--attach", "HOOK=MODEL[:CLIP]", "Hang a model on a hook; repeatable",
+               [&attachments = arguments.attachments](Fields fields) {
+                   std::string hook = fields.first_name('=');
+                   attachments.push_back({std::move(hook), fields.name()});
+               });
+
+    CLI::Option* const creature =
+        command.add_option("--creature", arguments.creature, "KotOR: a row of appearance.2da, in place of MODEL");
+    creature->type_name("ROW")->needs("--game")->excludes("OUT")->excludes("--supermodel");
+    command.add_option("--armour,--armor", arguments.armour, "Its body's letter, or a row of baseitems.2da")
+        ->type_name("LETTER|ROW")
+        ->needs(creature);
+    command.add_option("--variation", arguments.variation, "Its armour's texture")->check(counting)->needs(creature);
+    command.add_option("--alignment", arguments.alignment, "From 0, the darkest, to 100")
+        ->check(CLI::Range{0, 100})
+        ->needs(creature);
+    command.parse_complete_callback([&given = arguments] {
+        if (given.output.empty() && given.target.game.games.empty()) throw CLI::RequiredError{"OUT"};
+    });
+}
+
 void add_game_commands(CommandLine& line) {
     {
         auto [command, arguments] = line.add("games", "List the KotOR and Source games that are installed", run_games);
@@ -275,6 +320,7 @@ int main(int argc, char** argv) {
         CommandLine line;
         add_inspecting_commands(line);
         add_game_commands(line);
+        add_export(line);
         const int status = line.run(argc, argv);
         if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
             throw Error{ErrorCode::io, "standard output", "could not be written"};

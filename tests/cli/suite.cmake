@@ -1,9 +1,10 @@
 if(TARGET mdlrt AND NOT CMAKE_CROSSCOMPILING)
     file(GLOB scripts CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/test_*.py)
+    set(has_tinygltf $<IN_LIST:MDLRT_HAS_TINYGLTF,$<TARGET_PROPERTY:mdlrt,COMPILE_DEFINITIONS>>)
     foreach(script IN LISTS scripts)
         cmake_path(GET script STEM name)
         add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_LIST_DIR})
         set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT
-            "MDLRT=$<TARGET_FILE:mdlrt>;SAMPLES=${PROJECT_BINARY_DIR}/share/mdlrt/samples")
+            "MDLRT=$<TARGET_FILE:mdlrt>;SAMPLES=${PROJECT_BINARY_DIR}/share/mdlrt/samples;HAS_TINYGLTF=${has_tinygltf}")
     endforeach()
 endif()
