@@ -48,6 +48,10 @@ void write_flex(FileBuilder& file, Flex& flex, const FlexDesc& from, float scale
             delta.position[axis] = pack(from.deltas[number].position[axis]);
             delta.normal[axis] = pack(from.deltas[number].normal[axis]);
         }
+        if (!from.wrinkles) continue;
+        constexpr float usual_scale = 1.0F / 4096;
+        *reinterpret_cast<U16*>(&delta + 1) =
+            static_cast<std::uint16_t>(quantise(from.deltas[number].wrinkle, scale != 0 ? scale : usual_scale));
     }
 }
 

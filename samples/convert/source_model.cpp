@@ -115,7 +115,7 @@ Bytes write_vtf(int width, int height, std::span<const std::uint8_t> rgba, bool 
         U8 padding[15];
     };
     static_assert(sizeof(VtfHeader) == 80);
-    constexpr std::uint32_t clamp_both_ways = 0x4 | 0x8;
+    constexpr std::uint32_t clamp_both_ways = 0x4 | 0x8, has_alpha = 0x2000;
 
     FileBuilder file;
     VtfHeader& header = file.add<VtfHeader>(1).front();
@@ -125,7 +125,7 @@ Bytes write_vtf(int width, int height, std::span<const std::uint8_t> rgba, bool 
     header.size = sizeof header;
     header.width = static_cast<std::uint16_t>(width);
     header.height = static_cast<std::uint16_t>(height);
-    header.flags = clamped ? clamp_both_ways : 0;
+    header.flags = has_alpha | (clamped ? clamp_both_ways : 0);
     header.frames = header.depth = 1;
     header.levels = 1;
     header.thumbnail_format = -1;

@@ -225,6 +225,7 @@ struct FlexDesc {
         int vertex = 0;
         glm::vec3 position{0}, normal{0};
         float side = 0;
+        float wrinkle = 0;  ///< Written only if the flex has `wrinkles`.
     };
     int weight = 0;
     std::vector<Delta> deltas;

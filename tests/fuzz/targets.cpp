@@ -10,8 +10,11 @@
 #include "support/source_shapes.hpp"
 #include "support/texture_files.hpp"
 
+#include <mdlrt/engine/extra_terms.hpp>
+#include <mdlrt/engine/material_info.hpp>
 #include <mdlrt/engine/odyssey/appearance.hpp>
 #include <mdlrt/engine/odyssey/walkmesh.hpp>
+#include <mdlrt/engine/source/controls.hpp>
 #include <mdlrt/loader/odyssey/area.hpp>
 #include <mdlrt/loader/odyssey/image.hpp>
 #include <mdlrt/loader/odyssey/lip.hpp>
@@ -119,6 +122,30 @@ void txi(Input input) {
     if (!odyssey::find_texture(files, "a", {.on_warning = [](const Warning&) {}})) std::abort();
 }
 
+/// Draws a square that wears "materials/a.vmt", with its proxies at several times.
+void wear_material(MemoryFiles& files) {
+    convert::SourceModel square = one_square();
+    square.materials = {"a"};
+    add_source(files, square);
+    files.add("materials/t.vtf", vtf_file({.frames = 2, .image = Bytes(8)}));
+    const Library library{files};
+    Instance instance{must(library.find("models/fixture"))};
+    must(describe_materials(*instance.model()));
+    DrawList list;
+    for (const double seconds : {0.0, 0.3, 1e9}) {
+        instance.set_clock(seconds);
+        instance.collect({}, list);
+        instance.as<source::Controls>()->set_game_value("BurnLevel", glm::vec3{static_cast<float>(seconds)});
+    }
+    for (const DrawItem& item : list.items) {
+        const Material& terms = item.material;
+        const ExtraTerms extra = terms.extra != nullptr ? *terms.extra : ExtraTerms{};
+        const glm::vec3 sum = glm::vec3{terms.colour} + terms.specular + terms.glow_tint + terms.environment_tint +
+                              terms.uv_transform[0] + extra.detail_transform[1] + extra.fresnel + extra.glow_at_edge;
+        if (!std::isfinite(sum.x + sum.y + sum.z) || terms.base_frame < 0) std::abort();
+    }
+}
+
 void vmt(Input input) {
     MemoryFiles files;
     files.add("materials/a.vmt", input);
@@ -131,6 +158,7 @@ void vmt(Input input) {
             if (!std::isfinite(number)) std::abort();
         }
     }
+    wear_material(files);
 }
 
 /// Archives are mounted by path, so each input goes through a file here.

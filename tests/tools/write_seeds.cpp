@@ -125,6 +125,12 @@ void add_text(Seeds& seeds) {
                               Bytes(6), bytes_of("a"), Bytes(1)})});
     seeds.add("key_values", {bytes_of("#base b\n#include \"a\"\nroot { key \"value\" [$WIN32] // note\n in { } }")});
     seeds.add("vmt", {bytes_of("patch { include b insert { $color \"{1 2 3}\" } replace { $basetexture c } }")});
+    seeds.add("vmt",
+              {bytes_of("VertexLitGeneric { $basetexture t $bumpmap t $phong 1 $envmap t $v \"[1 2]\" Proxies { "
+                        "Sine { sineMax $v[1] resultVar $n } Divide { srcVar1 $v srcVar2 $n resultVar $color } "
+                        "BurnLevel { resultVar $phongboost } TextureScroll { textureScrollVar $v } "
+                        "TextureTransform { scaleVar $n translateVar $v resultVar $basetexturetransform } "
+                        "AnimatedTexture { animatedTextureVar $bumpmap animatedTextureFrameNumVar $frame } } }")});
     seeds.add("vmt", {bytes_of("Eyes { \">=dx90\" { ldr?$alpha .5 } $t \"center 0 0 scale 1 1 rotate 9\" }")});
 }
 

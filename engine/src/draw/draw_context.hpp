@@ -21,6 +21,8 @@ struct DrawContext {
     Range lights;                                  ///< Already in the list.
     const Model* model = nullptr;                  ///< Whose meshes are drawn.
     const ReplacedMaterials* materials = nullptr;  ///< Null if there are none.
+    double clock = 0.0;                            ///< For Source's proxies, as is the next.
+    std::uint64_t seed = 0;
 };
 
 /// Puts a model among the list's sources. Instances of one model usually come together, and the threads that draw

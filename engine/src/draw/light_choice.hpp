@@ -1,11 +1,11 @@
-// The choice of the three lights that shine on an instance.
+// The choice of the lights that shine on an instance: three in Odyssey, and four in Source.
 #pragma once
 
 #include "base/fixed_step.hpp"
 
 #include <mdlrt/engine/draw_list.hpp>
 
-#include <array>
+#include <algorithm>
 
 namespace mdlrt::detail {
 
@@ -14,7 +14,8 @@ bool is_among(std::span<const Light> own, const Light& light) noexcept;
 
 class LightChoice {
 public:
-    static constexpr std::size_t most = 3;
+    /// The last is `DrawItem::fourth_light`.
+    static constexpr std::size_t most = 4;
 
     /// What the lights are to shine on.
     struct Subject {
@@ -26,29 +27,40 @@ public:
         Bounds place;
         Ranking ranking = Ranking::nearest;
         bool has_baked_light = false;  ///< Only dynamic lights reach it.
+        std::size_t room = most - 1;   ///< For lights; the same at every update.
     };
 
-    /// A light may be in both lists; `own` then counts. `seconds` have passed.
-    void update(std::span<const Light> own, std::span<const Light> others, const Subject& subject,
-                float seconds) noexcept;
+    /// Where the chosen lights are in a list.
+    struct Listed {
+        Range first_three;
+        int fourth = -1;
+    };
+
+    /// A light may be in both lists; `own` then counts. `seconds` have passed. Allocates at the first call alone.
+    void update(std::span<const Light> own, std::span<const Light> others, const Subject& subject, float seconds);
     /// In place of an `update` that has no light to choose or to fade out.
     void skip() noexcept { started_ = true; }
     /// Moves each chosen light to where the one of its id in `moved` is.
     void follow(std::span<const Light> moved) noexcept;
 
-    [[nodiscard]] bool empty() const noexcept { return !slots_[0] && !slots_[1] && !slots_[2]; }
-    Range append(DrawList& list) const;
+    [[nodiscard]] bool empty() const noexcept {
+        return std::none_of(slots_.begin(), slots_.end(),
+                            [](const std::optional<Slot>& slot) { return slot.has_value(); });
+    }
+    Listed append(DrawList& list) const;
 
 private:
     struct Slot {
         Light light;
         float level = 0.0F;
-        bool wanted = false;
+        std::size_t rank = most;  ///< From 0, the best; `most` if it is no longer wanted.
+
+        [[nodiscard]] bool wanted() const noexcept { return rank < most; }
     };
 
-    bool admit(const Light& light, bool at_once) noexcept;
+    bool admit(const Slot& newcomer) noexcept;
 
-    std::array<std::optional<Slot>, most> slots_;
+    std::vector<std::optional<Slot>> slots_;  ///< Empty until there is a light: most of a crowd never meets one.
     FixedStep step_;
     bool started_ = false;
 };

@@ -15,14 +15,16 @@ public:
     [[nodiscard]] bool empty() const noexcept { return entries_.empty(); }
     /// Null if that material is not replaced.
     [[nodiscard]] const Material* find(std::size_t material) const noexcept;
-    /// Puts the textures among the list's sources.
+    /// Puts what they borrow among the list's sources.
     void keep_alive(DrawList& list) const;
 
 private:
     struct Entry {
         std::size_t material;
         Material terms;
-        std::vector<TextureRef> textures;
+        std::vector<std::shared_ptr<const void>> borrowed;  ///< Its textures, and a copy of its extra terms.
+
+        bool operator<(std::size_t other) const noexcept { return material < other; }
     };
 
     std::vector<Entry> entries_;  ///< In rising order of material.

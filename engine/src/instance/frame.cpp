@@ -19,6 +19,21 @@ void apply_tint(const glm::vec3& tint, std::span<DrawItem> items) noexcept {
     }
 }
 
+/// Instances that come together often stand in the same light, and then share one cube.
+int place_in(DrawList& list, const AmbientCube& cube) {
+    std::vector<AmbientCube>& cubes = list.ambient_cubes;
+    if (cubes.empty() || !std::equal(std::begin(cube.sides), std::end(cube.sides), cubes.back().sides))
+        cubes.push_back(cube);
+    return static_cast<int>(cubes.size() - 1);
+}
+
+void light_further(int fourth_light, int ambient_cube, std::span<DrawItem> items) noexcept {
+    for (DrawItem& item : items) {
+        item.fourth_light = fourth_light;
+        item.ambient_cube = ambient_cube;
+    }
+}
+
 }  // namespace
 
 InstanceState::InstanceState(ModelRef of, const InstanceOptions& chosen)
@@ -46,6 +61,8 @@ void InstanceState::evaluate(const Environment& environment) {
         light_choice.skip();
     else
         light_choice.update(lights, environment.lights, actor->light_subject(), seconds);
+    ambient_cube.clear();
+    if (environment.ambient_cube != nullptr) ambient_cube.push_back(*environment.ambient_cube);
     if (attachments.empty()) return;
 
     const Environment surroundings = surroundings_of_children(environment);
@@ -63,7 +80,7 @@ Environment InstanceState::surroundings_of_children(const Environment& environme
     for (const Light& light : environment.lights) {
         if (!is_among(lights, light)) lights_for_children.push_back(light);
     }
-    Environment surroundings{lights_for_children, environment.wind};
+    Environment surroundings{lights_for_children, environment.wind, {}, environment.ambient_cube};
     if (environment.trace) surroundings.trace = std::cref(environment.trace);  // By reference, so nothing is allocated.
     return surroundings;
 }
@@ -74,10 +91,12 @@ void InstanceState::collect(const Camera& camera, DrawList& list, float carrier_
     if (environment_map) list.sources.push_back(environment_map);
     if (!replaced_materials.empty()) replaced_materials.keep_alive(list);
     const std::size_t first_item = list.items.size();
-    lod = actor->collect(camera, light_choice.append(list), list);
-    const auto casts = [](const DrawItem& item) { return item.casts_shadow; };
-    if (const auto own = std::span{list.items}.subspan(first_item);
-        list.shadow && std::any_of(own.begin(), own.end(), casts))
+    const LightChoice::Listed chosen = light_choice.append(list);
+    lod = actor->collect(camera, chosen.first_three, list);
+    const std::span<DrawItem> own = std::span{list.items}.subspan(first_item);
+    if (chosen.fourth >= 0 || !ambient_cube.empty())
+        light_further(chosen.fourth, ambient_cube.empty() ? -1 : place_in(list, ambient_cube.front()), own);
+    if (list.shadow && std::any_of(own.begin(), own.end(), [](const DrawItem& item) { return item.casts_shadow; }))
         list.shadow_bounds.add(actor->bounds());
     for (const Attachment& attachment : attachments)
         attachment.state().collect(camera, list, alpha);

@@ -102,6 +102,7 @@ struct InstanceState {
 
     std::vector<Light> lights;  ///< Its own in rising order of id, and then its attachments'.
     LightChoice light_choice;
+    std::vector<AmbientCube> ambient_cube;  ///< The last environment's, or none. It takes no room until there is one.
 
     std::optional<Reach> own_reach;  ///< Empty until it is asked for, and after any change but the layers'.
     std::uint64_t reach_is_for = 0;  ///< A hash of the layers' clips.

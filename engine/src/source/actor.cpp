@@ -84,7 +84,7 @@ void Actor::teleport(const Transform& old_world_to_new) noexcept {
 
 detail::LightChoice::Subject Actor::light_subject() const noexcept {
     const glm::vec3 centre = instance_.world * header().illumination_position.get();
-    return {{centre, centre}, detail::LightChoice::Subject::Ranking::brightest};
+    return {{centre, centre}, detail::LightChoice::Subject::Ranking::brightest, false, detail::LightChoice::most};
 }
 
 int Actor::collect(const Camera& camera, Range lights, DrawList& list) {
@@ -96,7 +96,9 @@ int Actor::collect(const Camera& camera, Range lights, DrawList& list) {
                                       .forced_lod = instance_.forced_lod,
                                       .lights = lights,
                                       .model = &model_,
-                                      .materials = instance_.materials_if_replaced()};
+                                      .materials = instance_.materials_if_replaced(),
+                                      .clock = instance_.layers.clock(),
+                                      .seed = instance_.options.seed};
     return drawer_.collect(pose(), context, camera, list);
 }
 

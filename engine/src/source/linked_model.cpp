@@ -5,6 +5,7 @@
 #include "source/animation/choices.hpp"
 #include "source/animation/sequence_player.hpp"
 #include "source/check/check.hpp"
+#include "source/check/materials.hpp"
 #include "source/draw/mesh_drawer.hpp"
 #include "source/support.hpp"
 
@@ -124,7 +125,14 @@ std::vector<std::string_view> LinkedModel::chain() const {
     return names;
 }
 
-std::vector<Dependency> LinkedModel::find_dependencies(const WarningHandler& listener) const {
+MaterialReport LinkedModel::report_materials(const WarningHandler& listener) const {
+    MaterialReport report;
+    const LoadOptions listening{registry_->files().options().limits, listener};
+    std::ignore = Materials{registry_->files(), image(), merged_.file().origin(), listening, &report};
+    return report;
+}
+
+std::vector<Dependency> LinkedModel::find_dependencies(std::span<const Dependency> material_files) const {
     std::vector<Dependency> needed{{"model", std::string{name()}, merged_.file().origin()}};
     needed.insert(needed.end(), merged_.file().companions().begin(), merged_.file().companions().end());
     physics_.list(needed);
@@ -138,9 +146,7 @@ std::vector<Dependency> LinkedModel::find_dependencies(const WarningHandler& lis
     }
     for (const std::string& missing : merged_.missing_includes)
         needed.push_back({"include", missing});
-    const LoadOptions listening{registry_->files().options().limits, listener};
-    std::ignore = Materials{registry_->files(), image(), merged_.file().origin(), listening,
-                            [&](Dependency file) { needed.push_back(std::move(file)); }};
+    needed.insert(needed.end(), material_files.begin(), material_files.end());
     return needed;
 }
 
@@ -210,8 +216,9 @@ Result<std::unique_ptr<Sampler>> LinkedModel::bind(std::string_view clip, std::s
 std::vector<Dependency> LinkedModel::check(const CheckOptions& /*options*/, std::vector<Finding>& findings) const {
     check_model(image(), findings);
     physics_.check(findings);
-    std::vector<Dependency> needed =
-        find_dependencies([&](const Warning& warning) { detail::add_finding(warning, findings); });
+    const MaterialReport report =
+        report_materials([&](const Warning& warning) { detail::add_finding(warning, findings); });
+    check_shaders(report.materials, findings);
     for (std::size_t clip = 0; clip < clips_.size(); ++clip) {
         const Result<void> checked = try_binding(clip);
         // A missing .ani is reported once, among the dependencies.
@@ -221,7 +228,7 @@ std::vector<Dependency> LinkedModel::check(const CheckOptions& /*options*/, std:
         findings.push_back(detail::make_finding(detail::Rule::bad_sequence, to_string(error), clips_[clip].name));
         findings.back().file = std::move(file);
     }
-    return needed;
+    return find_dependencies(report.files);
 }
 
 }  // namespace mdlrt::source::runtime

@@ -24,7 +24,7 @@ public:
     std::span<const MeshInfo> meshes() const noexcept override { return draw_data_.meshes(); }
     std::vector<ClipEvent> clip_events(std::size_t clip) const override;
     std::vector<std::string_view> chain() const override;
-    std::vector<Dependency> dependencies() const override { return find_dependencies({}); }
+    std::vector<Dependency> dependencies() const override { return find_dependencies(report_materials().files); }
     int lod_count() const noexcept override { return draw_data_.lod_count(); }
     Bounds bounds() const noexcept override;
     glm::vec3 forward() const noexcept override { return x_axis; }
@@ -65,6 +65,8 @@ public:
     }
     /// Binds on first use, and warns if the sequence was only declared. Throws an `Error`.
     const BoundClip& bound(std::size_t clip) const;
+    /// Reads the materials afresh, even if the library loads none for drawing, and tells `listener` what is wrong.
+    MaterialReport report_materials(const WarningHandler& listener = {}) const;
     void warn(detail::Rule rule, std::string message, std::string_view node = {}) const;
 
 private:
@@ -75,8 +77,8 @@ private:
     std::size_t heap_bytes() const noexcept override;
 
     Result<void> try_binding(std::size_t clip) const;
-    /// Reads the materials afresh, even if the library loads none for drawing, and tells `listener` what is wrong.
-    std::vector<Dependency> find_dependencies(const WarningHandler& listener) const;
+    /// Every file that it needs, ending with those of its materials.
+    std::vector<Dependency> find_dependencies(std::span<const Dependency> material_files) const;
 
     std::shared_ptr<detail::Registry> registry_;
     VirtualModel merged_;

@@ -201,6 +201,7 @@ const detail::PartReaders part_readers{
     .clip = [](const mdlrt::Model& model, std::size_t clip,
                std::span<const float> parameters) -> std::unique_ptr<detail::ClipReader> {
         return std::make_unique<SequenceReader>(as_linked(model), clip, parameters);
-    }};
+    },
+    .material_info = [](const mdlrt::Model& model) { return as_linked(model).report_materials().materials; }};
 
 }  // namespace mdlrt::source::runtime

@@ -44,7 +44,7 @@ int finest_lod(const Header& mdl, const Resource& vtx, int wanted) {
 }
 
 /// Empty if the file is too short to hold one.
-std::optional<std::int32_t> checksum_at(const Resource& file, std::size_t offset) {
+std::optional<std::int32_t> word_at(const Resource& file, std::size_t offset) {
     I32 word;
     if (file.size() < offset + sizeof word) return std::nullopt;
     detail::take(file.read(offset, std::as_writable_bytes(std::span{&word, 1})));
@@ -62,6 +62,16 @@ struct FoundVtx {
     ResourcePtr stale_preferred;  ///< The .dx90.vtx, if it was passed over.
 };
 
+/// A .vtx has no signature, so a file whose version and checksum are both wrong is taken for something else.
+Error unmatched_vtx(const Resource& file, std::optional<std::int32_t> checksum, std::int32_t wanted) {
+    const std::string origin{file.origin()};
+    if (checksum && word_at(file, offsetof(vtx::Header, version)) != vtx_version)
+        return {ErrorCode::unsupported, origin, describe_impostor(file, "a .vtx"), "header.version", 0};
+    return {ErrorCode::mismatch, origin,
+            checksum ? describe_checksums(*checksum, wanted) : "truncated before its checksum", "header.checksum",
+            offsetof(vtx::Header, checksum)};
+}
+
 FoundVtx matching_vtx(const ModelFiles& files, std::int32_t wanted) {
     constexpr std::string_view preferred = ".dx90.vtx";
     std::optional<Error> first_stale;
@@ -69,12 +79,10 @@ FoundVtx matching_vtx(const ModelFiles& files, std::int32_t wanted) {
     for (const std::string_view extension : {preferred, {".vtx"}, {".dx80.vtx"}, {".sw.vtx"}}) {
         found.file = unless_missing(files.companion(extension));
         if (!found.file) continue;
-        const std::optional<std::int32_t> checksum = checksum_at(*found.file, offsetof(vtx::Header, checksum));
+        const std::optional<std::int32_t> checksum = word_at(*found.file, offsetof(vtx::Header, checksum));
         if (checksum == wanted) return found;
         if (first_stale) continue;
-        first_stale = {ErrorCode::mismatch, std::string{found.file->origin()},
-                       checksum ? describe_checksums(*checksum, wanted) : "truncated before its checksum",
-                       "header.checksum", offsetof(vtx::Header, checksum)};
+        first_stale = unmatched_vtx(*found.file, checksum, wanted);
         if (extension == preferred) found.stale_preferred = std::move(found.file);
     }
     if (first_stale) throw Error{*first_stale};
@@ -83,10 +91,12 @@ FoundVtx matching_vtx(const ModelFiles& files, std::int32_t wanted) {
 
 void warn_of_stale_physics(const ModelFiles& files, std::int32_t checksum, const LoadOptions& options) {
     const Result<ResourcePtr> file = files.companion(".phy");
-    const std::optional<std::int32_t> found = file ? checksum_at(**file, offsetof(phy::Header, checksum)) : checksum;
+    const std::optional<std::int32_t> found = file ? word_at(**file, offsetof(phy::Header, checksum)) : checksum;
     if (found == checksum) return;
-    detail::warn(options.on_warning, detail::Rule::phy_checksum, (*file)->origin(),
-                 found ? describe_checksums(*found, checksum) : "too short to hold a checksum");
+    std::string why = found ? describe_checksums(*found, checksum) : "too short to hold a checksum";
+    if (found && word_at(**file, offsetof(phy::Header, size)) != std::int32_t{sizeof(phy::Header)})
+        why = describe_impostor(**file, "a .phy");
+    detail::warn(options.on_warning, detail::Rule::phy_checksum, (*file)->origin(), std::move(why));
 }
 
 /// The game opens the .dx90.vtx if there is one, whatever its checksum.
@@ -208,7 +218,7 @@ Result<Block> Image::load_block(const Arena& arena, const Resource& ani, int ind
     return detail::guarded(ani.origin(), [&]() -> Result<Block> {
         Chars<4> id;
         read_header(ani, id);
-        if (id.get() != "IDAG") refuse(ErrorCode::unsupported, ani, "header.id", 0, "not an .ani file");
+        if (id.get() != "IDAG") refuse(ErrorCode::unsupported, ani, "header.id", 0, describe_impostor(ani, "an .ani"));
         const auto blocks = header().animation_blocks();
         if (index < 1 || static_cast<std::size_t>(index) >= blocks.size())
             throw Error{ErrorCode::bad_index, {}, fmt::format("the model has no animation block {}", index)};

@@ -87,7 +87,7 @@ Result<PhysicsImage> PhysicsImage::load(const Arena& arena, const Resource& file
 
         const phy::Header& header = image.header();
         if (header.size != std::int32_t{sizeof header})
-            refuse(ErrorCode::unsupported, file, "header.size", 0, "not a .phy file");
+            refuse(ErrorCode::unsupported, file, "header.size", 0, describe_impostor(file, "a .phy"));
         FileChecker checker{file.origin(), bytes, sizeof header};
         std::span<const std::byte> rest = bytes.subspan(sizeof header);
         for (std::uint64_t left = checker.count(header.solid_count, "header.solid_count"); left != 0; --left) {

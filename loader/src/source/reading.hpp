@@ -2,6 +2,7 @@
 #pragma once
 
 #include <mdlrt/internal/guarded.hpp>
+#include <mdlrt/loader/format.hpp>
 #include <mdlrt/loader/provider.hpp>
 
 #include <fmt/format.h>
@@ -28,6 +29,12 @@ void read_header(const Resource& file, Record& header) {
 
 inline std::string describe_checksums(std::int32_t found, std::int32_t wanted) {
     return fmt::format("its checksum is {} and the .mdl's is {}: they were not compiled together", found, wanted);
+}
+
+/// For a companion that does not begin as `kind` does: "a .vtx". Says what it is instead, if that is known.
+inline std::string describe_impostor(const Resource& file, std::string_view kind) {
+    const Result<Signature> signature = identify(file);
+    return fmt::format("not {} file{}", kind, signature ? "" : fmt::format(" ({})", signature.error().message));
 }
 
 }  // namespace mdlrt::source

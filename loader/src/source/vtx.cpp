@@ -7,8 +7,6 @@
 namespace mdlrt::source {
 namespace {
 
-constexpr int vtx_version = 7;
-
 class VtxChecker : FileChecker {
 public:
     VtxChecker(std::string_view origin, std::span<const std::byte> vtx, const Header& mdl)

@@ -5,6 +5,8 @@
 
 namespace mdlrt::source {
 
+inline constexpr int vtx_version = 7;
+
 /// `mdl` has been checked. Returns the bytes that this file appends to each strip group and strip.
 [[nodiscard]] std::size_t check_vtx(std::string_view origin, std::span<const std::byte> vtx, const Header& mdl);
 

@@ -20,7 +20,8 @@ constexpr std::size_t vertices_per_read = 4096;
 
 VvdReader::VvdReader(const Resource& file, std::int32_t checksum, int finest_lod) : file_(file) {
     read_header(file, header_);
-    if (header_.id.get() != "IDSV") refuse(ErrorCode::unsupported, file, "header.id", 0, "not a .vvd file");
+    if (header_.id.get() != "IDSV")
+        refuse(ErrorCode::unsupported, file, "header.id", 0, describe_impostor(file, "a .vvd"));
     if (header_.version != vvd_version) {
         refuse(ErrorCode::unsupported, file, "header.version", offsetof(vvd::Header, version),
                fmt::format("version {}; only {} is supported", header_.version.get(), vvd_version));

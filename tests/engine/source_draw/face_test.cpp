@@ -176,6 +176,7 @@ TEST_CASE_METHOD(Eye, "EyeRefract's picture of the whole eye is twice as wide") 
     show();
     CHECK(close(iris_uv({1, 1, 11}), {0.75F, 0.25F, 0}));
     CHECK(list.items[0].material.opaque_iris);
+    CHECK(close(list.items[0].eye_centre, {0, 0, 10}));
 }
 
 TEST_CASE_METHOD(Eye, "Eyes follow a target, within their reach") {

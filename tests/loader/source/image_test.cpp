@@ -183,6 +183,13 @@ TEST_CASE("Companions are chosen by their checksums") {
         CHECK(must(load_by_name(files, log)).has_geometry());
         CHECK(log.has("vtx-checksum"));
     }
+    SECTION("a file of another kind is not called stale") {
+        const std::string kind = GENERATE(".vvd", ".vtx");
+        files.add(kind == ".vtx" ? "models/fixture.dx90.vtx" : "models/fixture.vvd",
+                  "version https://git-lfs" + std::string(100, ' '));
+        CHECK_THAT(refusal(load_by_name(files, log)).message,
+                   Catch::StartsWith("not a " + kind) && Catch::Contains("LFS"));
+    }
     SECTION("a stale .phy is a warning") {
         files.add("models/fixture.phy", Bytes(16));
         must(load_by_name(files, log));

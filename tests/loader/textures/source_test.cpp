@@ -93,6 +93,15 @@ TEST_CASE("Every VTF version stores its smallest level first, and frames within 
     CHECK((texture->clamp_u && !texture->clamp_v && !texture->smooth && !texture->mipmap && !texture->bottom_up));
 }
 
+TEST_CASE("A later VTF with no resources has its image after its thumbnail") {
+    constexpr std::size_t resource_count_at = 68;
+    Bytes file = vtf_file({.minor_version = 4, .image = bytes_from({200, 100, 50, 7})});
+    file[resource_count_at] = std::byte{0};
+    const TextureRef texture = must(load_texture(MemoryResource{"a.vtf", file}));
+    CHECK(pixel_at(*texture, 0, 0) == Rgba{200, 100, 50, 7});
+    CHECK_FALSE(texture->has_alpha);
+}
+
 TEST_CASE("A cube map's sphere map is skipped, and a resource after the image is not mistaken for one") {
     const int stored_faces = GENERATE(6, 7);
     const TextureRef cube = must(load({.minor_version = 4,

@@ -53,6 +53,8 @@ struct Dependency {
     std::string name;    ///< As it was asked for.
     std::string origin;  ///< Where it was found; empty if it was not.
     std::string node;    ///< The first node or material that needs it, if any.
+    /// Of a missing Source material, the resources that were looked for: one in each of the model's material folders.
+    std::vector<std::string> tried;
 };
 
 struct MemoryUse {

@@ -2,6 +2,7 @@
 // flex moves it or it is lit as teeth, and the instances in a list whose faces are at rest share theirs.
 #include "source/draw/mesh_drawer.hpp"
 
+#include "base/numbers.hpp"
 #include "source/draw/flexes.hpp"
 
 #include <glm/geometric.hpp>
@@ -24,6 +25,19 @@ public:
     }
 
 private:
+    struct Worn {
+        std::size_t number;       ///< Among the model's materials.
+        const MeshMaterial& now;  ///< As its proxies have left it.
+    };
+
+    /// `material` is one of the header's.
+    [[nodiscard]] Worn worn_by(std::size_t material) const {
+        const std::size_t number = drawer_.materials_.by_lod[lod_][material];
+        ProxyPlayer* const proxies = drawer_.proxies_.get();
+        return {number, proxies != nullptr ? proxies->play(number, context_.clock, context_.seed, list_)
+                                           : drawer_.materials_.all[number]};
+    }
+
     [[nodiscard]] bool flagged(std::uint32_t flag) const noexcept { return (header_.flags & flag) != 0; }
 
     void place_bones() {
@@ -44,16 +58,16 @@ private:
             const RestingFace* const resting = face_if_at_rest(number);
             const Batch* const first_batch = drawer_.meshes_.of(number, 0).data();
             for (const Batch& batch : drawer_.meshes_.of(number, lod_)) {
-                const MeshMaterial& worn = drawer_.materials_.of(header_.skin(family)[batch.mesh->skin_column], lod_);
+                const Worn worn = worn_by(header_.skin(family)[batch.mesh->skin_column]);
                 const Material* const replacement =
-                    context_.materials != nullptr ? context_.materials->find(number_of(worn)) : nullptr;
-                const bool blends = (replacement != nullptr ? *replacement : worn.material).blend != Blend::opaque;
+                    context_.materials != nullptr ? context_.materials->find(worn.number) : nullptr;
+                const bool blends = (replacement != nullptr ? *replacement : worn.now.material).blend != Blend::opaque;
                 has_blended_ |= blends;
-                if ((!worn.visible && replacement == nullptr) || blends != blended) continue;
+                if ((!worn.now.visible && replacement == nullptr) || blends != blended) continue;
                 DrawItem& item = add_item(model, batch, worn, replacement);
                 item.mesh = static_cast<int>(number);
                 item.submesh = static_cast<int>(&batch - first_batch);
-                add_stream(batch, worn.darkened_by_mouth && header_.mouths.size() != 0, resting, item);
+                add_stream(batch, worn.now.darkened_by_mouth && header_.mouths.size() != 0, resting, item);
             }
         });
     }
@@ -64,14 +78,9 @@ private:
         return std::memcmp(face.weights().data(), weights_.data(), weights_.size_bytes()) == 0 ? &face : nullptr;
     }
 
-    [[nodiscard]] std::size_t number_of(const MeshMaterial& worn) const noexcept {
-        return static_cast<std::size_t>(&worn - drawer_.materials_.all.data());
-    }
-
     /// `replacement` is the host's for `worn`, or null.
-    DrawItem& add_item(const Submodel& model, const Batch& batch, const MeshMaterial& worn,
-                       const Material* replacement) {
-        const Material& terms = replacement != nullptr ? *replacement : worn.material;
+    DrawItem& add_item(const Submodel& model, const Batch& batch, const Worn& worn, const Material* replacement) {
+        const Material& terms = replacement != nullptr ? *replacement : worn.now.material;
         const bool blends = terms.blend != Blend::opaque;
         DrawItem& item =
             list_.items.emplace_back(DrawItem{.geometry = drawer_.meshes_.geometry.get(),
@@ -84,11 +93,12 @@ private:
                                               .material = terms,
                                               .casts_shadow = !blends && !flagged(header_flag::casts_no_shadows),
                                               .model = context_.model,
-                                              .material_index = static_cast<int>(number_of(worn))});
-        const bool overridden = replacement != nullptr || swap_textures(worn, item.material) || context_.alpha < 1.0F;
+                                              .material_index = static_cast<int>(worn.number)});
+        const bool overridden = replacement != nullptr || swap_textures(worn.now, item.material) ||
+                                context_.alpha < 1.0F || &worn.now != &drawer_.materials_.all[worn.number];
         detail::fade_material(context_.alpha, item.material);
-        project_iris(model, *batch.mesh, item.material);
-        if (!overridden && item.material.iris == nullptr) item.batch_id = batch_id(batch, worn);
+        project_iris(model, *batch.mesh, item);
+        if (!overridden && item.material.iris == nullptr) item.batch_id = batch_id(batch, worn.number);
 
         if (context_.alpha < 1.0F || (blends && !flagged(header_flag::force_opaque))) {
             item.pass = Pass::translucent;
@@ -99,16 +109,20 @@ private:
     }
 
     /// An even number for each batch in each material. The odd one after it marks the stream of a face at rest.
-    [[nodiscard]] std::uint64_t batch_id(const Batch& batch, const MeshMaterial& worn) const noexcept {
+    [[nodiscard]] std::uint64_t batch_id(const Batch& batch, std::size_t material) const noexcept {
         const Materials& materials = drawer_.materials_;
         const auto batch_number = static_cast<std::uint64_t>(&batch - drawer_.meshes_.all.data());
-        return materials.first_batch_id + 2 * (batch_number * materials.all.size() + number_of(worn));
+        return materials.first_batch_id + 2 * (batch_number * materials.all.size() + material);
     }
 
     /// Returns whether the host has swapped any.
     bool swap_textures(const MeshMaterial& worn, Material& material) const noexcept {
-        const bool reflects_another = context_.environment_map != nullptr && worn.reflection != Mask::off;
-        if (context_.texture != nullptr) material.base = context_.texture;
+        const bool reflects_another =
+            context_.environment_map != nullptr && (worn.reflection != Mask::off || material.opaque_iris);
+        if (context_.texture != nullptr) {
+            material.base = context_.texture;
+            material.missing = false;
+        }
         if (reflects_another) {
             material.environment = context_.environment_map;
             material.reflection = worn.reflection;
@@ -116,7 +130,8 @@ private:
         return context_.texture != nullptr || reflects_another;
     }
 
-    void project_iris(const Submodel& model, const Mesh& mesh, Material& material) const noexcept {
+    void project_iris(const Submodel& model, const Mesh& mesh, DrawItem& item) const noexcept {
+        Material& material = item.material;
         if (material.iris == nullptr) return;
         if (mesh.material_type != Mesh::eye || static_cast<std::uint32_t>(mesh.eyeball) >= model.eyeballs.size()) {
             // With no eyeball to project from, a picture of the whole eye can still go by the mesh's own UVs.
@@ -129,7 +144,9 @@ private:
         const Transform& bone = pose_[eyeball.bone];
         // A picture of the whole eye has the iris in its middle half, and may repeat.
         const float scale = eyeball.iris_scale * (material.opaque_iris ? 0.5F : 1.0F) / bone.scale;
-        const auto planes = iris_planes({eyeball, bone, target_}, scale, context_.world);
+        const Gaze gaze{eyeball, bone, target_};
+        const auto planes = iris_planes(gaze, scale, context_.world);
+        if (const glm::vec3 centre = context_.world * gaze.centre; detail::is_finite(centre)) item.eye_centre = centre;
         std::copy(planes.begin(), planes.end(), material.iris_projection);
     }
 
@@ -149,6 +166,12 @@ private:
             write_flexed(header_, batch, weights_, vertices);
         }
         if (teeth) darken_teeth(header_, weights_, vertices);
+        const ExtraTerms* const extra = item.material.extra;
+        if (flexed && extra != nullptr &&
+            (extra->wrinkle_colours[0] != nullptr || extra->wrinkle_normals[0] != nullptr)) {
+            list_.wrinkles.resize(list_.stream.size());
+            write_wrinkles(header_, *batch.mesh, weights_, std::span{list_.wrinkles}.last(vertices.size()));
+        }
     }
 
     /// Gives the list's last item the stream of an earlier one that shows the same mesh at rest, if one is near.

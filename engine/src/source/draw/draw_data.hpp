@@ -5,7 +5,7 @@
 #include "base/lazy.hpp"
 #include "source/draw/eyes.hpp"
 #include "source/draw/face.hpp"
-#include "source/model/materials.hpp"
+#include "source/material/materials.hpp"
 
 #include <mdlrt/engine/source/model.hpp>
 

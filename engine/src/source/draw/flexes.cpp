@@ -174,14 +174,18 @@ float from_half(std::uint16_t half) noexcept {
     return std::bit_cast<float>(bits) * 0x1p112F;
 }
 
+/// Of a delta in fixed point.
+float delta_step(const Header& header) noexcept {
+    const bool own_step = (header.flags & header_flag::has_flex_scale) != 0;
+    return own_step ? bounded(header.flex_scale, 0.0F, largest_delta_step) : usual_delta_step;
+}
+
 /// Calls `work(decode)` with what turns the file's stored deltas into floats.
 template <class Work>
 void with_decoder(const Header& header, Work work) {
     if ((header.flags & header_flag::flexes_converted) == 0)
         return work([](std::uint16_t bits) { return from_half(bits); });
-    const bool own_step = (header.flags & header_flag::has_flex_scale) != 0;
-    const float step = own_step ? bounded(header.flex_scale, 0.0F, largest_delta_step) : usual_delta_step;
-    work([step](std::uint16_t bits) { return step * static_cast<std::int16_t>(bits); });
+    work([step = delta_step(header)](std::uint16_t bits) { return step * static_cast<std::int16_t>(bits); });
 }
 
 template <class Decode>
@@ -260,6 +264,23 @@ void apply_flexes(const Header& header, const Mesh& mesh, std::span<const float>
                 add_deltas(flex, sides, vertices, decode);
         }
     });
+}
+
+void write_wrinkles(const Header& header, const Mesh& mesh, std::span<const float> weights,
+                    std::span<float> wrinkles) noexcept {
+    std::fill(wrinkles.begin(), wrinkles.end(), 0.0F);
+    for (const Flex& flex : mesh.flexes()) {
+        // A wrinkle is in fixed point even where the other deltas are half floats.
+        const glm::vec2 sides = strengths(flex, weights) * delta_step(header);
+        if (flex.has_wrinkles == 0 || sides == glm::vec2{0.0F}) continue;
+        for (const VertexDelta& delta : flex.deltas()) {
+            const I16& wrinkle = *at_offset<I16>(&delta, sizeof delta);
+            if (delta.vertex < wrinkles.size())
+                wrinkles[delta.vertex] += between_sides(sides, delta) * static_cast<float>(wrinkle.get());
+        }
+    }
+    for (float& wrinkle : wrinkles)
+        wrinkle = bounded(wrinkle, -1.0F, 1.0F);
 }
 
 float farthest_flex(const Header& header) {

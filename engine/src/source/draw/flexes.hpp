@@ -42,6 +42,10 @@ std::optional<RuleFault> run_rules(const Header& header, std::span<const float> 
 void apply_flexes(const Header& header, const Mesh& mesh, std::span<const float> weights,
                   std::span<StreamVertex> vertices) noexcept;
 
+/// The wrinkle weight of each of the mesh's vertices, from -1 to 1. `wrinkles` may stop short of the last.
+void write_wrinkles(const Header& header, const Mesh& mesh, std::span<const float> weights,
+                    std::span<float> wrinkles) noexcept;
+
 /// The farthest that any vertex goes with every flex at its full strength. This one allocates.
 [[nodiscard]] float farthest_flex(const Header& header);
 

@@ -21,6 +21,7 @@ std::int64_t place_value(const BodyPart& part) noexcept {
 MeshDrawer::MeshDrawer(const DrawData& draw_data)
     : draw_data_(draw_data), meshes_(draw_data.mesh_set()), materials_(draw_data.materials()) {
     const Header& header = draw_data.header();
+    if (materials_.any_moves) proxies_ = std::make_unique<ProxyPlayer>(materials_);
     state_.controllers.resize(header.flex_controllers.size());
     expression_.controllers = state_.controllers;
     expression_.ruled.resize(header.flex_weights.size());
@@ -56,6 +57,11 @@ void MeshDrawer::set_flex(std::size_t index, float value) noexcept {
     if (index >= state_.controllers.size() || std::isnan(value)) return;
     value = within_range(draw_data_.header().flex_controllers()[index], value);
     if (std::exchange(state_.controllers[index], value) != value) expression_.has_ruled = false;
+}
+
+void MeshDrawer::set_game_value(std::string_view proxy, const std::optional<glm::vec3>& value) {
+    if (!proxies_) proxies_ = std::make_unique<ProxyPlayer>(materials_);
+    proxies_->set_game_value(proxy, value);
 }
 
 std::span<const float> MeshDrawer::flex_weights(std::span<const Transform> pose) {

@@ -5,6 +5,7 @@
 #include "base/state_stream.hpp"
 #include "draw/draw_context.hpp"
 #include "source/draw/draw_data.hpp"
+#include "source/draw/proxy_player.hpp"
 
 #include <mdlrt/engine/camera.hpp>
 
@@ -28,7 +29,7 @@ public:
     /// Each flex controller as it was set. One that a bone drives is overruled by the pose.
     [[nodiscard]] std::span<const float> flexes() const noexcept { return state_.controllers; }
     void set_eye_target(const std::optional<glm::vec3>& world) noexcept { state_.eye_target = world; }
-    void set_game_value(std::string_view /*proxy*/, const std::optional<glm::vec3>& /*value*/) {}
+    void set_game_value(std::string_view proxy, const std::optional<glm::vec3>& value);
 
     /// One for each of the header's flex weights, after the rules and before the lids. Valid until the next call that
     /// is not const. Never allocates, unless it warns of a bad rule.
@@ -82,6 +83,7 @@ private:
     const Materials& materials_;
     State state_;
     Expression expression_;
+    std::unique_ptr<ProxyPlayer> proxies_;  ///< Null unless a material moves, or the host has given a game value.
 };
 
 }  // namespace mdlrt::source::runtime

@@ -13,8 +13,6 @@
 namespace mdlrt::source {
 namespace {
 
-using Parameters = decltype(Vmt::parameters);
-
 constexpr int deepest_patch = 10;
 
 /// For a PC with DirectX 9 or later, the best graphics level and no HDR.
@@ -38,12 +36,17 @@ std::string shader_name(std::string_view key) {
 }
 
 /// Among equals the first wins, so the strongest are gathered first: true blocks, true keys, then plain keys.
-void gather(const KeyValues& block, std::string_view shader, Parameters& into) {
+void gather(const KeyValues& block, std::string_view shader, Vmt& into) {
     for (const KeyValues& entry : block.children) {
         if (!entry.is_block) continue;
         const std::string name = shader_name(entry.key);
         if (passes(name) || (name.starts_with(shader) && std::string_view{name}.substr(shader.size()) == "_dx9"))
             gather(entry, shader, into);
+    }
+    for (const KeyValues& list : block.children) {
+        if (!into.proxies.empty() || !same_name(text::trimmed(list.key), "proxies")) continue;
+        std::copy_if(list.children.begin(), list.children.end(), std::back_inserter(into.proxies),
+                     [](const KeyValues& proxy) { return proxy.is_block; });
     }
     for (const bool conditional : {true, false}) {
         for (const KeyValues& entry : block.children) {
@@ -51,9 +54,9 @@ void gather(const KeyValues& block, std::string_view shader, Parameters& into) {
             const std::size_t mark = key.find('?');
             if (entry.is_block || conditional != (mark != std::string_view::npos)) continue;
             if (!conditional)
-                into.try_emplace(fold_case(key), entry.value);
+                into.parameters.try_emplace(fold_case(key), entry.value);
             else if (passes(fold_case(key.substr(0, mark))))
-                into.try_emplace(fold_case(key.substr(mark + 1)), entry.value);
+                into.parameters.try_emplace(fold_case(key.substr(mark + 1)), entry.value);
         }
     }
 }
@@ -62,9 +65,10 @@ void apply_patch(const KeyValues& patch, Vmt& vmt) {
     for (const KeyValues& block : patch.children) {
         const bool inserts = same_name(block.key, "insert");
         if (!inserts && !same_name(block.key, "replace")) continue;
-        Parameters changes;
+        Vmt changes;
         gather(block, vmt.shader, changes);
-        for (auto& [key, value] : changes) {
+        if (!changes.proxies.empty() && (inserts || !vmt.proxies.empty())) vmt.proxies = std::move(changes.proxies);
+        for (auto& [key, value] : changes.parameters) {
             if (inserts || vmt.has(key)) vmt.parameters[key] = std::move(value);
         }
     }
@@ -102,7 +106,7 @@ Vmt read_material(const Resource& file, const ResourceProvider& provider, const 
         apply_patch(*root, vmt);
     } else {
         vmt.shader = std::move(shader);
-        gather(*root, vmt.shader, vmt.parameters);
+        gather(*root, vmt.shader, vmt);
     }
     vmt.origin = file.origin();
     return vmt;
@@ -114,17 +118,18 @@ Result<Vmt> load_vmt(const Resource& file, const ResourceProvider& provider, con
     return detail::guarded(file.origin(), [&]() -> Result<Vmt> { return read_material(file, provider, options, 0); });
 }
 
+std::optional<std::string> vmt_path(std::string_view folder, std::string_view name) {
+    const bool has_extension = same_name(name.substr(std::min(name.rfind('.'), name.size())), ".vmt");
+    return normalise_name(fmt::format("materials/{}/{}{}", folder, name, has_extension ? "" : ".vmt"));
+}
+
 Result<Vmt> find_vmt(const ResourceProvider& provider, std::span<const std::string_view> folders, std::string_view name,
                      const LoadOptions& options) {
     return detail::guarded(name, [&]() -> Result<Vmt> {
         constexpr std::size_t longest_list = 400;
-        const bool has_extension = same_name(name.substr(std::min(name.rfind('.'), name.size())), ".vmt");
-        std::string spelt;
         std::string tried;
         for (std::size_t index = 0; index <= folders.size(); ++index) {
-            const std::string_view folder = index < folders.size() ? folders[index] : "";
-            spelt.assign("materials/").append(folder).append("/").append(name).append(has_extension ? "" : ".vmt");
-            const std::optional<std::string> path = normalise_name(spelt);
+            const std::optional<std::string> path = vmt_path(index < folders.size() ? folders[index] : "", name);
             if (!path) continue;
             Result<ResourcePtr> file = provider.open(*path);
             if (!detail::is_miss(file)) return load_vmt(*detail::take(std::move(file)), provider, options);

@@ -1,13 +1,9 @@
 #include <mdlrt/loader/source/material.hpp>
 
+#include <mdlrt/internal/uv_transform.hpp>
 #include <mdlrt/loader/names.hpp>
 
 #include "text/scan.hpp"
-
-#include <glm/trigonometric.hpp>
-#include <glm/vec2.hpp>
-
-#include <cmath>
 
 namespace mdlrt::source {
 namespace {
@@ -61,14 +57,8 @@ glm::vec3 Vmt::vector(std::string_view name, glm::vec3 fallback) const noexcept 
 
 glm::mat3 Vmt::uv_transform(std::string_view name) const noexcept {
     const std::string_view value = value_of(*this, name);
-    const glm::vec2 centre = pair_after(value, "center", 0.5F);
-    const glm::vec2 scale = pair_after(value, "scale", 1);
-    const float angle = glm::radians(pair_after(value, "rotate", 0).x);
-    const glm::vec2 u = glm::vec2{std::cos(angle), std::sin(angle)} * scale.x;
-    const glm::vec2 v = glm::vec2{-std::sin(angle), std::cos(angle)} * scale.y;
-    const glm::vec2 shift = centre - u * centre.x - v * centre.y + pair_after(value, "translate", 0);
-    if (!std::isfinite(shift.x) || !std::isfinite(shift.y)) return glm::mat3{1};
-    return {glm::vec3{u, 0}, glm::vec3{v, 0}, glm::vec3{shift, 1}};
+    return detail::compose_uv_transform(pair_after(value, "center", 0.5F), pair_after(value, "scale", 1),
+                                        pair_after(value, "rotate", 0).x, pair_after(value, "translate", 0));
 }
 
 std::string Vmt::texture(std::string_view name) const {

@@ -42,6 +42,7 @@ struct VtfResource {
 };
 
 constexpr std::uint32_t point_sampled = 0x1, clamps_u = 0x4, clamps_v = 0x8, no_mipmap = 0x100, cube_map = 0x4000;
+constexpr std::uint32_t one_bit_alpha = 0x1000, eight_bit_alpha = 0x2000;
 
 struct Extent {
     std::uint64_t start = 0;
@@ -121,6 +122,7 @@ Texture describe(const VtfHeader& header, const StoredChain& chain) {
     texture.clamp_v = (header.flags & clamps_v) != 0;
     texture.smooth = (header.flags & point_sampled) == 0;
     texture.mipmap = (header.flags & no_mipmap) == 0;
+    texture.has_alpha = (header.flags & (one_bit_alpha | eight_bit_alpha)) != 0;
     return texture;
 }
 
@@ -157,7 +159,9 @@ Texture read_vtf(const Resource& resource, const LoadOptions& options) {
     const StoredChain chain{
         VtfFormat::of(header.format, header.minor_version, "header.format", offsetof(VtfHeader, format)), header.width,
         header.height, std::max(depth, 1), std::max<int>(header.levels, 1)};
-    const Extent image = header.minor_version >= 3 ? image_among_resources(file) : image_after_thumbnail(file, header);
+    // Some tools write a later version's number on the older layout, with no resources.
+    const bool has_resources = header.minor_version >= 3 && file.header<VtfLaterHeader>().resource_count != 0;
+    const Extent image = has_resources ? image_among_resources(file) : image_after_thumbnail(file, header);
     file.require(image.start, chain.bytes(), "image");  // Bounds one chain, so that the products below cannot wrap.
 
     Texture texture = describe(header, chain);

@@ -10,6 +10,7 @@
 #include <glm/vec3.hpp>
 
 #include <map>
+#include <optional>
 
 namespace mdlrt::source {
 
@@ -36,6 +37,9 @@ struct Vmt {
 /// Reads `file`, and through `provider` what a patch includes. Broken text is a warning, and what was read is kept.
 [[nodiscard]] Result<Vmt> load_vmt(const Resource& file, const ResourceProvider& provider,
                                    const LoadOptions& options = {});
+
+/// The resource that a model's material `name` would be in one of its folders. Empty if that leaves the search path.
+[[nodiscard]] std::optional<std::string> vmt_path(std::string_view folder, std::string_view name);
 
 /// Finds a model's material `name` in the first of its `folders` (cdtextures) that has it, else directly under
 /// "materials/". Fails with `ErrorCode::not_found`, naming what was tried. Nothing is cached.

@@ -1,14 +1,17 @@
-#include "source/model/materials.hpp"
+#include "source/material/materials.hpp"
 
 #include "base/bytes.hpp"
 #include "library/file_cache.hpp"
-#include "source/model/shading.hpp"
+#include "source/material/description.hpp"
+#include "source/material/proxied_material.hpp"
 
 #include <mdlrt/internal/guarded.hpp>
 #include <mdlrt/internal/rules.hpp>
 #include <mdlrt/loader/names.hpp>
 
 #include <fmt/format.h>
+
+#include <bitset>
 
 namespace mdlrt::source::runtime {
 namespace {
@@ -29,8 +32,8 @@ constexpr std::size_t most_folders = 64;
 class MaterialLoader {
 public:
     MaterialLoader(Materials& materials, detail::FileCache& cache, const Header& header, const std::string& file,
-                   const LoadOptions& options, const DependencyHandler& on_file)
-        : materials_(materials), cache_(cache), file_(file), options_(options), on_file_(on_file) {
+                   const LoadOptions& options, MaterialReport* report)
+        : materials_(materials), cache_(cache), file_(file), options_(options), report_(report) {
         const std::size_t listed = header.material_folders.size();
         for (std::size_t folder = 0; folder < std::min(listed, most_folders); ++folder)
             folders_.push_back(header.material_folder(folder));
@@ -41,22 +44,82 @@ public:
     }
 
     MeshMaterial material(std::string_view name) {
+        if (report_ != nullptr) report_->materials.emplace_back().name = name;
         const Result<Vmt> vmt = find_vmt(cache_.provider(), folders_, name, options_);
-        vmt ? note_file(material_file, name, {}, vmt->origin) : note_failure(material_file, name, {}, vmt.error());
-        const auto open = [&](std::string_view parameter) { return texture(*vmt, parameter, name); };
-        if (!vmt) return neutral_material();
-        MeshMaterial loaded = material_of(*vmt, open);
-        loaded.found = true;
+        if (!vmt) return without_file(name, vmt.error());
+        note_file({material_file.name, name, vmt->origin});
+        MeshMaterial loaded = from_text(*vmt, name);
+        if (report_ != nullptr)
+            describe_text(*vmt, loaded.proxied ? &loaded.proxied->proxies : nullptr, report_->materials.back());
         return loaded;
     }
 
 private:
+    struct KnownTexture {
+        const Texture* texture = nullptr;
+        std::string origin;  ///< Empty if it is missing.
+    };
+    struct FileUse {
+        std::string_view kind, name, origin, user;
+    };
+
+    MeshMaterial without_file(std::string_view name, const Error& error) {
+        note_failure(material_file, name, {}, error);
+        if (report_ != nullptr) {
+            report_->materials.back().origin = report_->files.back().origin;
+            report_->materials.back().error = error.message;
+            for (const std::string_view folder : folders_) {
+                std::optional<std::string> path = vmt_path(folder, name);
+                if (path && error.code == ErrorCode::not_found) report_->files.back().tried.push_back(std::move(*path));
+            }
+        }
+        MeshMaterial stand_in{neutral_material()};
+        stand_in.material.missing = true;
+        return stand_in;
+    }
+
+    MeshMaterial from_text(const Vmt& vmt, std::string_view name) {
+        std::array<const Texture*, shader_parameter_count> textures{};
+        std::bitset<shader_parameter_count> asked;
+        const TextureSource open = [&](std::size_t index) {
+            if (!asked[index]) textures[index] = texture(vmt, shader_parameters[index].name, name);
+            asked.set(index);
+            return textures[index];
+        };
+        const Shader shader = shader_called(vmt.shader);
+        ShaderValues values{vmt};
+        std::optional<Proxies> proxies;
+        if (!vmt.proxies.empty()) {
+            proxies.emplace(vmt, values, open);
+            proxies->apply(proxies->at_rest(), values);
+            materials_.any_moves |= proxies->moves();
+        }
+
+        static constexpr ExtraTerms no_terms;
+        const Shaded shaded = shade(shader, values, open);
+        MeshMaterial loaded{shaded.material, !values.flag("$no_draw"), shader == Shader::teeth, shaded.reflection,
+                            true};
+        if (shaded.extra != no_terms) loaded.own_terms = std::make_shared<ExtraTerms>(shaded.extra);
+        loaded.material.extra = loaded.own_terms ? loaded.own_terms.get() : &no_terms;
+        if (proxies)
+            loaded.proxied =
+                std::make_shared<ProxiedMaterial>(ProxiedMaterial{shader, values, std::move(*proxies), textures});
+        return loaded;
+    }
+
     const Texture* texture(const Vmt& vmt, std::string_view parameter, std::string_view material) {
         const std::string name = vmt.texture(parameter);
         if (name.empty()) return parameter == "$envmap" ? keep(cache_.supplied_texture("env_cubemap")) : nullptr;
-        const auto [known, fresh] = textures_.try_emplace(name, nullptr);
-        if (!fresh) return known->second;
+        const auto [entry, fresh] = textures_.try_emplace(name);
+        KnownTexture& known = entry->second;
+        if (fresh) known = load(name, material);
+        if (report_ != nullptr)
+            report_->materials.back().textures.push_back(
+                {std::string{parameter}, name, known.origin, known.texture != nullptr});
+        return known.texture;
+    }
 
+    KnownTexture load(const std::string& name, std::string_view material) {
         Result<TextureRef> found = cache_.supplied_texture(name);
         if (*found == nullptr) {
             found = cache_.shared<Texture>(name, options_.on_warning, [&](const LoadOptions& options) {
@@ -65,25 +128,26 @@ private:
                 });
             });
         }
-        if (!found) {
+        if (found)
+            note_file({texture_file.name, name,
+                       (*found)->origin.empty() ? "the host" : std::string_view{(*found)->origin}, material});
+        else
             note_failure(texture_file, name, material, found.error());
-            return nullptr;
-        }
-        const std::string_view origin = (*found)->origin;
-        note_file(texture_file, name, material, origin.empty() ? "the host" : origin);
-        return known->second = keep(std::move(*found));
+        return {found ? keep(std::move(*found)) : nullptr, report_ != nullptr ? report_->files.back().origin : ""};
     }
 
     const Texture* keep(TextureRef texture) { return materials_.textures.emplace_back(std::move(texture)).get(); }
 
-    void note_file(const FileKind& kind, std::string_view name, std::string_view user, std::string_view origin) const {
-        if (on_file_) on_file_({kind.name, std::string{name}, std::string{origin}, std::string{user}});
+    void note_file(const FileUse& use) const {
+        if (report_ != nullptr)
+            report_->files.push_back(
+                {std::string{use.kind}, std::string{use.name}, std::string{use.origin}, std::string{use.user}});
     }
 
     void note_failure(const FileKind& kind, std::string_view name, std::string_view user, const Error& error) const {
         // A damaged file was found, so it has an origin.
         const bool missing = error.code == ErrorCode::not_found;
-        note_file(kind, name, user, missing ? std::string_view{} : error.file);
+        note_file({kind.name, name, missing ? std::string_view{} : error.file, user});
         if (!options_.on_warning) return;
         detail::warn(options_.on_warning, missing ? kind.missing : kind.damaged, file_,
                      missing ? fmt::format("{} '{}' is missing", kind.name, name) : to_string(error), user);
@@ -93,9 +157,9 @@ private:
     detail::FileCache& cache_;
     const std::string& file_;
     const LoadOptions& options_;
-    const DependencyHandler& on_file_;
+    MaterialReport* report_;
     std::vector<std::string_view> folders_;
-    std::map<std::string, const Texture*> textures_;
+    std::map<std::string, KnownTexture> textures_;
 };
 
 /// Compilers also list materials that no mesh wears in any skin. Their absence is not worth a warning.
@@ -153,14 +217,14 @@ MaterialList::MaterialList(const Image& image) {
 
 Materials::Materials(const Image& image) {
     MaterialList list{image};
-    all.assign(list.names.size(), neutral_material());
+    all.assign(list.names.size(), {neutral_material()});
     by_lod = std::move(list.by_lod);
 }
 
 Materials::Materials(detail::FileCache& cache, const Image& image, const std::string& file, const LoadOptions& options,
-                     const DependencyHandler& on_file) {
+                     MaterialReport* report) {
     if (!image.has_geometry()) return;
-    MaterialLoader loader{*this, cache, image.header(), file, options, on_file};
+    MaterialLoader loader{*this, cache, image.header(), file, options, report};
     MaterialList list{image};
     all.reserve(list.names.size());
     for (const std::string_view name : list.names)
@@ -172,6 +236,10 @@ std::size_t Materials::bytes() const noexcept {
     std::size_t bytes = detail::bytes_of(all, by_lod, textures);
     for (const std::vector<std::size_t>& numbers : by_lod)
         bytes += detail::bytes_of(numbers);
+    for (const MeshMaterial& material : all) {
+        if (material.own_terms) bytes += sizeof(ExtraTerms);
+        if (material.proxied) bytes += sizeof(ProxiedMaterial) + material.proxied->proxies.bytes();
+    }
     return bytes;
 }
 
