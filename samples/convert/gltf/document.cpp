@@ -91,13 +91,13 @@ int Document::add_view(std::span<const std::byte> bytes, int target) {
 
 int Document::add_bytes(std::span<const std::byte> bytes, const Elements& elements) {
     assert(!bytes.empty());
-    const bool drawn = elements.target != 0;
+    const bool own_view = elements.target != 0 || elements.type == TINYGLTF_TYPE_MAT4;
     const std::size_t hash = std::hash<std::string_view>{}({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
     const auto [known, fresh] = accessors_.try_emplace({elements, bytes.size(), hash});
     if (!fresh) {
         const tinygltf::Accessor& old = file.accessors[known->second];
         const unsigned char* const old_bytes =
-            drawn ? &buffer_[file.bufferViews[old.bufferView].byteOffset] : &undrawn_[old.byteOffset];
+            own_view ? &buffer_[file.bufferViews[old.bufferView].byteOffset] : &keys_[old.byteOffset];
         if (std::memcmp(old_bytes, bytes.data(), bytes.size()) == 0) {
             spend(bytes.size());  // The limit also bounds the time that repeats take.
             return known->second;
@@ -111,13 +111,13 @@ int Document::add_bytes(std::span<const std::byte> bytes, const Elements& elemen
     accessor.count = bytes.size() / static_cast<std::size_t>(tinygltf::GetNumComponentsInType(elements.type) *
                                                              tinygltf::GetComponentSizeInBytes(elements.component));
     if (elements.bounded) widen_bounds(bytes, accessor);
-    if (drawn) {
+    if (own_view) {
         accessor.bufferView = add_view(bytes, elements.target);
     } else {
         spend(bytes.size());
-        if (undrawn_view_ < 0) undrawn_view_ = append(file.bufferViews, {});
-        accessor.bufferView = undrawn_view_;
-        accessor.byteOffset = append_aligned(undrawn_, bytes);
+        if (keys_view_ < 0) keys_view_ = append(file.bufferViews, {});
+        accessor.bufferView = keys_view_;
+        accessor.byteOffset = append_aligned(keys_, bytes);
     }
     return known->second = append(file.accessors, std::move(accessor));
 }
@@ -175,11 +175,11 @@ Exported Document::finish(Container container) {
     file.asset.generator = "mdlrt " MDLRT_VERSION;
     file.extras = as_value({{"left_out", exported.left_out}});
 
-    if (undrawn_view_ >= 0) {
-        tinygltf::BufferView& view = file.bufferViews[undrawn_view_];
+    if (keys_view_ >= 0) {
+        tinygltf::BufferView& view = file.bufferViews[keys_view_];
         view.buffer = 0;
-        view.byteOffset = append_aligned(buffer_, std::as_bytes(std::span{undrawn_}));
-        view.byteLength = undrawn_.size();
+        view.byteOffset = append_aligned(buffer_, std::as_bytes(std::span{keys_}));
+        view.byteLength = keys_.size();
     }
     if (!buffer_.empty()) file.buffers.emplace_back().data = std::move(buffer_);
 

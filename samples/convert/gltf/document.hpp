@@ -74,9 +74,9 @@ private:
     int add_bytes(std::span<const std::byte> bytes, const Elements& elements);
 
     std::vector<unsigned char> buffer_;
-    /// Keys and inverse binds, which come in many small runs and so share one view.
-    std::vector<unsigned char> undrawn_;
-    int undrawn_view_ = -1;
+    /// They come in many small runs, and so share one view. glTF lets nothing else into it.
+    std::vector<unsigned char> keys_;
+    int keys_view_ = -1;
     std::map<std::tuple<Elements, std::size_t, std::size_t>, int> accessors_;  ///< By size and hash.
     std::map<std::string, std::vector<std::string>> left_out_;
     std::size_t spent_ = 0;
