@@ -23,9 +23,6 @@ inline int width_of(const ControllerKey& key) noexcept {
     return 0;
 }
 
-/// As x, y, z, w.
-glm::vec4 unpack_quaternion(std::uint32_t bits) noexcept;
-
 /// The first `rows` keys of one controller.
 struct Keys {
     Keys(const Node& node, const ControllerKey& key, std::size_t count) noexcept

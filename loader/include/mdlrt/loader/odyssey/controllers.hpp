@@ -4,6 +4,8 @@
 
 #include <mdlrt/loader/odyssey/layout.hpp>
 
+#include <glm/vec4.hpp>
+
 namespace mdlrt::odyssey {
 
 namespace controller {
@@ -26,5 +28,8 @@ struct ControllerInfo {
 /// Null if that kind of node has no such controller. Keywords ignore case.
 [[nodiscard]] const ControllerInfo* find_controller(NodeType type, std::int32_t id) noexcept;
 [[nodiscard]] const ControllerInfo* find_controller(NodeType type, std::string_view keyword) noexcept;
+
+/// One word of a `ValueKind::packed_quaternion`, as x, y, z, w.
+[[nodiscard]] glm::vec4 unpack_quaternion(std::uint32_t bits) noexcept;
 
 }  // namespace mdlrt::odyssey
