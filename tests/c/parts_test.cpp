@@ -78,5 +78,47 @@ TEST_CASE("a model's parts are as in C++, and outlive the model's handle") {
     std::for_each(parts.begin(), parts.end(), mdlrt_part_release);
 }
 
+TEST_CASE("a host's own texture stays with the material that an instance wears") {
+    Character scene{GENERATE(Format::odyssey, Format::source)};
+    const ModelRef expected = scene.fully_dressed().model();
+    Host host{scene};
+    mdlrt_model* model;
+    mdlrt_instance* instance;
+    mdlrt_draw_list* list;
+    ok(mdlrt_model_load(host.library, text(expected->name()), nullptr, 0, &model));
+    ok(mdlrt_instance_create(model, nullptr, 0, &instance));
+    ok(mdlrt_draw_list_create(&list));
+    mdlrt_memory memory;
+    ok(mdlrt_library_memory(host.library, &memory, sizeof memory));
+    CHECK((memory.arena >= expected->memory_use().blob && memory.tables > 0));
+
+    const std::array<std::uint8_t, 8> pixels{1, 2, 3, 4, 5, 6, 7, 8};
+    mdlrt_material material{};
+    mdlrt_part* part;
+    CHECK(mdlrt_texture_create(2, 2, pixels.data(), pixels.size(), 0, &material.base, &part) ==
+          MDLRT_ERROR_INVALID_ARGUMENT);
+    ok(mdlrt_texture_create(2, 1, pixels.data(), pixels.size(), 0, &material.base, &part));
+    ok(mdlrt_instance_replace_material(instance, 0, &material, sizeof material));
+    mdlrt_part_release(part);
+
+    mdlrt_array items;
+    ok(mdlrt_instance_collect(instance, nullptr, 0, list));
+    ok(mdlrt_draw_list_items(list, &items));
+    std::array<std::uint8_t, 8> drawn{};
+    for (const mdlrt_draw_item& item : elements<mdlrt_draw_item>(items)) {
+        if (item.material_index == 0)
+            ok(mdlrt_texture_decode(item.material->base, 0, 0, 0, drawn.data(), drawn.size()));
+    }
+    CHECK(drawn == pixels);
+
+    const mdlrt_layer heavy{.id = 1, .weight = 7, .presence = 1};
+    const mdlrt_transform mirrored{{}, -1, {0, 0, 0, 1}};
+    CHECK(mdlrt_instance_set_layer(instance, &heavy, sizeof heavy, nullptr) == MDLRT_ERROR_INVALID_ARGUMENT);
+    CHECK(mdlrt_instance_place(instance, &mirrored, 0) == MDLRT_ERROR_INVALID_ARGUMENT);
+    mdlrt_draw_list_release(list);
+    mdlrt_instance_release(instance);
+    mdlrt_model_release(model);
+}
+
 }  // namespace
 }  // namespace mdlrt::test

@@ -144,6 +144,13 @@ void mdlrt_library_release(mdlrt_library* library) {
     delete library;
 }
 
+mdlrt_status mdlrt_library_memory(const mdlrt_library* library, mdlrt_memory* memory, size_t size) {
+    return call([&] {
+        const LibraryMemory use = need(library, "library").shared->library.memory_use();
+        write_struct(memory, size, {use.arena, use.tables, use.textures}, "memory");
+    });
+}
+
 mdlrt_status mdlrt_library_forget(mdlrt_library* library, mdlrt_text name) {
     return call([&] {
         Library& self = need(library, "library").shared->library;

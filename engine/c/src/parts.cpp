@@ -8,6 +8,7 @@ using namespace mdlrt::c;
 
 /// Whatever one result points to.
 struct mdlrt_part {
+    mdlrt_part() = default;
     explicit mdlrt_part(const mdlrt_model& from) : library(from.library), model(from.model) {}
 
     /// Takes over a value, whose arrays then stay where they are.
@@ -24,7 +25,7 @@ struct mdlrt_part {
     }
 
     std::shared_ptr<const SharedLibrary> library;
-    ModelRef model;
+    std::optional<ModelRef> model;
     std::vector<std::shared_ptr<const void>> values;
 };
 
@@ -38,7 +39,7 @@ template <class Fill>
 void make_part(const mdlrt_model* model, mdlrt_part** part, Fill fill) {
     mdlrt_part*& result = new_handle(part, "part");
     auto made = std::make_unique<mdlrt_part>(need(model, "model"));
-    fill(*made->model, *made);
+    fill(**made->model, *made);
     result = made.release();
 }
 
@@ -145,5 +146,33 @@ mdlrt_status mdlrt_model_bake_clip(const mdlrt_model* model, int32_t clip, const
                 .root_motion = made.keep_each(data.root_motion, each_to_c)};
             write_struct(baked, size, result, "baked");
         });
+    });
+}
+
+mdlrt_status mdlrt_texture_create(int32_t width, int32_t height, const void* rgba, size_t size, uint32_t flags,
+                                  const mdlrt_texture** texture, mdlrt_part** part) {
+    return call([&] {
+        mdlrt_part*& owner = new_handle(part, "part");
+        const mdlrt_texture*& result = need(texture, "texture");
+        const std::byte* const first = &need(static_cast<const std::byte*>(rgba), "rgba");
+        const Flags has{flags, MDLRT_TEXTURE_CLAMP_U | MDLRT_TEXTURE_CLAMP_V | MDLRT_TEXTURE_SMOOTH |
+                                   MDLRT_TEXTURE_MIPMAP | MDLRT_TEXTURE_BOTTOM_UP};
+        require(width > 0 && height > 0, "a side");
+        require(size == std::uint64_t{4} * static_cast<std::uint64_t>(width) * static_cast<std::uint64_t>(height),
+                "size");
+
+        const auto made = std::make_shared<Texture>();
+        made->width = width;
+        made->height = height;
+        made->clamp_u = has.has(MDLRT_TEXTURE_CLAMP_U);
+        made->clamp_v = has.has(MDLRT_TEXTURE_CLAMP_V);
+        made->smooth = has.has(MDLRT_TEXTURE_SMOOTH);
+        made->mipmap = has.has(MDLRT_TEXTURE_MIPMAP);
+        made->bottom_up = has.has(MDLRT_TEXTURE_BOTTOM_UP);
+        made->pixels.assign(first, first + size);
+        auto holder = std::make_unique<mdlrt_part>();
+        holder->values.push_back(made);
+        result = reinterpret_cast<const mdlrt_texture*>(made.get());
+        owner = holder.release();
     });
 }

@@ -40,6 +40,8 @@ PlayOptions play_options_from(const mdlrt_play_options& given) {
 }
 
 Layer layer_from(const Instance& instance, const mdlrt_layer& layer) {
+    require(layer.weight >= 0.0F && layer.weight <= 1.0F, "weight");
+    require(layer.presence >= 0.0F && layer.presence <= 1.0F, "presence");
     return {.id = layer.id,
             .clip = clip_from(instance, layer.clip),
             .cycle = layer.cycle,

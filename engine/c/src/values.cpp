@@ -171,6 +171,7 @@ glm::vec3 vector_from(const float* xyz, const char* name) {
 
 Transform transform_from(const mdlrt_transform* transform) {
     const auto& [position, scale, orientation] = need(transform, "transform");
+    require(scale >= 0.0F, "scale");
     return {vector_from(position, "position"), finite(scale, "scale"), rotation_from(orientation)};
 }
 

@@ -116,7 +116,8 @@ typedef struct mdlrt_array {
 #define MDLRT_AT(type, array, index) ((const type*)((const char*)(array).data + (index) * (array).stride))
 #endif
 
-/// Scales, then rotates, then moves. One that the host gives must be finite, and its orientation must not be all 0.
+/// Scales, then rotates, then moves. One that the host gives must be finite, with a scale that is not negative
+/// and an orientation that is not all 0.
 typedef struct mdlrt_transform {
     float position[3];
     float scale;
@@ -225,6 +226,15 @@ MDLRT_STABLE void mdlrt_library_release(mdlrt_library* library);
 /// Makes the next search for that name, or for every name if it is empty, read afresh. Handles keep what they have.
 /// A library also remembers what it did not find, so call this after a new mount.
 MDLRT_STABLE mdlrt_status mdlrt_library_forget(mdlrt_library* library, mdlrt_text name);
+
+/// In bytes. Each thing counts once, however many models share it. Instances' own memory is not counted.
+typedef struct mdlrt_memory {
+    uint64_t arena;     ///< The models' files.
+    uint64_t tables;    ///< What has been built from them.
+    uint64_t textures;  ///< Pixels, but for those of the host's own textures.
+} mdlrt_memory;
+
+MDLRT_STABLE mdlrt_status mdlrt_library_memory(const mdlrt_library* library, mdlrt_memory* memory, size_t size);
 
 // Models --------------------------------------------------------------------------------------------------------------
 
@@ -368,12 +378,12 @@ enum {
 /// One clip as it plays: numbers alone, which can be stored, sent and written back. It is not a struct of options, so 0
 /// means 0. A new layer usually has a `weight`, `speed` and `presence` of 1.
 typedef struct mdlrt_layer {
-    uint32_t id;  ///< Those from 1 to 65,535 are the host's to choose.
+    uint32_t id;  ///< Those from 1 to 65,535 are the host's to choose. The library's own may be written back.
     int32_t clip;
     int32_t role;    ///< MDLRT_ROLE_...
     int32_t ending;  ///< MDLRT_ENDING_...
     int32_t order;   ///< An overlay lies over those of a lower order.
-    float cycle;     ///< From 0 at the clip's start to 1 at its end.
+    float cycle;     ///< From 0 at the clip's start to 1 at its end. Beyond, it wraps in a loop or is clamped.
     float weight;    ///< From 0 to 1.
     float speed;
     float presence;  ///< How far it has faded in, from 0 to 1.
@@ -749,6 +759,11 @@ typedef struct mdlrt_part mdlrt_part;
 
 MDLRT_EXPERIMENTAL void mdlrt_part_release(mdlrt_part* part);
 
+/// Makes a texture of the host's own, for `mdlrt_instance_replace_material`, from a copy of `size` bytes: four for each
+/// pixel, with the first row at v = 0. `flags` are MDLRT_TEXTURE_... It is valid until `part` is released.
+MDLRT_EXPERIMENTAL mdlrt_status mdlrt_texture_create(int32_t width, int32_t height, const void* rgba, size_t size,
+                                                     uint32_t flags, const mdlrt_texture** texture, mdlrt_part** part);
+
 /// The triangles of a mesh that wear one material at one level of detail.
 typedef struct mdlrt_submesh {
     mdlrt_array indices;    ///< Of uint32_t: triangles, counter-clockwise from the front.
@@ -773,7 +788,7 @@ typedef struct mdlrt_mesh {
     mdlrt_text name;
     mdlrt_array positions;          ///< Three floats. Each of the next six has as many entries, or none.
     mdlrt_array normals;            ///< Three floats.
-    mdlrt_array tangents;           ///< Four floats: the tangent, and the sign that makes normal x tangent the bitangent.
+    mdlrt_array tangents;           ///< Four floats. The fourth, times normal x tangent, is the bitangent.
     mdlrt_array uvs, lightmap_uvs;  ///< Two floats.
     mdlrt_array joints;             ///< Four uint16_t.
     mdlrt_array weights;            ///< Four floats.
@@ -801,7 +816,7 @@ MDLRT_EXPERIMENTAL mdlrt_status mdlrt_model_read_rest_pose(const mdlrt_model* mo
 typedef struct mdlrt_named_material {
     mdlrt_text name;              ///< In Odyssey, that of the base texture.
     const mdlrt_material* terms;  ///< At rest.
-    int32_t found;                ///< 0 if its file is missing or damaged, or was not looked for.
+    int32_t found;                ///< 0 if it names a file that is missing, damaged or was not looked for.
     int32_t drawn;                ///< 0 if it hides the triangles that wear it.
 } mdlrt_named_material;
 
@@ -921,7 +936,7 @@ MDLRT_EXPERIMENTAL mdlrt_status mdlrt_instance_sweep(const mdlrt_instance* insta
 
 /// The walkmeshes that an Odyssey model can have.
 enum {
-    MDLRT_WALKMESH_ROOM = 0,  ///< In its area's space. The others are in their model's.
+    MDLRT_WALKMESH_ROOM = 0,  ///< In its area's space. The others are in their model's, less their `position`.
     MDLRT_WALKMESH_PLACEABLE = 1,
     MDLRT_WALKMESH_DOOR_CLOSED = 2,
     MDLRT_WALKMESH_DOOR_OPEN = 3,
