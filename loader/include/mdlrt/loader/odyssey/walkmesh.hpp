@@ -36,7 +36,7 @@ public:
     [[nodiscard]] static Result<Walkmesh> load(const Arena& arena, const Resource& file,
                                                const LoadOptions& options = {});
 
-    /// A room's vertices are in the area's space; the others' are in their model's.
+    /// A room's vertices are in the area's space; the others' are in their model's, less `position`.
     [[nodiscard]] bool is_room() const noexcept { return is_room_; }
     /// Of the node that it was made from. A room's vertices already include it.
     [[nodiscard]] glm::vec3 position() const noexcept { return position_; }
