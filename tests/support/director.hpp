@@ -23,7 +23,9 @@ public:
     Bytes end_frame(Instance& instance);
 
 private:
-    std::uint32_t below(std::size_t count) { return static_cast<std::uint32_t>(dice_() % std::max<std::size_t>(count, 1)); }
+    std::uint32_t below(std::size_t count) {
+        return static_cast<std::uint32_t>(dice_() % std::max<std::size_t>(count, 1));
+    }
     float fraction() { return static_cast<float>(below(1024)) / 1024; }
     void change_layers(Instance& instance);
     void work_controls(Instance& instance);

@@ -33,6 +33,8 @@ void print_first_frame(const Summary& summary) {
         row(label, ms, "ms", fmt::format("{:.2f} x", total.first_frame.over_memcpy(ms)));
     };
     row("from a name to the first frame", {total.first_frame.total(), total.first_frame.load.baseline}, "memcpy");
+    fmt::print(
+        "  (files are in memory, and textures are stubs: they are timed apart when a folder or a game is given)\n");
     stage("  find: load and link", total.first_frame.find);
     stage("  make an instance", total.first_frame.instance);
     stage("  play a clip", total.first_frame.play);
