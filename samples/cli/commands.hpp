@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/session.hpp"
+#include "convert/diff/diff.hpp"
 #include "convert/gltf/export.hpp"
 
 #include <mdlrt/engine/environment.hpp>
@@ -23,6 +24,19 @@ struct ModelArguments {
     std::string model;
     GameOptions game;
     std::string supermodel;
+};
+
+struct DumpArguments {
+    ModelArguments target;
+    bool keys = false;
+};
+
+struct DiffArguments {
+    std::string a, b;
+    GameOptions game;
+    diff::Tolerances tolerances;
+    bool exact = false;
+    bool json = false;
 };
 
 struct HeldLayer {
@@ -138,7 +152,8 @@ struct BenchArguments {
 };
 
 int run_info(const ModelArguments& arguments);
-int run_dump(const ModelArguments& arguments);
+int run_dump(const DumpArguments& arguments);
+int run_diff(const DiffArguments& arguments);
 int run_pose(const PoseArguments& arguments);
 int run_collision(const CollisionArguments& arguments);
 int run_blob(const BlobArguments& arguments);

@@ -2,11 +2,16 @@
 
 namespace mdlrt::cli {
 
-int run_dump(const ModelArguments& arguments) {
-    const auto session = need(Session::start(arguments.game, arguments.model));
-    const ModelFiles files = need(session->locate(arguments.model));
-    const auto dump = need(identify(files.mdl())).format == Format::odyssey ? dump_odyssey : dump_source;
-    print_json(dump(need(Arena::create()), files, session->load_options()));
+int run_dump(const DumpArguments& arguments) {
+    const auto session = need(Session::start(arguments.target.game, arguments.target.model));
+    const ModelFiles files = need(session->locate(arguments.target.model));
+    const bool is_odyssey = need(identify(files.mdl())).format == Format::odyssey;
+    if (arguments.keys && !is_odyssey)
+        throw Error{ErrorCode::unsupported, arguments.target.model,
+                    "--keys is for Odyssey models; Source has no controllers"};
+    const Arena arena = need(Arena::create());
+    print_json(is_odyssey ? dump_odyssey(arena, files, session->load_options(), arguments.keys)
+                          : dump_source(arena, files, session->load_options()));
     return 0;
 }
 

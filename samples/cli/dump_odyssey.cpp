@@ -1,7 +1,5 @@
 #include "cli/dump.hpp"
 
-#include <mdlrt/loader/odyssey/image.hpp>
-
 namespace mdlrt::cli {
 namespace {
 
@@ -61,7 +59,7 @@ Json dump_animation(const Animation& animation) {
 
 }  // namespace
 
-Json dump_odyssey(const Arena& arena, const ModelFiles& files, const LoadOptions& options) {
+Json dump_odyssey(const Arena& arena, const ModelFiles& files, const LoadOptions& options, bool keys) {
     const Image image = need(Image::load(arena, files, options));
     const ModelHeader& header = image.header();
     Json model;
@@ -76,6 +74,7 @@ Json dump_odyssey(const Arena& arena, const ModelFiles& files, const LoadOptions
     Json& animations = model["animations"] = Json::array();
     for (const Ptr32<Animation>& animation : header.animations)
         animations.push_back(dump_animation(*animation));
+    if (keys) add_keys(image, model);
     return model;
 }
 

@@ -14,10 +14,12 @@ using namespace mdlrt::cli;
 namespace {
 
 constexpr int exit_refused = 1, exit_usage = 2;
+constexpr int exit_trouble = 2;  // Of `diff`, whose 1 means that the models differ.
 
 class CommandLine {
 public:
-    CommandLine() {
+    /// `refusal` is given the status with which the chosen command refuses.
+    explicit CommandLine(int& refusal) : refusal_(refusal) {
         app_.set_version_flag("--version", MDLRT_VERSION);
         app_.require_subcommand(1);
         app_.failure_message([](const CLI::App*, const CLI::Error& error) {
@@ -42,10 +44,12 @@ public:
         } catch (const CLI::ParseError& error) {
             return app_.exit(error) == 0 ? 0 : exit_usage;
         }
+        if (app_.got_subcommand("diff")) refusal_ = exit_trouble;
         return chosen_();
     }
 
 private:
+    int& refusal_;
     CLI::App app_{"Inspects, checks and times Odyssey (KotOR) and Source .mdl models.", "mdlrt"};
     std::function<int()> chosen_;
 };
@@ -189,7 +193,26 @@ void add_inspecting_commands(CommandLine& line) {
     }
     {
         auto [command, arguments] = line.add("dump", "Print what one model file holds, as JSON", run_dump);
-        add_model(command, arguments);
+        add_model(command, arguments.target);
+        command.add_flag("--keys", arguments.keys, "Odyssey: also print controllers and keys, with their file offsets");
+    }
+    {
+        auto [command, arguments] = line.add("diff", "Say what differs between two builds of a model", run_diff);
+        command.add_option("A", arguments.a, "A path or a resource name")->required();
+        command.add_option("B", arguments.b, "Likewise")->required();
+        CLI::Option* const exact = command.add_flag("--exact", arguments.exact, "Tolerate nothing");
+        for (const auto& [flag, tolerance, summary] :
+             {std::tuple{"--distance", &arguments.tolerances.distance, "Tolerance in the model's units"},
+              {"--angle", &arguments.tolerances.degrees, "Tolerance in degrees"},
+              {"--value", &arguments.tolerances.value, "Tolerance for weights, UVs, times and other numbers"}}) {
+            command.add_option(flag, *tolerance, summary)
+                ->capture_default_str()
+                ->check(finite)
+                ->check(CLI::NonNegativeNumber)
+                ->excludes(exact);
+        }
+        command.add_flag("--json", arguments.json, "Print JSON");
+        add_game(command, arguments.game);
     }
     {
         auto [command, arguments] = line.add("pose", "Print bones and meshes in a pose, as JSON", run_pose);
@@ -316,8 +339,9 @@ void add_game_commands(CommandLine& line) {
 }  // namespace
 
 int main(int argc, char** argv) {
+    int refusal = exit_refused;
     try {
-        CommandLine line;
+        CommandLine line{refusal};
         add_inspecting_commands(line);
         add_game_commands(line);
         add_export(line);
@@ -330,5 +354,5 @@ int main(int argc, char** argv) {
     } catch (const std::exception& exception) {
         fmt::print(stderr, "error: {}\n", to_string(Error{ErrorCode::io, {}, exception.what()}));
     }
-    return exit_refused;
+    return refusal;
 }

@@ -1,0 +1,32 @@
+"""What the tests of the mdlrt command share."""
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+SAMPLES = Path(os.environ["SAMPLES"])
+WARDEN = SAMPLES / "warden.mdl"
+OWL = SAMPLES / "models/owl.mdl"
+
+
+class Program(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(tempfile.mkdtemp())
+        self.addCleanup(shutil.rmtree, self.folder)
+
+    def run_mdlrt(self, *arguments, status=0):
+        run = subprocess.run([os.environ["MDLRT"], *arguments], capture_output=True, encoding="utf-8", check=False)
+        self.assertEqual(run.returncode, status, run.stderr)
+        self.assertNotIn("Sanitizer", run.stderr)
+        return run
+
+    def json_of(self, *arguments, status=0):
+        return json.loads(self.run_mdlrt(*arguments, status=status).stdout)
+
+    def copy_warden(self, name, edit=lambda data: data):
+        shutil.copy(WARDEN.with_suffix(".mdx"), (self.folder / name).with_suffix(".MDX"))
+        (self.folder / name).write_bytes(edit(WARDEN.read_bytes()))
+        return self.folder / name
