@@ -49,7 +49,8 @@ void check_mesh_data(const Model& model, const MeshData& mesh, std::size_t mater
     }
     for (const MorphTarget& target : mesh.morph_targets) {
         const std::vector<std::uint32_t>& moved = target.vertices;
-        demand(all_below(moved, vertices) && std::ranges::adjacent_find(moved, std::greater_equal{}) == moved.end() &&
+        demand(all_below(moved, vertices) &&
+                   std::adjacent_find(moved.begin(), moved.end(), std::greater_equal{}) == moved.end() &&
                    target.positions.size() == moved.size() && target.normals.size() == moved.size() &&
                    all_finite(target.positions) && all_finite(target.normals),
                "a morph target has one finite offset for each of its vertices");
@@ -58,7 +59,9 @@ void check_mesh_data(const Model& model, const MeshData& mesh, std::size_t mater
 
 void check_baked(const Model& model, const BakedClip& clip) {
     const std::size_t keys = clip.times.size();
-    demand(keys != 0 && std::ranges::adjacent_find(clip.times, std::greater_equal{}) == clip.times.end(), "times rise");
+    demand(keys != 0 &&
+               std::adjacent_find(clip.times.begin(), clip.times.end(), std::greater_equal{}) == clip.times.end(),
+           "times rise");
     demand(all_finite(clip.root_motion) && (clip.root_motion.empty() || clip.root_motion.size() == keys),
            "root motion is finite, and has a key for each time");
     for (const BakedTrack& track : clip.tracks) {
@@ -240,7 +243,8 @@ private:
         instance.force_lod(static_cast<int>(round_) % model_.lod_count());
         instance.update(0);
         // A Source instance adds autoplay, bone controllers and IK to the clip.
-        if (valve != nullptr) std::ranges::transform(instance.pose(), posed.nodes.begin(), matrix_of);
+        if (valve != nullptr)
+            std::transform(instance.pose().begin(), instance.pose().end(), posed.nodes.begin(), matrix_of);
 
         DrawList list;
         instance.collect({}, list);

@@ -142,8 +142,8 @@ private:
         if (target.property == Property::scale) return Channel{target.index, Baked::scale};
 
         const std::vector<std::uint32_t>& starts = model_.skeleton().first_value;
-        const auto node =
-            static_cast<std::uint32_t>(std::ranges::upper_bound(starts, target.index) - starts.begin() - 1);
+        const auto node = static_cast<std::uint32_t>(std::upper_bound(starts.begin(), starts.end(), target.index) -
+                                                     starts.begin() - 1);
         const Node& record = model_.node(node);
         const std::size_t slot = target.index - starts[node];
         const auto is = [&](std::int32_t id) { return slot == value_slot(record.type, id); };

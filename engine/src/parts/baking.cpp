@@ -70,7 +70,7 @@ void append_key(std::vector<float>& key, std::size_t done, std::size_t total, Ba
     if (done != 0) {
         const auto last = values.end() - track.width;
         if (track.property == Baked::orientation && std::inner_product(key.begin(), key.end(), last, 0.0F) < 0.0F)
-            std::ranges::transform(key, key.begin(), std::negate{});
+            std::transform(key.begin(), key.end(), key.begin(), std::negate{});
         if (values.size() == track.width && std::equal(key.begin(), key.end(), last)) return;
         values.reserve(total * track.width);
         while (values.size() < done * track.width)
@@ -102,7 +102,7 @@ std::vector<Transform> root_motion_of(const ReadyClip& clip, std::span<const flo
     const auto moved = [](const Transform& place) {
         return place.position != Transform{}.position || place.orientation != Transform{}.orientation;
     };
-    if (std::ranges::none_of(motion, moved)) return {};
+    if (std::none_of(motion.begin(), motion.end(), moved)) return {};
     return motion;
 }
 
@@ -115,7 +115,9 @@ Transform as_key(const Transform& transform) noexcept {
 
 BakedClip bake(ClipReader& reader, float rate) {
     std::vector<Channel> channels = reader.channels();
-    std::ranges::sort(channels, {}, [](const Channel& each) { return std::pair{each.node, each.property}; });
+    std::sort(channels.begin(), channels.end(), [](const Channel& a, const Channel& b) {
+        return std::tie(a.node, a.property) < std::tie(b.node, b.property);
+    });
     const double duration = reader.clip().duration(), keys = key_count(duration, rate);
     check_cost(reader, channels, keys);
 

@@ -91,7 +91,7 @@ Result<std::vector<MaterialInfo>> describe_materials(const Model& model) {
 Result<std::vector<Transform>> local_rest_pose(const Model& model) {
     return on_demand(model, [&] {
         std::vector<Transform> pose = readers_of(model).local_rest_pose(model);
-        std::ranges::transform(pose, pose.begin(), detail::as_key);
+        std::transform(pose.begin(), pose.end(), pose.begin(), detail::as_key);
         return pose;
     });
 }

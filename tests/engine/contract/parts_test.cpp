@@ -49,7 +49,8 @@ ModelRef two_materials(Scene& scene, Format format) {
 }
 
 const DrawItem& item_wearing(const DrawList& list, int material) {
-    const auto item = std::ranges::find(list.items, material, &DrawItem::material_index);
+    const auto item = std::find_if(list.items.begin(), list.items.end(),
+                                   [&](const DrawItem& each) { return each.material_index == material; });
     REQUIRE(item != list.items.end());
     return *item;
 }

@@ -13,7 +13,8 @@ constexpr std::size_t most_nodes_on_stack = 256;
 /// Gives the item the host's material for its node, if there is one. `values` are the node's.
 void take_replacement(std::span<const float> values, const DrawContext& context, DrawItem& item) noexcept {
     const std::size_t base_node = context.base_node_of(static_cast<std::size_t>(item.node));
-    const auto mesh = std::ranges::lower_bound(context.base_meshes, base_node, {}, &Mesh::node);
+    const auto mesh = std::partition_point(context.base_meshes.begin(), context.base_meshes.end(),
+                                           [&](const Mesh& each) { return each.node < base_node; });
     if (mesh == context.base_meshes.end() || mesh->node != base_node) return;
     const Material* const terms = context.materials->find(static_cast<std::size_t>(mesh - context.base_meshes.begin()));
     if (terms == nullptr) return;

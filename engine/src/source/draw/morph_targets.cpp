@@ -51,7 +51,8 @@ MorphTarget merge_sides(const Header& header, std::span<const FlexSide> sides, s
                 {vertex, share * unpack_delta(header, delta.position), share * unpack_delta(header, delta.normal)});
         }
     }
-    std::ranges::stable_sort(offsets, {}, &Offset::vertex);
+    std::stable_sort(offsets.begin(), offsets.end(),
+                     [](const Offset& a, const Offset& b) { return a.vertex < b.vertex; });
 
     MorphTarget target{header.flex_weights()[sides.front().weight].name()};
     for (const Offset& offset : offsets) {
