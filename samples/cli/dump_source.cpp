@@ -92,6 +92,9 @@ Json dump_source(const Arena& arena, const ModelFiles& files, const LoadOptions&
         return Json{{"name", set.name()}, {"hitboxes", list_of(set.hitboxes(), dump_hitbox)}};
     });
     model["models"] = dump_models(image);
+    Json& folders = model["material_folders"] = Json::array();
+    for (std::size_t folder = 0; folder < header.material_folders.size(); ++folder)
+        folders.push_back(header.material_folder(folder));
     return model;
 }
 

@@ -106,7 +106,7 @@ TEST_CASE("a host's own texture stays with the material that an instance wears")
     ok(mdlrt_draw_list_items(list, &items));
     std::array<std::uint8_t, 8> drawn{};
     for (const mdlrt_draw_item& item : elements<mdlrt_draw_item>(items)) {
-        if (item.material_index == 0)
+        if (item.material_index == 0 && string_of(item.model_name) == expected->name())
             ok(mdlrt_texture_decode(item.material->base, 0, 0, 0, drawn.data(), drawn.size()));
     }
     CHECK(drawn == pixels);
