@@ -62,10 +62,13 @@ void FrameRunner::collect(Viewer& viewer, const Camera& camera) {
         for (Instance* const actor : share.seen)
             actor->collect(camera, share.list);
         if (worker == 0 && scene.area) scene.area->collect(camera, share.list);
+        sharpen_shadows(scene, viewer.view, share.list);
         if (look.marks_missing) mark_missing(share.list);
         add_mesh_guides(viewer.options.guides, camera, share.list);
     };
     workers_.run(std::cref(collect_share));
+    const DrawList& first = shares_.front().list;
+    viewer.nothing_casts = first.shadow && first.shadow_bounds.empty();
     add_ground(scene, look, viewer.view, shares_.front().list);
     add_scene_guides(viewer.options.guides, viewer.selected_node, scene, viewer.view, camera, shares_.back().list);
 }

@@ -14,6 +14,9 @@ namespace {
 
 using Triangle = std::array<glm::vec3, 3>;
 
+/// Guides go in the translucent pass, which every surface view draws. This puts one last in it.
+constexpr float nearest_of_all = -1.0F;
+
 /// Draws lines as strips that face the camera, all in one draw item.
 class Pen {
 public:
@@ -26,8 +29,8 @@ public:
                                            .depth_test = !through_walls,
                                            .depth_write = false,
                                            .fog = false},
-                              .pass = through_walls ? Pass::flares : Pass::translucent,
-                              .distance = camera.far_plane});
+                              .pass = Pass::translucent,
+                              .distance = through_walls ? nearest_of_all : camera.far_plane});
     }
 
     /// The size in the world of a pixel of a 720-line picture, at that point.
@@ -137,7 +140,8 @@ void add_wireframe(DrawList& list, std::size_t item_count) {
                           .two_sided = edges.material.two_sided,
                           .wireframe = true,
                           .depth_write = false};
-        edges.pass = Pass::flares;
+        edges.pass = Pass::translucent;
+        edges.distance = 0.0F;
         list.items.push_back(edges);
     }
 }

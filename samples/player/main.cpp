@@ -84,6 +84,7 @@ public:
         Panels* const shown = panels ? &*panels : nullptr;
         for (int frame = 0; frame <= rehearsals; ++frame)
             draw(0.0F, options.size, lay_out(options.size, shown), shown);
+        if (viewer_.nothing_casts) fmt::print(stderr, "note: {}\n", why_no_shadows);
         save(screenshot_output(options));
     }
 
@@ -124,6 +125,7 @@ void run(Options options) {
     options.setup.model = model_of_companion(options.setup.model);
     if (options.setup.lead().empty() && options.setup.creature.empty()) {
         options.setup.model = path_to_utf8(sample_model());
+        options.shows_sample = true;
         if (options.setup.clip.empty() && !options.setup.rest) options.setup.clip = "walk";
         // What the user will want next is a game, or a model of the game given.
         if (options.tabs.empty()) options.tabs.emplace_back(options.game.games.empty() ? "Games" : "Models");

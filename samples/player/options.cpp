@@ -134,7 +134,7 @@ struct Group {
 
 void declare_files(const Group& group, Options& options) {
     const auto add_game = [&](const std::string& path) { options.game.games.push_back(path); };
-    group.each("--game", "PATH", add_game, "Mount an install, folder or archive; the first given wins");
+    group.each("--game", "GAME", add_game, "Mount a path, kotor, kotor2, steam:APPID or a game's name; the first wins");
     group.text("--module", "NAME", options.game.module, "KotOR: the module to mount with an install");
     group.text("--supermodel", "NAME", options.setup.supermodel, "KotOR: try another supermodel");
 }

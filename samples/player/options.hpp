@@ -137,6 +137,7 @@ inline constexpr std::array<std::pair<const char*, const char*>, 16> key_help{{
 struct Options {
     samples::GameOptions game;
     Setup setup;
+    bool shows_sample = false;  ///< For want of a model. Its folder is searched last, lest it hide a game's files.
     Framing framing;
     Look look;
     Guides guides;

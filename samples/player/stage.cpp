@@ -3,6 +3,7 @@
 #include <mdlrt/engine/odyssey/shadow.hpp>
 
 #include <glm/geometric.hpp>
+#include <glm/vector_relational.hpp>
 
 #include <numbers>
 
@@ -86,6 +87,15 @@ void set_lighting(const Scene& scene, const Look& look, const View& view, const 
     list.sun_colour = glm::vec3{sun * level};
     list.to_sun = to_sun(look, view, camera);
     list.shadow = shadow_light(scene, look, list.to_sun);
+}
+
+void sharpen_shadows(const Scene& scene, const View& view, DrawList& list) {
+    // A cutscene's bodies walk far from where they were framed.
+    if (scene.is_cutscene || list.shadow_bounds.empty()) return;
+    const float margin = 2.0F * view.subject().radius();
+    const Bounds near_subject{glm::max(list.shadow_bounds.min, view.subject().min - margin),
+                              glm::min(list.shadow_bounds.max, view.subject().max + margin)};
+    if (glm::all(glm::lessThanEqual(near_subject.min, near_subject.max))) list.shadow_bounds = near_subject;
 }
 
 void add_ground(const Scene& scene, const Look& look, const View& view, DrawList& list) {

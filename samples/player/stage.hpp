@@ -14,6 +14,8 @@ std::optional<AmbientCube> ambient_cube_for(const Scene& scene, const Look& look
 glm::vec2 light_angles(const Look& look, const View& view, const Camera& camera);
 /// Sets the ambient light, the sun and the shadows. Call it before the list is filled.
 void set_lighting(const Scene& scene, const Look& look, const View& view, const Camera& camera, DrawList& list);
+/// Keeps a caster that is parked far away from stretching the shadows' map. Call it once the list is filled.
+void sharpen_shadows(const Scene& scene, const View& view, DrawList& list);
 /// Adds a disc under the subject, if the look has one and the scene has no floor of its own.
 void add_ground(const Scene& scene, const Look& look, const View& view, DrawList& list);
 

@@ -52,9 +52,11 @@ void Viewer::move_in_time(Move&& move) {
 }
 
 Viewer::Viewer(Options chosen)
-    : options(std::move(chosen)), paused(options.setup.time.has_value()), home_(options.setup.model) {
+    : options(std::move(chosen)), paused(options.setup.time.has_value()),
+      home_(options.shows_sample ? "" : options.setup.model) {
     session = start_session(options.game, home_);
     const Setup setup = options.setup;
+    mount_beside(setup.model);
     if (options.interactive() && !is_scenery(setup.model) && session->locate(setup.model) &&
         !session->open(setup.model)) {
         rebuild(setup);
@@ -76,7 +78,9 @@ void Viewer::mount_beside(const std::string& model) {
     if (model == home_ || !samples::is_file(model)) return;
     session->inputs().add(model);
     for (const std::filesystem::path& folder : samples::home_folders(path_from_utf8(model))) {
-        if (side_folders_.insert(folder).second) or_throw(session->files().mount(folder, {.loose_only = true}));
+        if (!side_folders_.insert(folder).second) continue;
+        or_throw(session->files().mount(folder, {.loose_only = true}));
+        session->library().forget_misses();
     }
 }
 
@@ -168,16 +172,22 @@ void Viewer::open_creature(std::size_t row) {
 void Viewer::drop(const std::string& dropped) {
     std::string path;
     if (!attempt([&] { path = model_of_companion(dropped); })) return;
-    if (!is_showable(path)) return mount(path);
+    if (!is_showable(path)) return mount(path, path);
     if (!attempt([&] { session = start_session(options.game, path); })) return;
     side_folders_.clear();
     home_ = path;
     open(path);
 }
 
-void Viewer::mount(const std::string& game) {
+void Viewer::choose_game(const std::string& game) {
+    mount(game, chosen_game_);
+    if (!options.game.games.empty() && options.game.games.front() == game) chosen_game_ = game;
+}
+
+void Viewer::mount(const std::string& game, const std::string& replaced) {
     samples::GameOptions all = options.game;
     std::erase(all.games, game);
+    std::erase(all.games, replaced);
     all.games.insert(all.games.begin(), game);
     if (!attempt([&] { session = start_session(all, home_); })) return;
     options.game = std::move(all);
@@ -193,6 +203,7 @@ void Viewer::reload() {
     session->library().forget_all();
 
     Setup setup = unfinished_.value_or(options.setup);
+    attempt([&] { mount_beside(setup.lead()); });
     // The edit may have taken away the clips that were playing.
     if (const Result<ModelRef> model = session->open(setup.lead(), {.supermodel = setup.supermodel})) {
         if (!(*model)->find_clip(setup.clip)) setup.clip.clear();

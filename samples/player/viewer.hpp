@@ -10,6 +10,8 @@
 
 namespace mdlrt::player {
 
+inline constexpr const char* why_no_shadows = "nothing here casts a shadow, and nor would it in the game";
+
 class Viewer {
 public:
     /// Mounts the games and loads the model. Throws if that fails, except that in a window a model which is there
@@ -23,10 +25,10 @@ public:
     void open(const std::string& model);
     /// A row of appearance.2da, in the outfit of the last.
     void open_creature(std::size_t row);
-    /// Opens a model, a layout or a walkmesh, or else mounts it.
+    /// Opens a model, a layout or a walkmesh, or else mounts it ahead of the others.
     void drop(const std::string& dropped);
-    /// Mounts anything that --game takes, ahead of the others.
-    void mount(const std::string& game);
+    /// Mounts a game ahead of the others, and in place of the last that was chosen, whose files would mix with it.
+    void choose_game(const std::string& game);
     void reload();
     /// Loads again with another supermodel or other attachments, say.
     void rebuild(Setup setup);
@@ -71,6 +73,7 @@ public:
     std::optional<std::size_t> selected_node;
     BoneColours bone_colours;
     Camera last_camera;
+    bool nothing_casts = false;  ///< In the last frame, though shadows were asked for.
 
     std::optional<Error> error;
     std::string advice;             ///< On a model that is not meant to be seen alone.
@@ -83,6 +86,7 @@ public:
 private:
     std::shared_ptr<samples::Session> start_session(samples::GameOptions game, const std::string& model);
     void mount_beside(const std::string& model);
+    void mount(const std::string& game, const std::string& replaced);
     void start_over(Setup setup);
     void show(Setup setup);
     void watch_scene();
@@ -97,6 +101,7 @@ private:
     std::string home_;                 ///< The file whose folder the session mounts.
     std::optional<Setup> unfinished_;  ///< What failed to load, and is tried again when its files change.
     std::set<std::filesystem::path> side_folders_;
+    std::string chosen_game_;
     History history_;
     Watcher watcher_;
     float since_look_ = 0.0F;

@@ -160,6 +160,7 @@ TEST_CASE_METHOD(Mod, "Both games' models cast on the ground, and have each surf
         seen.push_back(shoot(model + " --view " + surface.first));
         CHECK(std::count(seen.begin(), seen.end(), seen.back()) == 1);
     }
+    CHECK_FALSE(shoot(model + " --view weights --show skeleton") == seen.back());
 }
 
 TEST_CASE_METHOD(Mod, "The weights' colours name the node that each slot of a palette follows") {

@@ -274,6 +274,21 @@ TEST_CASE_METHOD(Workshop, "A dropped folder is mounted, and a dropped model ope
     CHECK(viewer.scene.actor()->model()->name() == "third");
 }
 
+TEST_CASE_METHOD(Workshop, "A chosen game takes the place of the last, and the sample hides none of its files") {
+    Options options = showing_sample("warden", "walk");
+    options.shows_sample = true;
+    Viewer viewer{options};
+    compile("one/first", {});
+    compile("two/cloth", {"flap"});
+    for (const char* const game : {"one", "two"})
+        viewer.choose_game((folder.path() / game).string());
+    CHECK(viewer.options.setup.clip == "walk");
+    viewer.open("first");
+    CHECK(viewer.error);
+    viewer.open("cloth");
+    CHECK(viewer.scene.actor()->model()->find_clip("flap"));
+}
+
 TEST_CASE("An attachment's clip follows the last colon that is not part of a path") {
     const auto [text, model, clip] = GENERATE(table<const char*, std::string, std::string>({
         {"rhand=saber:powered", "saber", "powered"},

@@ -13,7 +13,7 @@ namespace {
 void show_outfit(Viewer& viewer, Outfit& outfit) {
     ImGui::PushItemWidth(-1.0F);
     if (!ImGui::IsAnyItemActive()) outfit = viewer.options.setup.outfit;
-    ImGui::InputTextWithHint("##armour", "Armour: a letter or an item's row", &outfit.armour);
+    ImGui::InputTextWithHint("##armour", "armour: letter or item row", &outfit.armour);
     bool changed = ImGui::IsItemDeactivatedAfterEdit();
     ImGui::SliderInt("##variation", &outfit.variation, 1, last_variation, "texture variation %d",
                      ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_Logarithmic);

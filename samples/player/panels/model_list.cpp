@@ -57,7 +57,7 @@ void ModelList::show(Viewer& viewer) {
     ImGui::SameLine();
     ui::text(fmt::format("{} of {}", matches_.size(), names_->size()), ui::faint);
     if (viewer.options.game.games.empty())
-        ui::paragraph("Drop a game's folder, an archive or a model on this window.", ui::faint);
+        ui::paragraph("Choose a game under Games, or drop a folder, an archive or a model on this window.", ui::faint);
 
     ImGui::BeginChild("names", {}, false, ImGuiWindowFlags_HorizontalScrollbar);
     ImGuiListClipper clipper;

@@ -60,9 +60,10 @@ void show_status(const Viewer& viewer, const FrameTimes& times) {
     if (viewer.scene.area && !viewer.scene.is_cutscene) ui::paragraph("Fly with W A S D Q E, and drag to look.");
     if (!viewer.advice.empty()) ui::paragraph(viewer.advice + ". The Model panel does the same.", ui::accent);
     const auto is_missing = [](const Dependency& file) { return file.origin.empty(); };
-    if (const auto missing = std::count_if(viewer.dependencies.begin(), viewer.dependencies.end(), is_missing);
-        missing != 0)
-        ui::paragraph(samples::counted(missing, "file is", "files are") + " missing: see Materials and Check.",
+    const auto missing = std::count_if(viewer.dependencies.begin(), viewer.dependencies.end(), is_missing);
+    if (missing != 0 || !viewer.warnings.empty())
+        ui::paragraph(fmt::format("{} and {}: see Materials and Check.", samples::counted(missing, "missing file"),
+                                  samples::counted(viewer.warnings.size(), "warning")),
                       ui::alarm);
     ui::paragraph(fmt::format("loaded in {:.1f} ms; {} in {}", 1000.0F * viewer.load_seconds,
                               samples::counted(times.drawn.triangles, "triangle"),
@@ -87,6 +88,7 @@ void show_error(Viewer& viewer) {
 struct Panels::Tabs {
     ModelList models;
     CreatureList creatures;
+    GameList games;
     ClipList clips;
     MaterialList materials;
     ModelSettings settings;
@@ -101,6 +103,7 @@ struct Panels::Tabs {
         tab(viewer, "Clips", [&] { clips.show(viewer); });
         tab(viewer, "Models", [&] { models.show(viewer); });
         tab(viewer, "Creatures", [&] { creatures.show(viewer); });
+        tab(viewer, "Games", [&] { games.show(viewer); });
         ImGui::EndTabBar();
     }
 

@@ -4,6 +4,7 @@
 #include "player/viewer.hpp"
 
 #include <mdlrt/engine/material_info.hpp>
+#include <mdlrt/loader/games.hpp>
 
 #include <future>
 
@@ -23,6 +24,15 @@ private:
     std::vector<std::size_t> matches_;
     std::string search_;
     std::string chosen_;
+};
+
+/// The games that are installed.
+class GameList {
+public:
+    void show(Viewer& viewer);
+
+private:
+    std::optional<Result<std::vector<InstalledGame>>> games_;
 };
 
 /// The rows of appearance.2da.

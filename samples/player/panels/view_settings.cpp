@@ -50,6 +50,7 @@ void show_light(Viewer& viewer) {
     glm::vec2 angles = light_angles(look, viewer.view, viewer.last_camera);
     bool follows = !look.light;
     if (ImGui::Checkbox("Follows the camera", &follows)) look.light = follows ? std::nullopt : std::optional{angles};
+    if (viewer.nothing_casts) ui::paragraph(std::string{"Note: "} + why_no_shadows + '.', ui::faint);
     if (ui::slider("Yaw", angles.x, -180.0F, 180.0F, "%.0f deg")) look.light = angles;
     if (ui::slider("Pitch", angles.y, -90.0F, 90.0F, "%.0f deg")) look.light = angles;
     ui::slider("Brightness", look.brightness, 0.0F, brightest_light);
