@@ -88,6 +88,7 @@ TEST_CASE_METHOD(Mod,
     const test::Screenshot sound = owl_with_bark("$basetexture models/owl/bark");
     CHECK(sound.share_of_magenta() == 0.0);
     CHECK_FALSE(owl_with_bark("$basetexture models/owl/bark $envmap env_cubemap") == sound);
+    CHECK(owl_with_bark("$basetexture absent").share_of_magenta() > 0.002);
     CHECK(owl_with_bark("$basetexture absent", "--missing grey").share_of_magenta() == 0.0);
 
     add(test::quad_model("plain"));

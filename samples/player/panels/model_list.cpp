@@ -7,9 +7,10 @@ namespace mdlrt::player {
 namespace {
 
 Result<std::vector<std::string>> list_models(const std::shared_ptr<samples::Session>& session) {
+    const auto skip = [](const Error& error) { fmt::print(stderr, "warning: {}\n", to_string(error)); };
     std::vector<std::string> names;
     for (const char* const pattern : {"*.lyt", "*.mdl"}) {
-        Result<std::vector<ListedResource>> found = session->files().list(pattern);
+        Result<std::vector<ListedResource>> found = session->files().list(pattern, skip);
         if (!found) return tl::unexpected{found.error()};
         for (ListedResource& resource : *found)
             names.push_back(std::move(resource.name));
