@@ -1,5 +1,7 @@
 #include "common/session.hpp"
 
+#include "common/file_kind.hpp"
+
 #include <mdlrt/loader/games.hpp>
 #include <mdlrt/loader/names.hpp>
 
@@ -97,7 +99,8 @@ Result<void> Session::mount_game(const std::string& game, const std::string& mod
 Result<ModelRef> Session::open(std::string_view model, const FindOptions& options) {
     if (is_file(model)) {
         inputs_.add(model);
-        return library_.open(path_from_utf8(model), options);
+        const std::filesystem::path path = path_from_utf8(model);
+        return require_model(path).and_then([&] { return library_.open(path, options); });
     }
     return locate(model).and_then([&](const ModelFiles&) { return library_.find(model, options); });
 }
@@ -105,7 +108,8 @@ Result<ModelRef> Session::open(std::string_view model, const FindOptions& option
 Result<ModelFiles> Session::locate(std::string_view model) const {
     if (is_file(model)) {
         inputs_.add(model);
-        return ModelFiles::at(path_from_utf8(model), provider_);
+        const std::filesystem::path path = path_from_utf8(model);
+        return require_model(path).and_then([&] { return ModelFiles::at(path, provider_); });
     }
     return ModelFiles::find(provider_, model).map_error([&](const Error& error) {
         return with_suggestions(error, model);

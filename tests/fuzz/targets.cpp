@@ -15,6 +15,7 @@
 #include <mdlrt/engine/odyssey/appearance.hpp>
 #include <mdlrt/engine/odyssey/walkmesh.hpp>
 #include <mdlrt/engine/source/controls.hpp>
+#include <mdlrt/loader/games.hpp>
 #include <mdlrt/loader/odyssey/area.hpp>
 #include <mdlrt/loader/odyssey/image.hpp>
 #include <mdlrt/loader/odyssey/lip.hpp>
@@ -189,6 +190,24 @@ void vpk(Input input) {
     mount_and_read_all(write_signed("input_dir.vpk", "\x34\x12\xAA\x55", input));
 }
 
+/// Steam's records and a game's settings, all with the same text.
+void install(Input input) {
+    std::string record{input};
+    for (std::size_t at = 0; at < record.size(); ++at) {
+        // No path may lead out of the scratch folder, by climbing or by starting with a slash.
+        const bool follows_name = at > 0 && record[at - 1] >= 'a' && record[at - 1] <= 'z';
+        const bool is_slash = record[at] == '/' || record[at] == '\\';
+        if ((record[at] == '.' || is_slash) && !follows_name) record[at] = '_';
+    }
+    const std::string game = "steamapps/common/garrysmod/garrysmod/";
+    for (const std::string& name :
+         {game + "gameinfo.txt", game + "cfg/mount.cfg", game + "cfg/mounts.kv",
+          std::string{"config/libraryfolders.vdf"}, std::string{"steamapps/appmanifest_4000.acf"}})
+        write_signed(name, "", record);
+    (void)find_game("garrysmod", {scratch().path()});
+    (void)Resources{}.mount(scratch().path() / game);
+}
+
 constexpr FuzzTarget table[] = {
     {"odyssey_binary", odyssey_binary},
     {"odyssey_text", odyssey_text},
@@ -208,6 +227,7 @@ constexpr FuzzTarget table[] = {
     {"bif", bif},
     {"erf", [](Input input) { mount_and_read_all(write_signed("input.erf", "ERF V1.0", input)); }},
     {"gma", [](Input input) { mount_and_read_all(write_signed("input.gma", "GMAD", input)); }},
+    {"install", install},
     {"key", key},
     {"rim", [](Input input) { mount_and_read_all(write_signed("input.rim", "RIM V1.0", input)); }},
     {"vpk", vpk},

@@ -95,6 +95,9 @@ void add_archives(Seeds& seeds) {
     seeds.add("rim", {make_rim(files)});
     seeds.add("bif", {make_bif(files)});
     seeds.add("key", {make_key({{"data\\a.bif", files}})});
+    seeds.add("install",
+              {bytes_of(R"(a { installdir garrysmod name "b\"c" 0 { path d\e } 4000 { garrysmod { vpk f dir cfg } }
+        FileSystem { SteamAppId 4000 SearchPaths { game |appid_4000|garrysmod/* game+mod g.vpk } } })")});
     seeds.add("gma", {make_gma(files)});
     for (const int version : {1, 2})
         seeds.add("vpk", {make_vpk(files, version)});

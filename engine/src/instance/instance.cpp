@@ -13,6 +13,7 @@ Instance::Instance(ModelRef model, const InstanceOptions& options)
     state_->actor = state_->model->make_actor(*state_);
 }
 
+Instance::Instance(std::unique_ptr<detail::InstanceState> state) noexcept : state_(std::move(state)) {}
 Instance::Instance(Instance&& other) noexcept = default;
 Instance& Instance::operator=(Instance&& other) noexcept = default;
 Instance::~Instance() = default;

@@ -29,6 +29,8 @@ struct InstanceState {
     InstanceState(ModelRef of, const InstanceOptions& chosen);
 
     static InstanceState& of(Instance& instance) noexcept { return *instance.state_; }
+    /// For a maker that has given `state` its actor.
+    static Instance adopt(std::unique_ptr<InstanceState> state) noexcept { return Instance{std::move(state)}; }
 
     // A frame. These mean what `Instance` says, and take in the attachments.
     void advance(float seconds);

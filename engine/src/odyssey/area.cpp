@@ -7,6 +7,7 @@
 #include <mdlrt/loader/names.hpp>
 
 #include "base/random.hpp"
+#include "odyssey/area_budget.hpp"
 #include "odyssey/collision/walkmesh_trace.hpp"
 
 #include <fmt/format.h>
@@ -27,21 +28,22 @@ bool overlaps(const Bounds& bounds, const glm::vec3& low, const glm::vec3& high)
            glm::all(glm::lessThanEqual(low, bounds.max + margin));
 }
 
-Result<Instance> make_room(const Library& library, const AreaLayout::Placement& placement, std::uint64_t seed) {
-    return library.find(placement.model, {.lod_variants = false}).and_then([&](ModelRef model) -> Result<Instance> {
-        Instance room{std::move(model), {seed}};
-        auto* const controls = room.as<Controls>();
-        if (controls == nullptr) return fail(ErrorCode::unsupported, placement.model, "not an Odyssey model");
-        controls->set_room(true);
-        room.set_transform({placement.position});
-        for (const std::string_view clip : {"animloop1", "animloop2", "animloop3"}) {
-            // A room whose clip is damaged just keeps still.
-            if (room.model()->find_clip(clip))
-                std::ignore = room.play(clip, {.loop = true, .transition = false, .overlay = true});
-        }
-        room.update(0);
-        return room;
-    });
+Result<ModelRef> find_room(const Library& library, const std::string& name) {
+    Result<ModelRef> model = library.find(name, {.lod_variants = false});
+    if (model && (*model)->format() != Format::odyssey)
+        return fail(ErrorCode::unsupported, name, "not an Odyssey model");
+    return model;
+}
+
+void start_room(Instance& room, const glm::vec3& position) {
+    room.as<Controls>()->set_room(true);
+    room.set_transform({position});
+    for (const std::string_view clip : {"animloop1", "animloop2", "animloop3"}) {
+        // A room whose clip is damaged just keeps still.
+        if (room.model()->find_clip(clip))
+            std::ignore = room.play(clip, {.loop = true, .transition = false, .overlay = true});
+    }
+    room.update(0);
 }
 
 }  // namespace
@@ -55,20 +57,31 @@ Result<Area> Area::load(const Library& library, const AreaLayout& layout, const 
                         fmt::format("{} rooms is past the limit of {}", layout.rooms.size(), most_rooms)};
         }
         Area area;
-        detail::Random seeds{options.seed};
+        std::vector<ModelRef> models;
         for (const AreaLayout::Placement& placement : layout.rooms) {
             area.room_of_row_.emplace_back();
             if (placement.model.empty()) continue;
-            Result<Instance> room = make_room(library, placement, seeds.next());
-            if (!room) {
+            Result<ModelRef> model = find_room(library, placement.model);
+            if (!model) {
                 detail::warn(options.on_warning, detail::Rule::missing_room, placement.model,
-                             "the room is left out: " + room.error().message);
+                             "the room is left out: " + model.error().message);
                 continue;
             }
-            area.room_of_row_.back() = area.rooms_.size();
-            area.rooms_.push_back(std::move(*room));
+            area.room_of_row_.back() = models.size();
+            models.push_back(std::move(*model));
         }
-        if (area.rooms_.empty()) throw Error{ErrorCode::not_found, {}, "none of the layout's rooms could be loaded"};
+        if (models.empty()) throw Error{ErrorCode::not_found, {}, "none of the layout's rooms could be loaded"};
+
+        area.budget_ = std::make_shared<runtime::AreaBudget>(models, options.particles);
+        detail::Random seeds{options.seed};
+        for (std::size_t row = 0; row < layout.rooms.size(); ++row) {
+            if (layout.rooms[row].model.empty()) continue;
+            const std::uint64_t seed = seeds.next();  // Even for a missing room, so that the others keep theirs.
+            if (const std::optional<std::size_t> room = area.room_of_row_[row]) {
+                area.rooms_.push_back(area.budget_->make_room(models[*room], seed));
+                start_room(area.rooms_.back(), layout.rooms[row].position);
+            }
+        }
         area.link(visibility);
         area.survey();
         area.update(0);  // Now that all the lights are known.
@@ -124,6 +137,7 @@ void Area::update(float seconds, const Environment& environment) {
     }
     for (Instance& room : rooms_)
         room.update(seconds, shared);
+    if (budget_) budget_->look_for_excess();
     survey();
 }
 

@@ -77,10 +77,10 @@ Result<Mount> open_mount(const fs::path& path, const MountOptions& options) {
     }
     for (const auto open_install : install_formats)
         if (std::optional<Mount> install = open_install(tree, options)) return std::move(*install);
-    tree.refresh();  // As promised, what a folder holds is fixed by the first search and not by the mount.
     mount.stores.push_back(std::move(folder));
     odyssey::add_subfolders_of(tree, mount);
-    source::add_archives_in(root.empty() ? "." : root, mount, options);
+    source::add_archives_in(tree, mount, options);
+    tree.refresh();  // As promised, what a folder holds is fixed by the first search and not by the mount.
     return mount;
 }
 

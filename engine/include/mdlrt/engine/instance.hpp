@@ -201,6 +201,7 @@ public:
 
 private:
     friend struct detail::InstanceState;
+    explicit Instance(std::unique_ptr<detail::InstanceState> state) noexcept;
     Controls& controls() noexcept;
     std::unique_ptr<detail::InstanceState> state_;
 };

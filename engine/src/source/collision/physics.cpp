@@ -13,7 +13,7 @@ Physics::Physics(const detail::FileCache& cache, const detail::ModelPlace& model
 
 Result<ResourcePtr> Physics::open() const {
     if (model_.provider != nullptr) return model_.provider->open(model_.with(".phy"));
-    return ModelFiles::at(path_from_utf8(model_.origin)).and_then([](const ModelFiles& files) {
+    return ModelFiles::at(path_from_utf8(model_.origin), cache_.provider()).and_then([](const ModelFiles& files) {
         return files.companion(".phy");
     });
 }

@@ -14,7 +14,7 @@ namespace mdlrt::source {
 /// Empty unless `folder` holds a game, as `games_in` finds them.
 [[nodiscard]] std::optional<Mount> open_install(const Folder& folder, const MountOptions& options);
 /// Adds the VPKs and GMAs at the top of a plain folder.
-void add_archives_in(const std::filesystem::path& folder, Mount& mount, const MountOptions& options);
+void add_archives_in(const Folder& folder, Mount& mount, const MountOptions& options);
 [[nodiscard]] std::vector<InstalledGame> find_installs(const Steam& steam, const GameSearchOptions& options);
 
 /// The "x_dir.vpk" that a path ending in "x.vpk" stands for, if there is one.

@@ -10,10 +10,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A numbered part goes with its index. The Workshop keeps old add-ons as NUMBER_legacy.bin.
+/// The Workshop keeps old add-ons as NUMBER_legacy.bin.
+bool has_archive_name(std::string_view name) {
+    return name.ends_with(".vpk") || name.ends_with(".gma") || name.ends_with("_legacy.bin");
+}
+
+/// A numbered part goes with its index.
 bool is_archive_to_mount(const Listing& listing, const Listing::Entry& entry) {
-    if (entry.is_folder) return false;
-    if (!entry.name.ends_with(".vpk")) return entry.name.ends_with(".gma") || entry.name.ends_with("_legacy.bin");
+    if (!has_archive_name(entry.name)) return false;
     const std::optional<std::string> index = index_of_vpk_part(entry.name);
     return !index || !listing.file(*index);
 }
@@ -72,8 +76,15 @@ bool SearchOrder::is_new(const fs::path& place) {
     return add_once(seen_[fold_case(path_to_utf8(place))], place);
 }
 
-void add_archives_in(const fs::path& folder, Mount& mount, const MountOptions& options) {
-    SearchOrder{mount, options}.add_archives(folder);
+void add_archives_in(const Folder& folder, Mount& mount, const MountOptions& options) {
+    const fs::path path = folder.path().empty() ? "." : folder.path();
+    // Most folders have none, which their own listing shows at no cost.
+    bool any = false;
+    folder.walk({.visit = [&](std::string_view name) { any = any || has_archive_name(name); }, .effort = 1});
+    if (any)
+        SearchOrder{mount, options}.add_archives(path);
+    else
+        mount.watch(path);
 }
 
 }  // namespace mdlrt::source

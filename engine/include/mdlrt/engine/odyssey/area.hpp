@@ -11,9 +11,18 @@
 
 namespace mdlrt::odyssey {
 
+namespace runtime {
+class AreaBudget;
+}
+
 struct AreaOptions {
-    std::uint64_t seed = 1;     ///< Of every room's random draws.
-    WarningHandler on_warning;  ///< Hears of each room that could not be loaded (rule "missing-room").
+    std::uint64_t seed = 1;  ///< Of every room's random draws.
+    /// Hears of each room that could not be loaded (rule "missing-room"). Not kept after the call.
+    WarningHandler on_warning;
+    /// Alive in all the rooms together. Those with emitters or references get equal shares, each at most
+    /// `Limits::particles`. Further births are dropped, and the library's handler hears of the first (rule
+    /// "area-budget").
+    std::size_t particles = 262144;
 };
 
 struct AreaHit {
@@ -75,6 +84,7 @@ private:
     std::vector<Light> lights_;
     std::vector<Light> candidates_;
     std::vector<std::optional<std::size_t>> room_of_row_;
+    std::shared_ptr<runtime::AreaBudget> budget_;
 };
 
 }  // namespace mdlrt::odyssey
