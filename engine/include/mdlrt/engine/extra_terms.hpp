@@ -1,4 +1,4 @@
-/// Shading terms beyond those of `Material`, which points to them. As they are constructed they change nothing.
+/// Shading terms beyond those of `Material`, which points to them. As they are constructed they add nothing.
 /// A renderer may ignore them: the material alone gives a fair picture.
 ///
 /// V and L are the unit directions to the eye and to a light, n is the vertex normal, and N is n after the normal map.
@@ -32,7 +32,8 @@
 ///     rgb     = surface + shine + e, and an unlit material has a light of 1, no glow and no shine
 ///
 /// With `linear_light`, the textures that are marked as colours are decoded from sRGB, as the base, the iris and the
-/// environment are. The others, every alpha and every number here are used as they are. A texture is read at the
+/// environment are; `Renderer` uses the exact curve for a material with these terms, and a power of 2.2 without.
+/// The other textures, every alpha and every number here are used as they are. A texture is read at the
 /// material's transformed UV and at its frame 0, unless it says otherwise; the two warps are clamped at their edges.
 #pragma once
 
