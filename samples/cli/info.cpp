@@ -2,6 +2,7 @@
 #include "common/words.hpp"
 
 #include <mdlrt/engine/odyssey/model.hpp>
+#include <mdlrt/engine/source/model.hpp>
 #include <mdlrt/loader/names.hpp>
 
 #include <fmt/format.h>
@@ -34,6 +35,14 @@ void print_chain(const Model& model) {
                               link->image().header().animation_scale.get());
     }
     if (!scales.empty()) fmt::print("  animation scale  {}\n", scales);
+}
+
+void print_material_folders(const Model& model) {
+    const auto* const studio = model.as<source::Model>();
+    if (studio == nullptr) return;
+    const source::Header& header = studio->image().header();
+    for (std::size_t folder = 0; folder < header.material_folders.size(); ++folder)
+        fmt::print("  material folder  \"{}\"\n", printable(header.material_folder(folder)));
 }
 
 void print_lods(const ModelRef& model) {
@@ -101,6 +110,7 @@ int run_info(const ModelArguments& arguments) {
     print_summary(model);
     print_chain(*model);
     print_lods(model);
+    print_material_folders(*model);
     print_nodes(*model);
     print_clips(*model);
     print_files(*model);

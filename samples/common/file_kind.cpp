@@ -43,6 +43,7 @@ constexpr Marks extensions[] = {
     {{FileKind::other, "a texture"}, {".tga", ".tpc", ".dds", ".vtf"}},
     {{FileKind::other, "a material"}, {".txi", ".vmt"}},
     {{FileKind::other, "part of an area"}, {".lyt", ".vis"}},
+    {{FileKind::other, "a game's data"}, {".2da", ".lip"}},
     {{FileKind::game_archive, "a game's archive"}, {".vpk"}},
 };
 

@@ -151,7 +151,7 @@ void vmt(Input input) {
     MemoryFiles files;
     files.add("materials/a.vmt", input);
     files.add("b", "UnlitGeneric { $basetexture b $color \"[1 0 0]\" }");
-    const auto found = source::find_vmt(files, {}, "a");
+    const auto found = source::find_vmt(files, {}, "a", {.on_warning = [](const Warning&) {}});
     if (!found) return;
     for (const auto& [name, value] : found->parameters) {
         (void)found->texture(name);

@@ -1,58 +1,32 @@
-// The rules that hold for every format: the load itself, its warnings, and missing files.
+// The rules that hold for a model of any format: the load itself, its warnings, and missing files.
 #include "library/findings.hpp"
 #include "library/registry.hpp"
 
 #include <mdlrt/internal/guarded.hpp>
 
-#include <fmt/format.h>
-
-#include <cassert>
+#include <map>
 
 namespace mdlrt {
 namespace {
 
-std::string searched(const ResourceProvider& files) {
-    std::string list;
-    for (const std::string& place : files.places())
-        list += (list.empty() ? "; searched " : ", ") + place;
-    return list;
-}
-
-Finding load_failure(Error error, const std::string& file) {
-    if (error.file == file) error.file.clear();
-    // A place in text is written straight after its file's name, as ":3:14".
-    const bool begins_with_line = error.file.empty() && error.line != 0;
-    const std::string message = to_string(error);
-    return detail::make_finding(detail::Rule::load, begins_with_line ? "line " + message.substr(1) : message);
-}
-
-/// Each kind of dependency has a rule that is named after it.
-detail::Rule rule_for_missing(const Dependency& needed) {
-    const detail::RuleInfo* const found = detail::find_rule("missing-" + needed.kind);
-    assert(found != nullptr);
-    return found->rule;
+/// A warning of a damaged file quotes that file's error, which begins with its origin and a colon.
+void name_damaged_files(std::span<const Dependency> dependencies, std::vector<Finding>& findings) {
+    using detail::Rule;
+    // A file is listed with the first node that needs it, which is also the one that warns.
+    std::multimap<std::string_view, const Dependency*> by_node;
+    for (const Dependency& needed : dependencies) {
+        if (!needed.origin.empty()) by_node.emplace(needed.node, &needed);
+    }
+    for (Finding& finding : findings) {
+        const Rule rule = detail::find_rule(finding.rule)->rule;
+        if (rule != Rule::bad_texture && rule != Rule::bad_material && rule != Rule::bad_supermodel) continue;
+        for (auto [at, end] = by_node.equal_range(finding.node); at != end; ++at) {
+            if (finding.message.find(at->second->origin + ':') != std::string::npos) finding.needed = at->second->name;
+        }
+    }
 }
 
 }  // namespace
-
-Finding detail::make_finding(Rule rule, std::string message, std::string_view node) {
-    static_assert(static_cast<Severity>(RuleInfo::note) == Severity::note &&
-                  static_cast<Severity>(RuleInfo::warning) == Severity::warning &&
-                  static_cast<Severity>(RuleInfo::error) == Severity::error);
-    const RuleInfo& known = info(rule);
-    return {static_cast<Severity>(known.severity), std::string{known.name}, {}, std::move(message), std::string{node}};
-}
-
-void detail::add_finding(const Warning& warning, std::vector<Finding>& findings) {
-    const RuleInfo* const known = find_rule(warning.rule);
-    assert(known != nullptr);
-    if (known->listed_as_dependency) return;
-    findings.emplace_back(make_finding(known->rule, warning.message, warning.node)).file = warning.file;
-}
-
-std::string_view to_string(Severity severity) noexcept {
-    return severity == Severity::error ? "error" : severity == Severity::warning ? "warning" : "note";
-}
 
 std::vector<Finding> Library::check(const ModelFiles& files, const CheckOptions& options) const {
     const std::string file{files.mdl().origin()};
@@ -64,22 +38,16 @@ std::vector<Finding> Library::check(const ModelFiles& files, const CheckOptions&
     };
 
     const Result<void> checked = detail::guarded(file, [&]() -> Result<void> {
-        const detail::Loaded<std::shared_ptr<Model>> loaded = registry_->load(files, listening);
+        const detail::Loaded<std::shared_ptr<Model>> loaded =
+            registry_->load(files, listening, nullptr, options.supermodel);
         if (!loaded) return tl::unexpected{loaded.error().error};
-        const Model* const model = loaded->get();
-        const std::string places = searched(registry_->files().provider());
-        for (const Dependency& needed : model->check(options, findings)) {
-            if (!needed.origin.empty()) continue;
-            findings.push_back(detail::make_finding(
-                rule_for_missing(needed), fmt::format("{} '{}' is missing{}", needed.kind, needed.name, places),
-                needed.node));
-        }
+        const std::vector<Dependency> dependencies = (*loaded)->check(options, findings);
+        name_damaged_files(dependencies, findings);
+        detail::report_dependencies(dependencies, registry_->files().provider(), options, findings);
         return {};
     });
-    if (!checked) findings.push_back(load_failure(checked.error(), file));
-    for (Finding& finding : findings) {
-        if (finding.file.empty()) finding.file = file;
-    }
+    if (!checked) findings.push_back(detail::refusal_finding(detail::Rule::load, checked.error(), file));
+    detail::name_file(findings, file);
     return findings;
 }
 

@@ -12,6 +12,8 @@
 #include <fmt/format.h>
 #include <utf8.h>
 
+#include <utility>
+
 namespace mdlrt::source {
 namespace {
 
@@ -53,11 +55,46 @@ bool condition_holds(std::string_view terms) {
     }
 }
 
+/// Whether numbers are written as `0,5`. Commas that part every number from the next, as in `[1,1,0]`, are separators.
+bool has_decimal_comma(std::string_view value) {
+    const auto is_digit = [&](std::size_t at) { return at < value.size() && value[at] >= '0' && value[at] <= '9'; };
+    value = text::trimmed(value);
+    const bool is_transform = same_name(value.substr(0, value.find(' ')), "center");
+    if (!is_transform && value.find_first_not_of("0123456789+-.,[]{} \t") != npos) return false;
+    bool joins_digits = false, blank_separates = false;
+    for (std::size_t at = 0; at < value.size(); ++at) {
+        joins_digits = joins_digits || (value[at] == ',' && is_digit(at + 1));
+        blank_separates = blank_separates || (is_digit(at) && value.substr(at + 1).starts_with(' ') &&
+                                              value.find_first_not_of(" ]}", at + 1) != npos);
+    }
+    const bool is_vector = value.starts_with('[') || value.starts_with('{');
+    return joins_digits && (!is_vector || blank_separates || std::count(value.begin(), value.end(), ',') != 2);
+}
+
+/// What word processors and web pages put in place of plain marks and spaces, in UTF-8 and in Windows-1252.
+std::string_view typographic_slip(std::string_view word) {
+    constexpr std::string_view utf8_quotes[]{"\xE2\x80\x9C", "\xE2\x80\x9D", "\xE2\x80\x9E"};
+    constexpr std::string_view opening_quotes[]{"\xE2\x80\x98", "\xC2\xAB", "\x91", "\x93", "\x84", "'"};
+    const auto holds = [&](std::string_view mark) { return word.find(mark) != npos; };
+    const auto opens = [&](std::string_view mark) { return word.starts_with(mark); };
+    if (std::any_of(std::begin(utf8_quotes), std::end(utf8_quotes), holds) ||
+        std::any_of(std::begin(opening_quotes), std::end(opening_quotes), opens))
+        return "a curly or single quotation mark is read as part of the word; only \" quotes";
+    if (opens("\xC2\xA0") || opens("\xA0") || word.ends_with("\xC2\xA0"))
+        return "a no-break space is read as part of a word; use a plain space";
+    return {};
+}
+
 struct Token {
     enum Kind { end, word, open, close, condition } kind = end;
     std::string_view text;
     std::size_t at = 0;
 };
+
+/// A material's parameter, perhaps after a condition, as in `ldr?$alpha`.
+bool is_parameter(std::string_view key) {
+    return key.find('$') != npos;
+}
 
 class Parser {
 public:
@@ -91,16 +128,24 @@ private:
     bool read_entry(KeyValues& block, const Token& key, int depth) {
         if (!entries_.try_spend(1))
             throw Error{ErrorCode::limit_exceeded, {}, fmt::format("past the limit of {} entries", max_entries)};
+        if (parameter_end_ != npos && next_.kind != Token::open && !on_other_lines(parameter_end_, key.at) &&
+            key.text.find_first_of("$%") == npos)
+            warn(key, "this follows a value, and is read as a key; a value with spaces needs quotation marks");
+        parameter_end_ = npos;
+        if (key.text.starts_with("/*")) warn(key, "only // begins a comment, so this is read as a key");
         KeyValues entry{std::string{key.text}};
         bool wanted = read_condition();
         const Token value = advance();
         if (value.kind == Token::open && depth < max_depth) {
+            const bool was_in_proxies = std::exchange(in_proxies_, in_proxies_ || same_name(key.text, "proxies"));
             read_block(entry, depth + 1);
+            in_proxies_ = was_in_proxies;
         } else if (value.kind == Token::open) {
             warn(value, fmt::format("blocks are nested more than {} deep, and the rest is ignored", max_depth));
             next_ = {Token::end, {}, at_ = text_.size()};
         } else if (value.kind == Token::word) {
             entry.value = value.text;
+            if (is_parameter(key.text) || in_proxies_) check_material_value(key, value);
             wanted = read_condition() && wanted;
         } else {
             warn(key, "this key has no value");
@@ -108,6 +153,24 @@ private:
         }
         if (wanted) block.children.push_back(std::move(entry));
         return true;
+    }
+
+    void check_material_value(const Token& key, const Token& value) {
+        if (has_decimal_comma(value.text)) {
+            warn(value, fmt::format("{} has a decimal comma, and the game stops reading the number there", key.text),
+                 detail::Rule::vmt_value);
+        }
+        if (in_proxies_) return;
+        if (value.text.starts_with('$') && on_other_lines(key.at, value.at))
+            warn(key, "this key has no value, so it takes the next key for one");
+        else if (value.text.find_first_of("\r\n") != npos)
+            warn(value, "this quotation mark is not closed on its line");
+        else
+            parameter_end_ = value.at;
+    }
+
+    bool on_other_lines(std::size_t first, std::size_t second) const {
+        return text_.substr(first, second - first).find_first_of("\r\n") != npos;
     }
 
     bool read_condition() { return next_.kind != Token::condition || condition_holds(advance().text); }
@@ -121,6 +184,12 @@ private:
             skip_until([](char letter) { return letter == '\r' || letter == '\n'; });
         }
         next_ = scan(text_.substr(at_));
+        // Such marks come by the dozen, so one warning does for all.
+        if (on_warning_ && !told_of_typography_) {
+            const std::string_view slip = typographic_slip(next_.text);
+            told_of_typography_ = !slip.empty();
+            if (told_of_typography_) warn(next_, slip);
+        }
         return current;
     }
 
@@ -159,14 +228,14 @@ private:
         return {kind, text, at_ - length};
     }
 
-    void warn(const Token& where, std::string_view message) {
+    void warn(const Token& where, std::string_view message, detail::Rule rule = detail::Rule::keyvalues_syntax) {
         if (!on_warning_ || warnings_ == max_warnings) return;
         ++warnings_;
         const std::string_view before = text_.substr(0, where.at);
-        const auto line = std::count(before.begin(), before.end(), '\n') + 1;
-        const std::size_t column = where.at - (before.rfind('\n') + 1) + 1;
-        detail::warn(on_warning_, detail::Rule::keyvalues_syntax, file_,
-                     fmt::format("line {}, column {}: {}", line, column, message));
+        const char line_end = text_.find('\n') != npos ? '\n' : '\r';
+        const auto line = std::count(before.begin(), before.end(), line_end) + 1;
+        const std::size_t column = where.at - (before.rfind(line_end) + 1) + 1;
+        detail::warn(on_warning_, rule, file_, fmt::format("line {}, column {}: {}", line, column, message));
     }
 
     std::string_view text_;
@@ -176,6 +245,9 @@ private:
     Token next_;
     detail::Budget entries_{max_entries};
     int warnings_ = 0;
+    std::size_t parameter_end_ = npos;  ///< Where the last entry's value is, if that was a material's parameter.
+    bool in_proxies_ = false;
+    bool told_of_typography_ = false;
 };
 
 }  // namespace
@@ -195,6 +267,10 @@ Result<KeyValues> parse_key_values(std::string_view text, std::string_view file,
     return detail::guarded(file, [&]() -> Result<KeyValues> {
         std::string converted;
         if (text.starts_with("\xFF\xFE")) text = converted = from_utf16(text.substr(2), file, on_warning);
+        if (text.starts_with("\xFE\xFF")) {
+            detail::warn(on_warning, detail::Rule::keyvalues_syntax, file,
+                         "is big-endian UTF-16, which the game cannot read; save it as UTF-8");
+        }
         if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
         KeyValues roots;
         Parser{text.substr(0, text.find('\0')), file, on_warning}.read_block(roots, 0);

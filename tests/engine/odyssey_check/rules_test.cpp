@@ -1,5 +1,6 @@
 #include "support/odyssey_fixtures.hpp"
 #include "support/results.hpp"
+#include "support/texture_files.hpp"
 
 #include <mdlrt/engine/check.hpp>
 #include <mdlrt/engine/library.hpp>
@@ -125,7 +126,7 @@ TEST_CASE("Keys must fit their controller and their data") {
     wide.animations[0].tracks[0].controllers[0].id = controller::scale;
     CHECK(Subject{wide}.summary() == "warning key-width hand");
     CHECK(Subject{one_node(NodeType::dummy, {scalar_keys(controller::alpha, {{0, 1}})})}.summary() ==
-          "note foreign-controller n");
+          "warning foreign-controller n");
 
     Subject curve{one_node(NodeType::dummy, {{controller::scale, {0, 1}, {1, 0, 0, 2, 0, 0}, true}})};
     CHECK(curve.summary().empty());
@@ -134,9 +135,134 @@ TEST_CASE("Keys must fit their controller and their data") {
     CHECK_THAT(curve.findings()[0].message, Contains("set its bezier bit"));
 }
 
+TEST_CASE("Spare words after good rows do no harm, and do not hide a wrong column byte") {
+    const std::vector<float> bezier{1, 2, 3, 0, 0, 0, 1, 0, 0, 4, 5, 6, 1, 0, 0, 0, 0, 0};
+    const ControllerDesc packed = orientation_keys({{0, turn(10)}, {1, turn(80)}}, true);
+    ModelDesc model = one_node(NodeType::dummy, {{controller::position, {0, 1}, bezier, true}, packed});
+    model.nodes[1].rest_controllers = false;
+    Subject camera{model};
+    camera.at<Node>(camera.child_offset()).controller_keys.sizes[0] = 1;
+    CHECK(camera.summary().empty());
+    camera.last_key().columns = 0x03;
+    CHECK(camera.summary() == "warning key-rows n");
+
+    model.nodes[1].controllers = {position_keys({{0, {1, 2, 3}}, {1, {4, 5, 6}}}),
+                                  {controller::position, {0, 1}, bezier, true}};
+    Subject plain{model};
+    (&plain.last_key())[-1].columns = 0x13;
+    CHECK_THAT(plain.findings().at(0).message, Contains("clear its bezier bit"));
+
+    model.nodes[1].controllers = {orientation_keys({{0, turn(10)}, {1, turn(80)}})};
+    Subject rotations{model};
+    rotations.last_key().columns = 0x02;
+    CHECK_THAT(rotations.findings().at(0).message, Contains("four floats a row"));
+}
+
+TEST_CASE("Slips of a text model are found in its binary form too") {
+    CHECK(Subject{one_node(NodeType::dummy, {scalar_keys(controller::scale, {{0, 1}, {0.8F, 1}, {0.4F, 1}})})}
+              .summary() == "warning key-order n");
+
+    ModelDesc skinned = two_bone_model("m");
+    CHECK(Subject{skinned}.summary().empty());
+    skinned.nodes.back().mesh.skin.weights[1].weights = {0.4F, 0, 0, 0};
+    CHECK(Subject{skinned}.summary() == "warning weight-sum skin");
+
+    ModelDesc unlit = quad_model("m");
+    unlit.nodes[1].mesh.lightmap = "lm";
+    CHECK(Subject{unlit}.summary() == "warning lightmap-uvs quad; warning missing-lightmap quad");
+
+    CHECK(Subject{model_of("m", {{"claw"}, {"claw"}})}.summary().empty());
+    CHECK(Subject{model_of("m", {{"claw"}, {"tip", "claw"}, {"claw"}})}.summary() == "warning repeated-name claw");
+}
+
+TEST_CASE("An MDX of another build is told from one that was edited") {
+    ModelDesc model = model_of("m");
+    for (int mesh = 0; mesh < 8; ++mesh)
+        model.nodes.push_back(node_of(mesh == 0 ? NodeType::aabb : NodeType::trimesh, "n" + std::to_string(mesh)));
+    Subject subject{model};
+    model.nodes[1].mesh.positions[0].z = 5;
+    subject.files.add("m.mdx", written(model).mdx);
+    CHECK(subject.summary() == "note mdx-mismatch n0");
+    model.nodes[2].mesh.positions[0].z = 5;
+    subject.files.add("m.mdx", written(model).mdx);
+    CHECK(subject.summary() == "warning mdx-mismatch n0");
+}
+
+TEST_CASE("A head must be linked at its neck") {
+    ModelDesc head = model_of("m", {{"torso_g"}, {"neck_g", "torso_g"}, {"talkdummy", "neck_g"}});
+    head.supermodel = "s";
+    CHECK(Subject{head}.summary() == "warning head-link; warning missing-supermodel");
+    head.animation_root = "neck_g";
+    CHECK(Subject{head}.summary() == "warning missing-supermodel");
+    head.animation_root.clear();
+    head.nodes.push_back({"pelvis_g"});
+    CHECK(Subject{head}.summary() == "warning missing-supermodel");
+}
+
+TEST_CASE("What a door's walkmesh leaves behind is no finding") {
+    ModelDesc door = arm_model("m");
+    door.names = {"m_DWK", "Mesh01"};
+    door.animations[0].tracks.push_back({"d2_DWK_wg_closed", door.animations[0].tracks[0].controllers, "m"});
+    CHECK(Subject{door}.summary().empty());
+}
+
+TEST_CASE("A tried supermodel takes the place of the file's own") {
+    ModelDesc model = model_of("m", {{"arm"}, {"hand", "arm"}});
+    model.supermodel = "gone";
+    ModelDesc tried = arm_model("s");
+    tried.nodes.push_back({"tail"});
+    tried.animations.push_back(slide_clip("wag", "tail", {1, 0, 0}));
+    Subject subject{model};
+    add_model(subject.files, tried);
+    CHECK(subject.summary({.supermodel = "s"}) == "note tried-supermodel");
+    CHECK_THAT(subject.findings({.supermodel = "s"})[0].message, Catch::EndsWith("1 of 2; unbound: tail"));
+    CHECK(subject.findings({.supermodel = "absent"}).at(0).needed == "absent");
+}
+
+TEST_CASE("A mesh's textures are read, and a bump map wants tangents") {
+    ModelDesc model = quad_model("m", "wall");
+    Subject subject{model};
+    subject.files.add("wall.tga", tga_file(3, 1, 1, 8, Bytes(1)));
+    subject.files.add("bumps.tga", tga_file(3, 1, 1, 8, Bytes(1)));
+    subject.files.add("wall.txi", "bumpmaptexture bumps");
+    CHECK(subject.summary() == "note no-tangents quad");
+    model.nodes[1].mesh.tangents = true;
+    add_model(subject.files, model);
+    CHECK(subject.summary().empty());
+    subject.files["bumps.tga"].pop_back();
+    CHECK(subject.summary() == "warning bad-texture quad");
+    CHECK(subject.findings()[0].needed == "bumps");
+}
+
+TEST_CASE("A file that is no model is checked by itself") {
+    const auto [name, text, expected] = GENERATE(table<std::string, std::string, std::string>({
+        {"A.TGA", "not a picture at all", "bad-texture"},
+        {"a.vtf", "", "bad-texture"},
+        {"a.txi", "decal 1", ""},
+        {"a.txi", "envmaptexture gone\nblending Additive", "txi-value missing-environment-map"},
+        {"a.vmt", "UnlitGeneric { $basetexture here }", ""},
+        {"a.vmt", "UnlitGeneric { $basetexture gone $alpha 0,5 }", "vmt-value missing-texture"},
+        {"a.lyt", "beginlayout\nroomcount 3\nhere 0 0 0\ngone 0 0 0\ndonelayout", "layout-count missing-room"},
+        {"a.vis", "room", "load"},
+        {"a.pwk", "BWM V1.0", "bad-walkmesh"},
+        {"a.doc", "", "load"},
+    }));
+    MemoryFiles others;
+    others.add("here.mdl", "");
+    others.add("materials/here.vtf", "");
+    std::string rules;
+    for (const Finding& finding : check_file(MemoryResource{name, bytes_of(text)}, others)) {
+        rules += (rules.empty() ? "" : " ") + finding.rule;
+        CHECK((finding.file == name && !finding.effect.empty() && !finding.remedy.empty()));
+    }
+    CHECK(rules == expected);
+    CHECK(can_check_file(name) == (name != "a.doc"));
+}
+
 TEST_CASE("Only an Explosion detonates") {
     ModelDesc model = one_node(NodeType::emitter, {emitter_value("detonate", {1})});
-    CHECK(Subject{model}.summary() == "note detonate-ignored n");
+    CHECK(Subject{model}.summary() == "warning detonate-ignored n");
+    CHECK_THAT(Subject{model}.findings()[0].message, Contains("may crash"));
     model.nodes[1].emitter.update = "Explosion";
     CHECK(Subject{model}.summary().empty());
 }
@@ -156,6 +282,8 @@ TEST_CASE("The header is held against the file's name and the install") {
     subject.at<ModelHeader>(0).geometry.name.set("M");
     CHECK(subject.summary().empty());
     subject.at<ModelHeader>(0).geometry.name.set("other");
+    CHECK(subject.summary() == "note name-mismatch");
+    add_model(subject.files, model_of("other"));
     CHECK(subject.summary() == "warning name-mismatch");
 }
 
@@ -185,7 +313,7 @@ TEST_CASE("A box tree must hold every face") {
     ModelDesc model = one_node(NodeType::aabb);
     const BoxDesc whole{{0, 0, 0}, {1, 1, 0}}, first{{0, 0, 0}, {1, 1, 0}, 0}, second{{0, 0, 0}, {1, 1, 0}, 1};
     model.nodes[1].mesh.boxes = {whole, first, first};
-    CHECK_THAT(Subject{model}.findings().at(0).message, Contains("1 of its 2 faces are in no leaf"));
+    CHECK_THAT(Subject{model}.findings().at(0).message, Contains("leaves out faces (1 of 2)"));
     model.nodes[1].mesh.boxes = {{{0, 0, 0}, {0.5f, 1, 0}}, first, second};
     CHECK(Subject{model}.summary() == "warning aabb-tree n");
 }

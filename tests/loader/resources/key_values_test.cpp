@@ -36,6 +36,8 @@ TEST_CASE("sound KeyValues text is read without a warning") {
         {"\xFF\xFE"
          "a\0 \0\xE9\0"s,
          "a=\xC3\xA9;"},
+        {"m { $a \"[1,1,0]\" $b \"{255, 0, 0}\" $c it's %d 1 size 1,2 }",
+         "m{$a=[1,1,0];$b={255, 0, 0};$c=it's;%d=1;size=1,2;}"},
         {"a b\0c d"s, "a=b;"},
     }));
     WarningLog log;
@@ -55,6 +57,28 @@ TEST_CASE("what was read before a mistake is kept, and the mistake is placed") {
     WarningLog log;
     CHECK(outline(must(source::parse_key_values(text, "file", log.handler()))) == expected);
     CHECK_THAT(log.warnings.at(0).message, Catch::StartsWith(place));
+}
+
+TEST_CASE("a slip in a material is told with its line") {
+    const auto [line, cause] = GENERATE(table<std::string, std::string>({
+        {"$alpha \"0,5\"", "decimal comma"},
+        {"$color \"[0,5 0,5 1]\"", "decimal comma"},
+        {"$t \"center .5 .5 scale 1,5 1\"", "decimal comma"},
+        {"Proxies { Sine { sineMax 0,5 } }", "decimal comma"},
+        {"\xE2\x80\x9C$alpha\xE2\x80\x9D 1", "curly"},
+        {"$alpha \x93.5\x94", "curly"},
+        {"'$alpha' '1'", "single quotation"},
+        {"$alpha\xC2\xA0 1", "no-break space"},
+        {"$translucent", "takes the next key"},
+        {"$alpha \".5", "not closed on its line"},
+        {"$color 1 0 0", "needs quotation marks"},
+        {"$alpha = .5", "follows a value"},
+        {"/* off */", "begins a comment"},
+    }));
+    const std::string end = GENERATE("\n", "\r\n", "\r");
+    WarningLog log;
+    must(source::parse_key_values("m" + end + "{" + end + line + end + "\"$next\" 1 }", "file", log.handler()));
+    CHECK_THAT(log.warnings.at(0).message, Catch::StartsWith("line 3,") && Catch::Contains(cause));
 }
 
 TEST_CASE("a lookup ignores case and finds the first") {

@@ -301,6 +301,9 @@ TEST_CASE("A TXI value that the game would skip is a warning") {
     CHECK((txi.fps == 1 && txi.blending == Txi::Blending::normal && txi.water_alpha == 1));
     REQUIRE(log.warnings.size() == 4);
     CHECK_THAT(log.warnings[1].message, Catch::Contains("line 2") && Catch::Contains("lower case"));
+    must(parse_txi("envmaptextuer a\nblending=additive\nislightmap 1\ndecal 1", "a.txi", log.handler()));
+    REQUIRE(log.warnings.size() == 6);
+    CHECK_THAT(log.warnings[4].message, Catch::Contains("the keyword is envmaptexture"));
     with_txi(counting_tga(1, 1), "\xFF\xFE", log.options());
     CHECK(log.has("unreadable-txi"));
 }

@@ -1,10 +1,8 @@
-// The rules about binding and about controllers.
+// The rules about which tracks bind to which nodes.
 #include "odyssey/animation/pairing.hpp"
 #include "odyssey/check/report.hpp"
-#include "odyssey/model/controllers.hpp"
 
 #include <mdlrt/loader/names.hpp>
-#include <mdlrt/loader/odyssey/controllers.hpp>
 
 #include <fmt/format.h>
 
@@ -12,26 +10,6 @@
 
 namespace mdlrt::odyssey::runtime {
 namespace {
-
-/// Compilers lay controllers end to end, so the words up to the next one show how wide a row was written.
-void check_row_size(Report& report, const Node& keyed, std::size_t index, std::string_view node,
-                    const std::string& what) {
-    const ControllerKey& key = keyed.controller_keys[index];
-    const bool last = index + 1 == keyed.controller_keys.size();
-    const std::size_t end = last ? keyed.controller_data.size() : keyed.controller_keys[index + 1].first_time.get();
-    if (key.rows == 0 || end <= key.first_value || (end - key.first_value) % key.rows != 0) return;
-    const std::size_t written = (end - key.first_value) / key.rows, read = key.words_per_row();
-    // A bezier row has a value and two handles, and a quaternion never has handles.
-    const bool bezier_bit_wrong = width_of(key) != 4 && (written == 3 * read || read == 3 * written);
-    // Spare words after a single row do no harm.
-    if (written == read || (key.rows == 1 && written > read)) return;
-    report.add(Rule::key_rows, node,
-               fmt::format("{} is read as {} words a row but written as {}, so it plays wrong values{}", what, read,
-                           written,
-                           !bezier_bit_wrong ? ""
-                           : key.bezier()    ? "; clear its bezier bit"
-                                             : "; set its bezier bit"));
-}
 
 bool all_numbered_zero(const std::vector<const Node*>& tracks) {
     return tracks.size() > 1 &&
@@ -82,7 +60,21 @@ public:
             if (track->controller_keys.empty()) continue;
             const auto found = driven.find(track);
             check_track(owner, clip, *track, found == driven.end() ? nullptr : &model_.node(found->second));
+            if (!own) inherited_[fold_case(short_name(owner.image(), track->name_index))] |= found != driven.end();
         }
+    }
+
+    /// Which of the inherited tracks bind, in any clip.
+    std::string describe_inherited() const {
+        constexpr std::size_t most_named = 12;
+        std::size_t unbound = 0;
+        std::string names;
+        for (const auto& [name, binds] : inherited_) {
+            if (!binds && unbound++ < most_named) names += (names.empty() ? "; unbound: " : ", ") + name;
+        }
+        if (unbound > most_named) names += fmt::format(" and {} more", unbound - most_named);
+        return fmt::format("inherited tracks that bind: {} of {}{}", inherited_.size() - unbound, inherited_.size(),
+                           names);
     }
 
 private:
@@ -104,7 +96,7 @@ private:
                                    fmt::format("'{}' of {} has a track of this name, but the game binds by number down "
                                                "both trees, and {}",
                                                clip, owner.name(), cause));
-        } else if (namesake == by_name_.end() && driven == nullptr && &owner == &model_) {
+        } else if (namesake == by_name_.end() && driven == nullptr && &owner == &model_ && !names_walkmesh(name)) {
             // A supermodel's tracks for nodes that this model lacks are usual.
             inspection_.report.add(Rule::unbound_track, name,
                                    fmt::format("'{}' has keys for it, but no node binds to them", clip));
@@ -115,37 +107,10 @@ private:
     const Model& model_;
     std::vector<bool> animated_;  ///< At or below the animation root.
     std::map<std::string, std::size_t> by_name_;
+    std::map<std::string, bool> inherited_;  ///< For each name of a supermodel's track, whether it binds.
 };
 
 }  // namespace
-
-void check_keys(Inspection& inspection, const Node& keyed, const Node& driven, std::string_view clip) {
-    constexpr std::size_t steps_per_controller = 4;  // Each may make a message.
-    inspection.budget.spend(steps_per_controller * keyed.controller_keys.size());
-    const std::string_view node = short_name(inspection.model.image(), driven.name_index);
-    const std::string where = clip.empty() ? "" : fmt::format(" in '{}'", clip);
-    for (std::size_t index = 0; index < keyed.controller_keys.size(); ++index) {
-        const ControllerKey& key = keyed.controller_keys[index];
-        const ControllerInfo* const info = find_controller(driven.type, key.id);
-        if (info == nullptr) {
-            inspection.report.add(
-                Rule::foreign_controller, node,
-                fmt::format("controller {}{} means nothing to a {} node", key.id.get(), where, to_string(driven.type)));
-        } else if (width_of(key) != info->width) {
-            inspection.report.add(Rule::key_width, node,
-                                  fmt::format("{}{} has values of {} floats (column byte {:#04x}), and needs {}",
-                                              info->keyword, where, width_of(key), key.columns, info->width));
-        } else {
-            check_row_size(inspection.report, keyed, index, node, std::string{info->keyword} + where);
-        }
-        const EmitterNode* const emitter = as_emitter(driven);
-        if (emitter != nullptr && key.id == controller::detonate && emitter->update.get() != "Explosion") {
-            inspection.report.add(Rule::detonate_ignored, node,
-                                  fmt::format("detonate{} is ignored: the emitter is a '{}', not an Explosion", where,
-                                              emitter->update.get()));
-        }
-    }
-}
 
 void check_animations(Inspection& inspection) {
     BindingCheck binding{inspection};
@@ -154,6 +119,11 @@ void check_animations(Inspection& inspection) {
         for (const Ptr32<Animation>& animation : owner->image().header().animations) {
             if (seen.insert(fold_case(animation->geometry.name.get())).second) binding.check(*owner, *animation);
         }
+    }
+    if (!inspection.options.supermodel.empty() && inspection.model.supermodel() != nullptr) {
+        inspection.report.add(
+            Rule::tried_supermodel, {},
+            fmt::format("with supermodel '{}', {}", inspection.options.supermodel, binding.describe_inherited()));
     }
 }
 

@@ -1,10 +1,15 @@
 // The rules about a model's header and names, and the order in which all the rules run.
 #include "odyssey/check/report.hpp"
 
+#include "library/file_cache.hpp"
+#include "odyssey/linked_model.hpp"
+
 #include <mdlrt/internal/guarded.hpp>
 #include <mdlrt/loader/names.hpp>
 
 #include <fmt/format.h>
+
+#include <map>
 
 namespace mdlrt::odyssey {
 namespace runtime {
@@ -18,27 +23,66 @@ void check_name(Inspection& inspection) {
     // Exporters add their own name to a text file's, as in "door-ascii.mdl".
     if (image.from_text()) outside = outside.substr(0, inside.size());
     if (same_name(inside, outside)) return;
-    inspection.report.add(Rule::name_mismatch, {},
-                          fmt::format("the header calls it '{0}': the game loads it anew for each use, and may show it "
-                                      "in place of the real '{0}'",
-                                      inside));
+    if (linked(&inspection.model)->files().provider().open(std::string{inside} + ".mdl")) {
+        inspection.report.add(
+            Rule::name_mismatch, {},
+            fmt::format("the header calls it '{0}', so it may be shown in place of the real '{0}'", inside));
+    } else {
+        inspection.report.add_note(Rule::name_mismatch, {},
+                                   fmt::format("the header calls it '{}'; no model of that name was found", inside));
+    }
+}
+
+/// A head is a model of its own that plays its body's clips, from the neck up. It has the body's bones only that far.
+void check_head_link(Inspection& inspection) {
+    const Model& model = inspection.model;
+    const Image& image = model.image();
+    if (image.supermodel_name().empty() && model.supermodel() == nullptr) return;
+    const std::optional<std::size_t> neck = model.find_node("neck_g");
+    if (!neck || !model.find_node("talkdummy") || model.find_node("pelvis_g")) return;
+    const Node* const linked_to = image.header().animation_root ? image.header().animation_root.get() : &image.root();
+    if (linked_to == &model.node(*neck)) return;
+    inspection.report.add(Rule::head_link, {},
+                          fmt::format("it is a head, and its animation root is '{}' and not 'neck_g'",
+                                      short_name(image, linked_to->name_index)));
+}
+
+/// Text names a node's parent, so a compiler hangs the children of every namesake from the first. Many real models
+/// repeat the names of childless meshes, which does no harm.
+void check_repeated_names(Inspection& inspection) {
+    const Model& model = inspection.model;
+    if (model.image().from_text()) return;  // The parser has said so, with the line.
+    std::map<std::string, const Node*> first_of_name;
+    for (std::size_t index = 0; index < model.nodes().size(); ++index) {
+        const Node& node = model.node(index);
+        const std::string_view name = short_name(model.image(), node.name_index);
+        const auto [first, is_first] = first_of_name.try_emplace(fold_case(name), &node);
+        // A mesh often has the name of the root, or of the dummy that holds it.
+        if (is_first || first->second == &model.node(0) || first->second == &model.node(model.nodes()[index].parent))
+            continue;
+        if (first->second->children.empty() || !node.children.empty()) continue;
+        inspection.report.add(
+            Rule::repeated_name, name,
+            "two nodes have this name, and only the first has children; some may be meant for the other");
+    }
 }
 
 void check_node_count(Inspection& inspection) {
     const Image& image = inspection.model.image();
     const Model* const supermodel = inspection.model.supermodel();
+    if (!inspection.options.supermodel.empty()) return;
     if (supermodel == nullptr && !image.supermodel_name().empty()) return;
     const std::int64_t inherited =
         supermodel == nullptr ? 0 : std::int64_t{supermodel->image().header().geometry.node_count} + 1;
     const std::int64_t expected = inherited + static_cast<std::int64_t>(image.node_total());
     const std::int32_t stated = image.header().geometry.node_count;
     if (stated == expected) return;
-    inspection.report.add(
-        Rule::node_count, {},
-        fmt::format("the header counts {} nodes where its chain gives {}; only compilers read it", stated, expected));
+    inspection.report.add(Rule::node_count, {},
+                          fmt::format("the header's node count is {} where its chain gives {}", stated, expected));
 }
 
-void check_game(Inspection& inspection, int install) {
+void check_game(Inspection& inspection) {
+    const int install = inspection.options.kotor_version;
     const Image& image = inspection.model.image();
     if (image.from_text()) {
         return inspection.report.add(Rule::text_model, {},
@@ -61,14 +105,17 @@ void check_name_table(Inspection& inspection) {
         mark(inspection.model.node(node));
     for (const Ptr32<Animation>& animation : image.header().animations)
         for_each_track(*animation->geometry.root, inspection.budget, mark);
+    inspection.budget.spend(used.size());
+    // A walkmesh's other nodes can be called anything.
     for (std::size_t name = 0; name < used.size(); ++name) {
-        inspection.budget.spend(1);
+        if (!used[name] && names_walkmesh(short_name(image, name))) return;
+    }
+    for (std::size_t name = 0; name < used.size(); ++name) {
         if (!used[name]) inspection.report.add(Rule::unused_name, short_name(image, name), "no node has this name");
     }
 }
 
 }  // namespace
-
 }  // namespace runtime
 
 void check_model(const Model& model, const runtime::NodeTable& nodes, const CheckOptions& options,
@@ -78,14 +125,18 @@ void check_model(const Model& model, const runtime::NodeTable& nodes, const Chec
     constexpr std::uint64_t spare_steps = 1 << 24;
     Inspection inspection{model,
                           nodes,
+                          options,
                           {},
                           {spare_steps + model.image().content().size(),
                            "it has too many nodes, keys and clips together for all to be checked"}};
     const Result<void> finished = detail::guarded({}, [&]() -> Result<void> {
-        check_game(inspection, options.kotor_version);
+        check_game(inspection);
         check_name(inspection);
         check_node_count(inspection);
+        check_head_link(inspection);
+        check_repeated_names(inspection);
         check_nodes(inspection);
+        check_vertices(inspection);
         check_animations(inspection);
         check_name_table(inspection);
         return {};

@@ -15,18 +15,16 @@ constexpr std::size_t saber_vertices = 176;
 /// Finds the faces that a ray could miss: those in no leaf, and those that reach outside a box above theirs.
 class BoxTreeCheck {
 public:
-    BoxTreeCheck(const MeshNode& mesh, const Rows& rows, detail::Budget& budget)
-        : mesh_(mesh), rows_(rows), budget_(budget), found_(mesh.faces.size()) {}
+    BoxTreeCheck(const MeshNode& mesh, std::span<const Vec3> positions, detail::Budget& budget)
+        : mesh_(mesh), positions_(positions), budget_(budget), found_(mesh.faces.size()) {}
 
     /// What is wrong with the tree; empty if nothing is.
     std::string fault(const AabbBox& root) {
         budget_.spend(found_.size());
         descend(root, root.min, root.max);
         const auto missing = std::count(found_.begin(), found_.end(), false);
-        if (missing > 0)
-            return fmt::format("{} of its {} faces are in no leaf of its box tree", missing, found_.size());
-        return outside_ == 0 ? ""
-                             : fmt::format("{} of its {} faces reach outside their boxes", outside_, found_.size());
+        if (missing > 0) return fmt::format("its box tree leaves out faces ({} of {})", missing, found_.size());
+        return outside_ == 0 ? "" : fmt::format("faces reach outside their boxes ({} of {})", outside_, found_.size());
     }
 
 private:
@@ -42,8 +40,8 @@ private:
         found_[face] = true;
         const auto inside = [&](const U16& vertex) {
             constexpr float slack = 0.01F;  // Text holds few digits.
-            if (vertex >= rows_.positions.size()) return true;
-            const glm::vec3 corner = rows_.positions[vertex];
+            if (vertex >= positions_.size()) return true;
+            const glm::vec3 corner = positions_[vertex].get();
             return glm::all(glm::lessThanEqual(min, corner + slack)) &&
                    glm::all(glm::lessThanEqual(corner - slack, max));
         };
@@ -52,7 +50,7 @@ private:
     }
 
     const MeshNode& mesh_;
-    const Rows& rows_;
+    std::span<const Vec3> positions_;
     detail::Budget& budget_;
     std::vector<bool> found_;
     std::size_t outside_ = 0;
@@ -66,11 +64,11 @@ void check_mesh(Inspection& inspection, const MeshNode& mesh, std::string_view n
     };
     if (const auto* skin = image.fields<SkinFields>(mesh);
         skin && vertices > 0 && skin->bone_map.size() < image.node_total())
-        crash(Rule::short_bone_map,
-              fmt::format("the bone map covers {} of {} nodes", skin->bone_map.size(), image.node_total()));
+        crash(Rule::short_bone_map, fmt::format("the bone map's length is {}, and the node count {}",
+                                                skin->bone_map.size(), image.node_total()));
     if (const auto* dangly = image.fields<DanglyFields>(mesh); dangly && dangly->constraints.size() < vertices)
         crash(Rule::short_constraints,
-              fmt::format("there are {} constraints for {} vertices", dangly->constraints.size(), vertices));
+              fmt::format("the constraint count is {}, and the vertex count {}", dangly->constraints.size(), vertices));
     if (mesh.node.type == NodeType::saber && vertices < saber_vertices)
         crash(Rule::short_saber, fmt::format("a blade needs {} vertices, and has {}", saber_vertices, vertices));
     if (vertices > INT16_MAX) {
@@ -81,8 +79,10 @@ void check_mesh(Inspection& inspection, const MeshNode& mesh, std::string_view n
     if (mesh.node.type != NodeType::aabb) return;
     const AabbBox* const root = image.aabb_tree(mesh);
     if (root == nullptr) return crash(Rule::no_aabb_tree, "the walkmesh has no box tree");
-    const Rows rows = image.rows(mesh);
-    const std::string fault = BoxTreeCheck{mesh, rows, inspection.budget}.fault(*root);
+    // Rays meet the model's own copy of the positions, whatever the MDX holds.
+    const Vec3* const copy = image.tail(mesh).positions.get();
+    const std::string fault =
+        BoxTreeCheck{mesh, {copy, copy != nullptr ? vertices : 0}, inspection.budget}.fault(*root);
     if (!fault.empty()) inspection.report.add(Rule::aabb_tree, name, fault + ", so rays can miss them");
 }
 
@@ -91,8 +91,8 @@ void check_flare(Report& report, const LightNode& light, std::string_view name) 
         std::min({light.flare_sizes.size(), light.flare_positions.size(), light.flare_colour_shifts.size()});
     if (complete >= light.flare_textures.size()) return;
     report.add(Rule::short_flare, name,
-               fmt::format("only {} of its {} flare textures have a size, a position and a colour shift", complete,
-                           light.flare_textures.size()));
+               fmt::format("flare textures lack a size, a position or a colour shift ({} of {})",
+                           light.flare_textures.size() - complete, light.flare_textures.size()));
 }
 
 }  // namespace

@@ -14,6 +14,7 @@ namespace mdlrt::detail {
 /// In the order of `rules`.
 enum class Rule {
     load,
+    unreadable,
     bad_texture,
     missing_texture,
     missing_companion,
@@ -44,9 +45,12 @@ enum class Rule {
     unknown_clip,
     foreign_controller,
     detonate_ignored,
+    head_link,
+    tried_supermodel,
 
     wrong_game,
     name_mismatch,
+    repeated_name,
     bad_animation_root,
     check_incomplete,
     node_count,
@@ -60,6 +64,8 @@ enum class Rule {
     aabb_tree,
     too_many_vertices,
     short_flare,
+    mdx_mismatch,
+    no_tangents,
 
     text_model,
     text_unclosed,
@@ -125,6 +131,7 @@ enum class Rule {
     stand_in_shader,
     keyvalues_syntax,
     keyvalues_include,
+    vmt_value,
 
     damaged_archive,
     missing_archive_part,
@@ -149,17 +156,20 @@ struct RuleInfo {
 };
 
 inline constexpr RuleInfo rules[] = {
-    // Every model
+    // Every file
     {Rule::load, "load", RuleInfo::error,
-     "The model is refused. The message has the field and offset, or the line and column",
+     "The file is refused. The message has the field and offset, or the line and column",
      "The game would refuse the file too, or crash on it",
      "Export or compile it again, or restore it from a sound copy"},
+    {Rule::unreadable, "unreadable", RuleInfo::error,
+     "`mdlrt check` cannot read a folder or a file, or follow a link, so what it holds is not checked",
+     "The game may not be able to read it either", "Correct its permissions, or the link"},
     {Rule::bad_texture, "bad-texture", RuleInfo::warning, "A texture is there, but is damaged or unsupported",
      "The game cannot show the texture, and may crash on it", "Save it again in the format that its extension names"},
     {Rule::missing_texture, "missing-texture", RuleInfo::warning,
      "A texture, or one of the numbered files of a TXI's `filerange`, was not found",
      "Odyssey draws the mesh without it, and Source draws a magenta and black chequerboard",
-     "Ship the file or correct its name; if it is a stock file, give the game with `--game`", true},
+     "Ship the file or correct its name", true},
     {Rule::missing_companion, "missing-companion", RuleInfo::warning,
      "A file that goes with the `.mdl`, such as its `.vvd` or `.vtx`, was not found", "The game cannot draw the model",
      "Ship all the files that the compiler wrote, side by side", true},
@@ -168,22 +178,19 @@ inline constexpr RuleInfo rules[] = {
     {Rule::missing_supermodel, "missing-supermodel", RuleInfo::warning,
      "The supermodel was not found, so the clips that it holds will not play",
      "The game loads the model in silence, and it stands in a T-pose for each inherited clip",
-     "Ship the supermodel or correct its name; if it is a stock file, give the game with `--game`", true},
+     "Ship the supermodel or correct its name", true},
     {Rule::missing_lightmap, "missing-lightmap", RuleInfo::warning, "A mesh's lightmap was not found",
-     "The game draws the mesh without its baked light",
-     "Ship the file or correct its name; if it is a stock file, give the game with `--game`", true},
+     "The game draws the mesh without its baked light", "Ship the file or correct its name", true},
     {Rule::missing_environment_map, "missing-environment-map", RuleInfo::warning,
      "The environment map that a TXI names was not found", "The game draws the surface without its reflection",
-     "Ship the file or correct the TXI; if it is a stock file, give the game with `--game`", true},
+     "Ship the file or correct the TXI", true},
     {Rule::missing_bump_map, "missing-bump-map", RuleInfo::warning, "The bump map that a TXI names was not found",
-     "The game draws the surface without its bumps, and may not draw it at all",
-     "Ship the file or correct the TXI; if it is a stock file, give the game with `--game`", true},
+     "The game draws the surface without its bumps, and may not draw it at all", "Ship the file or correct the TXI",
+     true},
     {Rule::missing_reference, "missing-reference", RuleInfo::warning, "The model of a reference node was not found",
-     "The game shows nothing at that node",
-     "Ship the model or correct its name; if it is a stock file, give the game with `--game`", true},
+     "The game shows nothing at that node", "Ship the model or correct its name", true},
     {Rule::missing_chunk, "missing-chunk", RuleInfo::warning, "The model of a chunk emitter was not found",
-     "The emitter has nothing to throw",
-     "Ship the model or correct its name; if it is a stock file, give the game with `--game`", true},
+     "The emitter has nothing to throw", "Ship the model or correct its name", true},
     {Rule::bad_supermodel, "bad-supermodel", RuleInfo::warning, "The supermodel is there but cannot be used",
      "The game may crash as it loads the supermodel", "Check the supermodel by itself, and mend or replace it"},
     {Rule::bad_lod_variant, "bad-lod-variant", RuleInfo::warning,
@@ -235,7 +242,8 @@ inline constexpr RuleInfo rules[] = {
      "The game writes too many or too few floats, so the property or its neighbour gets a wrong value",
      "Correct the column byte or the id"},
     {Rule::key_rows, "key-rows", RuleInfo::warning,
-     "The rows were written at another size than the column byte says, often through a wrong bezier bit",
+     "The rows were written at another size than the column byte says, often through a wrong bezier bit. Spare "
+     "words after good rows are passed over",
      "The game reads values from the wrong places", "Correct the column byte"},
     {Rule::unusable_keys, "unusable-keys", RuleInfo::warning,
      "A time or value is not finite, or is beyond 1e32, so its controller is left out",
@@ -243,25 +251,39 @@ inline constexpr RuleInfo rules[] = {
     {Rule::unknown_clip, "unknown-clip", RuleInfo::warning,
      "No clip has the name that was asked for, so `default` plays", "The game plays `default` too",
      "Correct the name; `mdlrt info` lists the clips"},
-    {Rule::foreign_controller, "foreign-controller", RuleInfo::note,
-     "The id means nothing to that kind of node; mdlrt ignores it",
-     "An id is an offset into the live node, and the game writes there unchecked, so it may corrupt memory",
+    {Rule::foreign_controller, "foreign-controller", RuleInfo::warning,
+     "The id is not one of that kind of node's; mdlrt ignores it",
+     "An id is an offset into the live node, and the game writes there unchecked, so it may corrupt memory and "
+     "crash",
      "Remove the controller, or give it to a node of the right kind"},
-    {Rule::detonate_ignored, "detonate-ignored", RuleInfo::note,
-     "Controller 502 is on an emitter that is not an Explosion",
-     "The game writes the value unchecked, and may crash: it would end past a 504-byte emitter. One model that "
-     "crashed was cured without it",
-     "Compile the model again with `mdlrt compile`, which leaves it out, or delete the emitter's `detonate` line"},
+    {Rule::detonate_ignored, "detonate-ignored", RuleInfo::warning,
+     "Controller 502 is on an emitter that is not an Explosion; mdlrt ignores it",
+     "The game writes the value unchecked, two bytes past the end of the emitter, and may crash. This is inferred "
+     "from one model that was cured by a build without it",
+     "Delete the emitter's `detonate` line, or compile the model with `mdlrt compile`, which leaves it out"},
+    {Rule::head_link, "head-link", RuleInfo::warning,
+     "A head (a supermodel, `neck_g` and `talkdummy`, but no `pelvis_g`) has another animation root than `neck_g`",
+     "The head repeats its body's motion on top of the body's own, and leaves the neck",
+     "Add `headlink 1` to the text model, or set the animation root to `neck_g` in the exporter"},
+    {Rule::tried_supermodel, "tried-supermodel", RuleInfo::note,
+     "Says which inherited tracks bind when another supermodel is tried",
+     "The game moves only the nodes whose tracks bind", "Nothing, if the model has no use for the unbound tracks"},
 
     // Odyssey: header and names
     {Rule::wrong_game, "wrong-game", RuleInfo::error,
      "A model with meshes is compiled for one KotOR, and `--game` is an install of the other",
      "The game misreads every mesh, and is likely to crash", "Compile the model for the other game"},
     {Rule::name_mismatch, "name-mismatch", RuleInfo::warning,
-     "The header's name is not the file's. The game registers the model under the header's, so it can stand in for "
-     "another. A text file's name may have a suffix",
-     "The game loads it anew for each use, and may show it in place of the model whose name it has",
+     "The header's name is not the file's. A note unless a model of that other name is found. A text file's name "
+     "may have a suffix",
+     "The game registers it under the header's name, so it loads it anew for each use, and may show it in place of"
+     " a model of that name",
      "Rename the model inside the file to match the file's name"},
+    {Rule::repeated_name, "repeated-name", RuleInfo::warning,
+     "Two nodes of a binary model share a name, and only the first has children, as when a compiler has mistaken "
+     "one for the other",
+     "The game keeps the tree as it is, so a child may hang from the wrong node",
+     "Give each node a name of its own, and compile the model again"},
     {Rule::bad_animation_root, "bad-animation-root", RuleInfo::warning,
      "The header's animation root is not a geometry node", "The game may crash, or animate nothing",
      "Compile the model again"},
@@ -273,7 +295,7 @@ inline constexpr RuleInfo rules[] = {
      "The game never reads it, but a model compiled against this one may get clashing node numbers",
      "Nothing, unless this is a supermodel: then compile it with its own supermodel at hand"},
     {Rule::unused_name, "unused-name", RuleInfo::note,
-     "No node has a name in the table. Doors and placeables keep their walkmesh's names this way",
+     "No node has a name in the table. The names of a door's or placeable's walkmesh are passed over",
      "The game never looks at it", "Nothing"},
 
     // Odyssey: geometry
@@ -303,6 +325,13 @@ inline constexpr RuleInfo rules[] = {
      "A flare has more textures than sizes, positions or colour shifts",
      "The game reads past the end of the shorter list",
      "Give each flare texture a size, a position and a colour shift"},
+    {Rule::mdx_mismatch, "mdx-mismatch", RuleInfo::warning,
+     "The MDX's positions are not those of which the MDL has a copy. A note if the rows are in place and at most "
+     "one mesh in eight differs, as after an edit by hand",
+     "The game draws the MDX's vertices with the MDL's faces, so a mesh can be in shreds",
+     "Ship the `.mdx` that was compiled with this `.mdl`; another mod may have replaced one of the two"},
+    {Rule::no_tangents, "no-tangents", RuleInfo::note, "A mesh's texture has a bump map, and the mesh has no tangents",
+     "The game draws the mesh without the bumps", "If the bumps are wanted, compile the mesh with `tangentspace 1`"},
 
     // Odyssey: text
     {Rule::text_model, "text-model", RuleInfo::note, "The retail games are not known to load text; compile it first",
@@ -374,8 +403,7 @@ inline constexpr RuleInfo rules[] = {
      "The game may show the creature without a head, or crash",
      "Ship `heads.2da` and the head's model, and give the body a node called `headhook`"},
     {Rule::missing_room, "missing-room", RuleInfo::warning, "A room of a layout cannot be loaded, and is left out",
-     "The game may crash as it loads the area",
-     "Ship the room's model or correct its name; if it is a stock file, give the game with `--game`"},
+     "The game may crash as it loads the area", "Ship the room's model or correct its name"},
     {Rule::layout_count, "layout-count", RuleInfo::warning,
      "A section of a layout has more or fewer rows than its count",
      "The game trusts the count, so it loses rows or misreads the next section", "Correct the count"},
@@ -401,7 +429,7 @@ inline constexpr RuleInfo rules[] = {
     {Rule::missing_include, "missing-include", RuleInfo::warning,
      "An included model was not found, so the clips that it holds will not play",
      "The game skips it in silence, and the model stands in its reference pose for those clips",
-     "Ship the model or correct `$includemodel`; if it is a stock file, give the game with `--game`", true},
+     "Ship the model or correct `$includemodel`", true},
     {Rule::missing_geometry, "missing-geometry", RuleInfo::warning,
      "The model has meshes but no `.vvd` or `.vtx`, so only its skeleton and clips are loaded",
      "The game cannot draw the model", "Ship all the files that the compiler wrote, side by side", true},
@@ -457,7 +485,7 @@ inline constexpr RuleInfo rules[] = {
     // Source: materials
     {Rule::missing_material, "missing-material", RuleInfo::warning,
      "No VMT of that name is in the model's material folders", "The game draws a magenta and black chequerboard",
-     "Ship the VMT or correct `$cdmaterials`; if it is a stock file, give the game with `--game`", true},
+     "Ship the VMT or correct `$cdmaterials`", true},
     {Rule::bad_material, "bad-material", RuleInfo::warning, "A VMT is there, but cannot be read",
      "The game draws a magenta and black chequerboard", "Save the VMT again as plain text"},
     {Rule::empty_material, "empty-material", RuleInfo::warning, "A VMT has no shader and no parameters",
@@ -482,6 +510,8 @@ inline constexpr RuleInfo rules[] = {
     {Rule::keyvalues_include, "keyvalues-include", RuleInfo::warning,
      "A file that KeyValues text names with `#include` or `#base` is left out", "The game goes on without those keys",
      "Ship the file, or correct its path"},
+    {Rule::vmt_value, "vmt-value", RuleInfo::warning, "A number in a VMT has a decimal comma",
+     "The game stops reading the number at the comma, so `0,5` is 0", "Write the number with a decimal point"},
 
     // Mounting
     {Rule::damaged_archive, "damaged-archive", RuleInfo::warning,

@@ -47,6 +47,25 @@ T Txi::*field_of(const Key<T> (&keys)[Size], std::string_view name) {
     return key == keys + Size ? nullptr : key->field;
 }
 
+/// Whether one letter added, dropped or changed, or two exchanged, would make the words alike.
+bool one_slip_apart(std::string_view a, std::string_view b) {
+    for (; !a.empty() && !b.empty() && a.front() == b.front(); b.remove_prefix(1))
+        a.remove_prefix(1);
+    for (; !a.empty() && !b.empty() && a.back() == b.back(); b.remove_suffix(1))
+        a.remove_suffix(1);
+    return (a.size() <= 1 && b.size() <= 1) || (a.size() == 2 && b.size() == 2 && a[0] == b[1] && a[1] == b[0]);
+}
+
+/// The keyword that an unknown word was probably meant for, or nothing. The game has many that we have no use for.
+std::string_view keyword_meant_by(std::string_view word) {
+    word = word.substr(0, word.find_first_of("=:\""));
+    for (const std::string_view keyword : {"envmaptexture", "bumpyshinytexture", "bumpmaptexture", "blending",
+                                           "proceduretype", "isbumpmap", "bumpmapscaling", "wateralpha", "decal"}) {
+        if (one_slip_apart(word, keyword)) return keyword;
+    }
+    return {};
+}
+
 class TxiReader {
 public:
     TxiReader(std::string_view text, std::string_view file, const WarningHandler& on_warning)
@@ -75,7 +94,11 @@ private:
         if (keyword == "isbumpmap") return read_bump();
         if (keyword == "clamp") return read_clamp();
         if (keyword == "specularcolor") return read_colour(txi_.specular_colour);
-        if (keyword != "fps") return;
+        if (keyword != "fps") {
+            const std::string_view meant = keyword_meant_by(keyword);
+            if (!meant.empty()) skip(fmt::format("the keyword is {}, with a space after it", meant));
+            return;
+        }
         if (txi_.procedure == Txi::Procedure::none) return skip("it counts only after proceduretype");
         read_number(txi_.fps);
     }

@@ -28,9 +28,9 @@ struct KeyValues {
 };
 
 /// Returns a nameless block whose children are the roots of `text`, which is UTF-8, UTF-16 with its mark, or plain
-/// bytes. `file` names it in warnings (rule "keyvalues-syntax"). Entries whose `[condition]` is false on a Windows PC
-/// are dropped, a bare `[1 .5 .5]` is one value, and `#include` and `#base` stay as roots.
-/// Fails only past 262,144 entries, or when memory runs out.
+/// bytes. `file` names it in warnings (rules "keyvalues-syntax" and "vmt-value"). Entries whose `[condition]` is false
+/// on a Windows PC are dropped, a bare `[1 .5 .5]` is one value, and `#include` and `#base` stay as roots. Fails only
+/// past 262,144 entries, or when memory runs out.
 [[nodiscard]] Result<KeyValues> parse_key_values(std::string_view text, std::string_view file = {},
                                                  const WarningHandler& on_warning = {});
 

@@ -1,0 +1,95 @@
+#include "library/findings.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <cassert>
+
+namespace mdlrt {
+namespace {
+
+static_assert(static_cast<Severity>(detail::RuleInfo::note) == Severity::note &&
+              static_cast<Severity>(detail::RuleInfo::warning) == Severity::warning &&
+              static_cast<Severity>(detail::RuleInfo::error) == Severity::error);
+
+constexpr auto rule_descriptions = [] {
+    std::array<RuleDescription, std::size(detail::rules)> all;
+    for (std::size_t index = 0; index < all.size(); ++index) {
+        const detail::RuleInfo& rule = detail::rules[index];
+        all[index] = {rule.name, static_cast<Severity>(rule.severity), rule.meaning, rule.effect, rule.remedy};
+    }
+    return all;
+}();
+
+std::string searched(const ResourceProvider& files) {
+    constexpr std::size_t most_named = 8;
+    const std::vector<std::string> places = files.places();
+    std::string list;
+    for (std::size_t index = 0; index < std::min(places.size(), most_named); ++index)
+        list += (index == 0 ? "; searched " : ", ") + places[index];
+    return places.size() > most_named ? fmt::format("{} and {} more", list, places.size() - most_named) : list;
+}
+
+/// Each kind of dependency has a rule that is named after it.
+detail::Rule rule_for_missing(const Dependency& needed) {
+    const detail::RuleInfo* const found = detail::find_rule("missing-" + needed.kind);
+    assert(found != nullptr);
+    return found->rule;
+}
+
+}  // namespace
+
+std::string_view to_string(Severity severity) noexcept {
+    return severity == Severity::error ? "error" : severity == Severity::warning ? "warning" : "note";
+}
+
+std::span<const RuleDescription> all_rules() noexcept {
+    return rule_descriptions;
+}
+
+Finding detail::make_finding(Rule rule, std::string message, std::string_view node) {
+    const RuleInfo& known = info(rule);
+    return {.severity = static_cast<Severity>(known.severity),
+            .rule = std::string{known.name},
+            .message = std::move(message),
+            .node = std::string{node},
+            .effect = std::string{known.effect},
+            .remedy = std::string{known.remedy}};
+}
+
+void detail::add_finding(const Warning& warning, std::vector<Finding>& findings) {
+    const RuleInfo* const known = find_rule(warning.rule);
+    assert(known != nullptr);
+    // The numbered files of a TXI's `filerange` are nobody's dependencies.
+    if (known->listed_as_dependency && !warning.file.ends_with(".txi")) return;
+    findings.emplace_back(make_finding(known->rule, warning.message, warning.node)).file = warning.file;
+}
+
+Finding detail::refusal_finding(Rule rule, Error error, std::string_view file) {
+    if (error.file == file) error.file.clear();
+    // A place in text is written straight after its file's name, as ":3:14".
+    const bool begins_with_line = error.file.empty() && error.line != 0;
+    const std::string message = to_string(error);
+    return make_finding(rule, begins_with_line ? "line " + message.substr(1) : message);
+}
+
+void detail::report_dependencies(std::span<const Dependency> dependencies, const ResourceProvider& provider,
+                                 const CheckOptions& options, std::vector<Finding>& findings) {
+    std::optional<std::string> places;
+    for (const Dependency& needed : dependencies) {
+        if (options.on_dependency) options.on_dependency(needed);
+        if (!needed.origin.empty()) continue;
+        if (!places) places = searched(provider);
+        std::string message = fmt::format("{} '{}' is missing{}", needed.kind, needed.name, *places);
+        findings.push_back(make_finding(rule_for_missing(needed), std::move(message), needed.node));
+        findings.back().needed = needed.name;
+    }
+}
+
+void detail::name_file(std::vector<Finding>& findings, std::string_view file) {
+    for (Finding& finding : findings) {
+        if (finding.file.empty()) finding.file = file;
+    }
+}
+
+}  // namespace mdlrt
