@@ -140,6 +140,9 @@ struct CheckArguments {
     std::vector<std::string> paths;
     GameOptions game;
     bool json = false;
+    std::string supermodel;
+    std::vector<std::string> ignore, only, explain;  ///< Patterns of rules.
+    std::optional<Severity> fail_on = Severity::error;
 };
 
 struct BenchArguments {

@@ -1,3 +1,4 @@
+#include "cli/check/rules.hpp"
 #include "cli/commands.hpp"
 
 #include <mdlrt/loader/names.hpp>
@@ -294,6 +295,39 @@ void add_export(CommandLine& line) {
     });
 }
 
+void add_check_command(CommandLine& line) {
+    const auto added = line.add("check", "Say what the game will make of a mod's files, and why", run_check);
+    CLI::App& command = added.first;
+    CheckArguments& arguments = added.second;
+    const auto add_rules = [&](const char* flag, std::vector<std::string>& patterns, const char* summary) {
+        return command.add_option(flag, patterns, summary)
+            ->type_name("RULE,...")
+            ->delimiter(',')
+            ->allow_extra_args(false)
+            ->check(rule_pattern_fault);
+    };
+    command.add_option("PATH", arguments.paths,
+                       "Files, folders, archives or names; without any, every model in the game");
+    command.add_flag("--json", arguments.json, "Print JSON");
+    add_game(command, arguments.game);
+    command.add_option("--supermodel", arguments.supermodel, "Odyssey: try another supermodel")->type_name("NAME");
+    add_rules("--ignore", arguments.ignore, "Leave out these rules; missing-* is all that begin so");
+    add_rules("--only", arguments.only, "Leave out all other rules");
+    command.add_option("--fail-on", CLI::callback_t{}, "The least severity that exits with 1; by default error")
+        ->type_name("SEVERITY")
+        ->check(CLI::IsMember({"error", "warning", "note", "never"}))
+        ->each([&arguments](const std::string& name) {
+            arguments.fail_on.reset();
+            for (const Severity severity : {Severity::error, Severity::warning, Severity::note}) {
+                if (to_string(severity) == name) arguments.fail_on = severity;
+            }
+        });
+    add_rules("--explain", arguments.explain, "Print what these rules mean, and check nothing")
+        ->excludes("PATH")
+        ->excludes("--json");
+    command.require_option(1, 0);
+}
+
 void add_game_commands(CommandLine& line) {
     {
         auto [command, arguments] = line.add("games", "List the KotOR and Source games that are installed", run_games);
@@ -306,13 +340,7 @@ void add_game_commands(CommandLine& line) {
         add_game(command, arguments.game);
         command.get_option("--game")->required();
     }
-    {
-        auto [command, arguments] = line.add("check", "Say what the game will make of models, and why", run_check);
-        command.add_option("PATH", arguments.paths, "Files, folders or names; without any, every model in the game");
-        command.add_flag("--json", arguments.json, "Print JSON");
-        add_game(command, arguments.game);
-        command.require_option(1, 0);
-    }
+    add_check_command(line);
     {
         auto [command, arguments] = line.add("compile", "Compile an Odyssey text model to .mdl and .mdx", run_compile);
         command.add_option("IN", arguments.input, "The text model")->required();

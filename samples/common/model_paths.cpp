@@ -1,10 +1,17 @@
 #include "common/model_paths.hpp"
 
+#include "common/folder_walk.hpp"
+
 #include <mdlrt/loader/names.hpp>
 
 namespace mdlrt::samples {
 
 namespace fs = std::filesystem;
+
+bool names_model(std::string_view path) {
+    const std::string folded = fold_case(path);
+    return folded.ends_with(".mdl") || folded.ends_with(".mdl.ascii");
+}
 
 std::vector<std::string> expand_folders(std::span<const std::string> paths) {
     std::vector<std::string> models;
@@ -14,14 +21,9 @@ std::vector<std::string> expand_folders(std::span<const std::string> paths) {
             models.push_back(path);
             continue;
         }
-        const auto first = std::ssize(models);
-        for (const fs::directory_entry& entry :
-             fs::recursive_directory_iterator{path_from_utf8(path), fs::directory_options::skip_permission_denied}) {
-            const std::string name = fold_case(path_to_utf8(entry.path().filename()));
-            if ((name.ends_with(".mdl") || name.ends_with(".mdl.ascii")) && entry.is_regular_file(unreadable))
-                models.push_back(path_to_utf8(entry.path()));
-        }
-        std::sort(models.begin() + first, models.end());
+        const FolderWalk walk = walk_folder(path);
+        if (!walk.unreadable.empty()) throw Error{walk.unreadable.front()};
+        std::copy_if(walk.files.begin(), walk.files.end(), std::back_inserter(models), names_model);
     }
     return models;
 }

@@ -5,7 +5,11 @@
 
 namespace mdlrt::samples {
 
+/// Goes by the extension.
+bool names_model(std::string_view path);
+
 /// Each folder becomes the .mdl files under it, in any letter case and sorted; anything else is kept as typed.
+/// Throws if a folder cannot be read.
 std::vector<std::string> expand_folders(std::span<const std::string> paths);
 
 /// The name of every model that is mounted.

@@ -25,9 +25,12 @@ void Progress::step(std::string_view item) {
     ++begun_;
     if (!terminal_ || std::chrono::steady_clock::now() < next_draw_) return;
     next_draw_ = std::chrono::steady_clock::now() + redraw_period;
-    constexpr std::size_t room = 48;
-    const std::string_view tail = item.substr(item.size() - std::min(item.size(), room));
-    fmt::print(stderr, "\r\x1b[K{} {}/{} {}", label_, begun_, total_, printable(tail));
+    // The line must fit in 80 columns, or it could not be erased.
+    constexpr std::size_t bar_width = 20, room = 30;
+    const std::size_t filled = bar_width * begun_ / std::max(total_, begun_);
+    const std::string name = printable(item.substr(item.find_last_of("/\\") + 1));
+    fmt::print(stderr, "\r\x1b[K{} [{:#<{}}{:{}}] {}/{} {:.{}}", label_, "", filled, "", bar_width - filled, begun_,
+               total_, name, room);
     shown_ = true;
 }
 

@@ -1,4 +1,4 @@
-// One line on standard error that follows a long run, shown only on a terminal.
+// A bar on standard error that follows a long run, shown only on a terminal.
 #pragma once
 
 #include <chrono>
@@ -13,6 +13,8 @@ public:
     Progress& operator=(const Progress&) = delete;
     ~Progress() { clear(); }
 
+    /// Adds to the total.
+    void expect(std::size_t more) { total_ += more; }
     /// Counts one more item as begun.
     void step(std::string_view item);
     /// Makes way for other output; the next step draws the line again.

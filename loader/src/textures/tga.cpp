@@ -37,6 +37,17 @@ std::size_t bytes_for(unsigned bits) {
            fmt::format("a TGA of type {} with {} bits a pixel: {}", header.type, header.pixel_bits, why));
 }
 
+/// People rename pictures in the hope of converting them.
+std::string not_a_tga(const TgaHeader& header) {
+    constexpr std::pair<std::string_view, const char*> signatures[]{
+        {"\x89PNG", "PNG"}, {"\xFF\xD8\xFF", "JPEG"}, {"DDS ", "DDS"}, {"BM", "BMP"}, {"8BPS", "Photoshop"}};
+    const std::string_view start{reinterpret_cast<const char*>(&header), sizeof header};
+    for (const auto& [signature, format] : signatures) {
+        if (start.starts_with(signature)) return fmt::format("not a TGA picture, but a renamed {} file", format);
+    }
+    return "not a TGA picture";
+}
+
 /// Of a pixel, or of a palette's entry.
 PackedPixel colour_layout(const TgaHeader& header, int bits) {
     if (bits == 16 && (header.type & ~run_length_type) == grey_type) return byte_order("ia");
@@ -142,7 +153,7 @@ Texture read_tga(TextureFile& file, const Limits& limits) {
     const auto header = file.header<TgaHeader>();
     const int kind = header.type & ~run_length_type;
     if (header.has_palette > 1 || (kind != paletted_type && kind != colour_type && kind != grey_type))
-        refuse(ErrorCode::unsupported, "header.type", offsetof(TgaHeader, type), "not a TGA picture");
+        refuse(ErrorCode::unsupported, "header.type", offsetof(TgaHeader, type), not_a_tga(header));
     check_sides(header.width, header.height, offsetof(TgaHeader, width), limits);
     if (header.pixel_bits == 0) refuse_pixels(header, "a pixel needs some");
 

@@ -1,0 +1,164 @@
+#include "cli/check/search.hpp"
+
+#include <mdlrt/loader/names.hpp>
+
+namespace mdlrt::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// With its last slash.
+std::string_view folder_part(std::string_view path) {
+    constexpr char separators[]{'/', static_cast<char>(fs::path::preferred_separator), '\0'};
+    return path.substr(0, path.find_last_of(separators) + 1);
+}
+
+/// Modelling tools save the text form of "a.mdl" as "a.mdl.ascii".
+std::string bare_name(std::string_view path) {
+    std::string name = fold_case(path.substr(folder_part(path).size()));
+    if (name.ends_with(".mdl.ascii")) name.resize(name.rfind('.'));
+    return name;
+}
+
+/// How much of `folder` the file's folder shares, in whole parts.
+std::size_t shared_length(std::string_view file, std::string_view folder) {
+    const auto same = std::mismatch(folder.begin(), folder.end(), file.begin(), file.end()).first - folder.begin();
+    return folder_part(folder.substr(0, static_cast<std::size_t>(same))).size();
+}
+
+bool is_absent(const Result<ResourcePtr>& file) {
+    return !file && file.error().code == ErrorCode::not_found;
+}
+
+/// The folders that a Source file's names count from, nearest first: each that holds a `models` or `materials` above
+/// the file, or else its own.
+std::vector<fs::path> content_roots(const fs::path& file) {
+    std::vector<fs::path> roots;
+    for (fs::path above = file.parent_path(); above.has_relative_path(); above = above.parent_path()) {
+        const std::string name = fold_case(path_to_utf8(above.filename()));
+        if (name == "models" || name == "materials") roots.push_back(above.parent_path());
+    }
+    if (roots.empty()) roots.push_back(file.parent_path());
+    return roots;
+}
+
+}  // namespace
+
+Tree::Tree(std::string root, std::span<const std::string> files) : root_(std::move(root)) {
+    for (const std::string& file : files)
+        copies_[bare_name(file)].push_back(file);
+    // Within a folder, a binary model comes before its text, and a lower-case name before other spellings.
+    const auto before = [](const std::string& a, const std::string& b) {
+        return std::tuple{folder_part(a), a.size(), std::string_view{b}} <
+               std::tuple{folder_part(b), b.size(), std::string_view{a}};
+    };
+    for (auto& each : copies_)
+        std::sort(each.second.begin(), each.second.end(), before);
+}
+
+const std::string* Tree::nearest(std::string_view name, std::string_view folder) const {
+    const auto found = copies_.find(name);
+    if (found == copies_.end()) return nullptr;
+    const std::vector<std::string>& paths = found->second;
+    const auto first_from = [&](std::string_view start) {
+        return std::partition_point(paths.begin(), paths.end(),
+                                    [&](const std::string& path) { return folder_part(path) < start; });
+    };
+    // In sorted order, the longest shared start is on one side or the other of where `folder` would go.
+    const auto after = first_from(folder);
+    const std::size_t shared = std::max(after != paths.end() ? shared_length(*after, folder) : 0,
+                                        after != paths.begin() ? shared_length(after[-1], folder) : 0);
+    return &*first_from(folder.substr(0, shared));
+}
+
+bool Tree::has_several(std::string_view name) const {
+    const auto found = copies_.find(name);
+    return found != copies_.end() && found->second.size() > 1;
+}
+
+Search::Search(const ResourceProvider& games, std::vector<std::string> game_names)
+    : games_(games), game_names_(std::move(game_names)), library_(*this, {.checks_only = true}) {}
+
+std::string Search::move_to_file(const Tree& tree, const std::string& path, Format format) {
+    if (format == Format::odyssey) {
+        enter(&tree, {}, nullptr);
+        enter_folder(std::string{folder_part(path)});
+        return bare_name(path);
+    }
+    const fs::path given = path_from_utf8(path), file = fs::absolute(given).lexically_normal();
+    const std::vector<fs::path> roots = content_roots(file);
+    std::vector<std::string> homes;
+    for (const fs::path& root : roots)
+        homes.push_back(path_to_utf8(given.is_absolute() ? root : root.lexically_proximate(fs::current_path())));
+    if (&tree != tree_ || homes != homes_) {
+        auto mounted = std::make_shared<Resources>();
+        // One that cannot be read is reported by the walk, or by way of the files that are then missing.
+        for (const std::string& home : homes)
+            std::ignore = mounted->mount(path_from_utf8(home), {.loose_only = true});
+        enter(&tree, std::move(homes), std::move(mounted));
+    }
+    return normalise_name(path_to_utf8(file.lexically_relative(roots.front()))).value_or("");
+}
+
+void Search::move_to_archive(const Tree* tree, std::shared_ptr<const Resources> archive, const std::string& path) {
+    enter(tree, {path}, std::move(archive));
+    enter_folder(std::string{folder_part(path)});
+}
+
+void Search::move_to_games() {
+    enter(nullptr, {}, nullptr);
+}
+
+void Search::enter(const Tree* tree, std::vector<std::string> homes, std::shared_ptr<const Resources> mounted) {
+    if (tree == tree_ && homes == homes_) return;
+    tree_ = tree;
+    homes_ = std::move(homes);
+    mounted_homes_ = std::move(mounted);
+    chosen_.clear();
+    library_.forget_all();
+}
+
+void Search::enter_folder(std::string folder) {
+    if (folder == folder_) return;
+    folder_ = std::move(folder);
+    std::erase_if(chosen_, [&](const auto& choice) {
+        const std::string& name = choice.first;
+        if (tree_->nearest(name, folder_) == choice.second) return false;
+        // Other models may be linked to a model.
+        if (name.ends_with(".mdl") || name.ends_with(".mdx"))
+            library_.forget_all();
+        else
+            library_.forget(name.substr(0, name.rfind('.')));
+        return true;
+    });
+}
+
+Result<ResourcePtr> Search::open(std::string_view name) const {
+    if (tree_ != nullptr && tree_->has_several(name)) chosen_.emplace(name, tree_->nearest(name, folder_));
+    return open_once(name);
+}
+
+Result<ResourcePtr> Search::open_once(std::string_view name) const {
+    const auto find = [&]() -> Result<ResourcePtr> {
+        if (mounted_homes_) {
+            if (Result<ResourcePtr> file = mounted_homes_->open(name); !is_absent(file)) return file;
+        }
+        if (tree_ != nullptr) {
+            if (const std::string* const path = tree_->nearest(name, folder_)) return open_file(path_from_utf8(*path));
+            if (Result<ResourcePtr> file = tree_->archives().open(name); !is_absent(file)) return file;
+        }
+        return games_.open(name);
+    };
+    Result<ResourcePtr> file = find();
+    if (file && name.ends_with(".txi") && on_txi) on_txi((*file)->origin());
+    return file;
+}
+
+std::vector<std::string> Search::places() const {
+    std::vector<std::string> places = homes_;
+    if (tree_ != nullptr && homes_.empty()) places.push_back(tree_->root().empty() ? "." : tree_->root());
+    places.insert(places.end(), game_names_.begin(), game_names_.end());
+    return places;
+}
+
+}  // namespace mdlrt::cli

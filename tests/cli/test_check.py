@@ -1,0 +1,143 @@
+"""Runs mdlrt check on mods as people lay them out."""
+import os
+import shutil
+import struct
+import subprocess
+import unittest
+
+from harness import OWL, SAMPLES, Program
+
+TGA = struct.pack("<2xB9xHHBx", 2, 1, 1, 24) + bytes(3)
+
+
+def model(name, texture="NULL", supermodel="NULL"):
+    return (f"# MDLedit\nnewmodel {name}\nsetsupermodel {name} {supermodel}\nbeginmodelgeom {name}\nnode dummy {name}\n"
+            f"parent NULL\nendnode\nnode trimesh side\nparent {name}\nbitmap {texture}\nverts 3\n0 0 0\n1 0 0\n0 1 0\n"
+            f"tverts 1\n0 0 0\nfaces 1\n0 1 2 1 0 0 0 1\nendnode\nendmodelgeom {name}\ndonemodel {name}\n")
+
+
+def gma(files):
+    rows = [struct.pack("<I", number) + name.encode() + struct.pack("<xQI", len(data), 0)
+            for number, (name, data) in enumerate(files.items(), 1)]
+    return b"".join([b"GMAD\3", bytes(17), b"title\0\0\0", struct.pack("<i", 1), *rows, bytes(4), *files.values()])
+
+
+class Check(Program):
+    def write(self, files):
+        for name, data in files.items():
+            (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.folder / name).write_bytes(data.encode() if isinstance(data, str) else data)
+
+    def report(self, *arguments, status=0):
+        return self.json_of("check", "--json", "--ignore", "text-model", *(arguments or [self.folder]), status=status)
+
+    def found(self, *arguments, status=0):
+        return [(each["rule"], each["file"].removeprefix(f"{self.folder}/"))
+                for each in self.report(*arguments, status=status)["findings"]]
+
+    def test_names_are_found_at_any_depth_and_the_nearest_wins(self):
+        self.write({"a/models/m.mdl": model("m", "wood"), "a/textures/Wood.TGA": TGA, "base/s.mdl.ascii": model("s"),
+                    "b/models/m.mdl": model("m", "wood", "s"), "b/textures/wood.tga": TGA[:-1],
+                    "c/m.mdl": model("m", "wood"), "c/wood.tga": TGA})
+        self.assertEqual(self.found(self.folder, "--only", "bad-*,missing-*"), [("bad-texture", "b/models/m.mdl")])
+
+    def test_links_are_followed_and_loops_end(self):
+        self.write({"mod/fine.mdl": model("fine"), "store/broken.mdl": model("broken")[:70]})
+        (self.folder / "mod/Override").symlink_to("../store")
+        (self.folder / "store/back").symlink_to("../mod")
+        (self.folder / "mod/lost").symlink_to("nowhere")
+        report = self.report(self.folder / "mod", status=1)
+        self.assertEqual((report["models"], len(report["skipped"])), (2, 1))
+        self.assertEqual([each["rule"] for each in report["findings"]], ["load", "unreadable"])
+
+    def test_an_unreadable_folder_is_an_error(self):
+        self.write({"fine.mdl": model("fine"), "locked/m.mdl": model("m")})
+        program = shutil.copy(os.environ["MDLRT"], self.folder / "mdlrt")
+        self.folder.chmod(0o755)
+        (self.folder / "locked").chmod(0)
+        self.addCleanup((self.folder / "locked").chmod, 0o755)
+        run = subprocess.run([program, "check", self.folder], capture_output=True, text=True, check=False,
+                             user=65534 if os.getuid() == 0 else None)
+        self.assertEqual(run.returncode, 1)
+        self.assertRegex(run.stdout, r"^error: .*locked: .*\[unreadable\]")
+
+    def test_every_file_is_accounted_for(self):
+        self.write({"m.mdl": model("m", "used"), "used.tga": TGA, "used.txi": "wateralpha 0,5", "spare.tga": TGA[:5],
+                    "lone.mdx": "", "read me.txt": "", "._m.mdl": b"\0\5\x16\7", ".git/x.mdl": "",
+                    "area.lyt": "beginlayout\nroomcount 2\nm 0 0 0\ngone 0 0 0\ndonelayout\n"})
+        report = self.report()
+        self.assertEqual((report["models"], report["other_files"]), (1, 4))
+        self.assertEqual(sorted(os.path.basename(each["file"]) for each in report["skipped"]),
+                         ["._m.mdl", ".git", "lone.mdx", "read me.txt"])
+        self.assertEqual(self.found(), [("bad-texture", "spare.tga"), ("txi-value", "used.txi"), ("missing-room", "area.lyt")])
+
+    def test_a_material_is_checked_with_its_textures(self):
+        self.write({"materials/a/m.vmt": 'UnlitGeneric\n{\n$basetexture a/t\n$alpha "0,5"\n}', "materials/a/t.vtf": "VTF"})
+        self.assertEqual(self.found(self.folder / "materials/a/m.vmt"),
+                         [("bad-texture", "materials/a/t.vtf"), ("vmt-value", "materials/a/m.vmt")])
+
+    def test_an_archive_is_checked_as_a_folder_is(self):
+        owl = {f"models/{file.name}": file.read_bytes() for file in OWL.parent.glob("owl.*")}
+        self.write({"addon.gma": gma({**owl, "models/cut.mdl": OWL.read_bytes()[:99], "lua/a.lua": b""})})
+        for path in (self.folder / "addon.gma", self.folder):
+            report = self.report(path, "--game", SAMPLES, status=1)
+            self.assertEqual((report["models"], report["errors"], report["warnings"], len(report["skipped"])), (2, 1, 0, 1))
+        self.write({"addon.gma": b"GMAD"})
+        self.assertEqual(self.found(status=1), [("load", "addon.gma")])
+
+    def test_a_model_takes_its_companions_from_the_game(self):
+        self.write({"warden.mdl": (SAMPLES / "warden.mdl").read_bytes(), "models/owl.mdl": OWL.read_bytes()})
+        self.assertEqual(self.found(self.folder, "--game", SAMPLES, "--only", "load,missing-*"), [])
+
+    def test_a_file_of_another_kind_is_named(self):
+        self.write({"picture.mdl": b"\x89PNG\r\n\x1a\n\0", "wood.tga": TGA, "fake.tga": b"\x89PNG" * 9, "door.pwk": "BWM V1.0\0"})
+        self.assertIn("a PNG picture", self.run_mdlrt("check", self.folder / "picture.mdl", status=1).stdout)
+        self.assertIn("renamed PNG", self.run_mdlrt("check", self.folder / "fake.tga").stdout)
+        self.assertIn("part of a Source model", self.run_mdlrt("check", OWL.with_suffix(".vvd"), status=1).stdout)
+        for command in ("info", "dump", "pose"):
+            for file, kind in ((self.folder / "wood.tga", "a texture"), (self.folder / "door.pwk", "a walkmesh"),
+                               (OWL.with_suffix(".phy"), "part of a Source model")):
+                self.assertIn(kind, self.run_mdlrt(command, file, status=1).stderr)
+
+    def test_the_report_puts_errors_first_and_a_missing_file_once(self):
+        self.write({**{f"m{n}.mdl": model(f"m{n}", "Wood" if n else "wood") for n in range(3)}, "z.mdl": ""})
+        run = self.run_mdlrt("check", self.folder, "--ignore", "text-*", status=1)
+        self.assertRegex(run.stdout, r"^error: .*\n    effect: .*\n    remedy: .*\nwarning: .*needed by 3 models.*\n.*\n.*\n$")
+        self.assertRegex(run.stderr, r"1  missing-texture \(warning\)\nleft out 3 findings")
+        self.assertEqual((run.stdout + run.stderr).count("stock"), 1)
+        self.assertNotIn("stock", self.run_mdlrt("check", self.folder, "--game", SAMPLES, status=1).stderr)
+        self.assertEqual([len(each["by"]) for each in self.report(status=1)["needed"]], [3])
+
+    def test_the_failing_severity_and_the_rules_can_be_chosen(self):
+        self.write({"m.mdl": model("m", "wood")})
+        for flags, status in (("--fail-on warning", 1), ("--fail-on warning --ignore missing-*", 0), ("--fail-on loud", 2),
+                              ("--fail-on note --only text-model", 1), ("--fail-on never", 0), ("--ignore missing", 2)):
+            self.run_mdlrt("check", self.folder, *flags.split(), status=status)
+
+    def test_a_rule_is_explained(self):
+        self.assertRegex(self.run_mdlrt("check", "--explain", "detonate-ignored").stdout,
+                         r"^detonate-ignored \(warning\)\n.*502.*\n.*may crash.*\n  remedy: .*\n$")
+        self.assertIn("head-link", self.run_mdlrt("check", "--explain", "headlink", status=2).stderr)
+
+    def test_a_tried_supermodel_is_checked_and_info_gives_its_scale(self):
+        self.write({"m.mdl": model("m", supermodel="gone"),
+                    "s.mdl": model("s").replace("beginmodelgeom", "setanimationscale 1.25\nbeginmodelgeom")})
+        self.assertEqual(self.found(self.folder / "m.mdl", "--supermodel", "s"), [("tried-supermodel", "m.mdl")])
+        self.assertIn("animation scale  m 1, s 1.25", self.run_mdlrt("info", self.folder / "m.mdl", "--supermodel", "s").stdout)
+
+    def test_a_name_cannot_reorder_the_terminal(self):
+        self.write({"a\u202eb.mdl": model("m", "c\u2066d")})
+        for arguments, status in ((["check", self.folder], 0), (["info", self.folder / "a\u202eb.mdl"], 0),
+                                  (["info", "a", "b\u202e"], 2)):
+            run = self.run_mdlrt(*arguments, status=status)
+            self.assertTrue((run.stdout + run.stderr).isascii())
+            self.assertIn(r"\xe2\x80\xae", run.stdout + run.stderr)
+
+    @unittest.skipUnless(os.path.exists("/dev/full"), "needs a device that is always full")
+    def test_a_report_that_cannot_be_written_is_a_refusal(self):
+        self.write({"m.mdl": model("m")})
+        for arguments in (["check"], ["check", "--json"], ["info"], ["dump"], ["check", "--help"]):
+            with open("/dev/full", "wb") as full:
+                run = subprocess.run([os.environ["MDLRT"], *arguments, self.folder / "m.mdl"], stdout=full,
+                                     stderr=subprocess.PIPE, check=False)
+            self.assertEqual((run.returncode, b"standard output" in run.stderr), (1, True), arguments)
