@@ -5,6 +5,7 @@
 #include <mdlrt/loader/names.hpp>
 #include <mdlrt/loader/odyssey/area.hpp>
 #include <mdlrt/loader/odyssey/lip.hpp>
+#include <mdlrt/loader/odyssey/table.hpp>
 #include <mdlrt/loader/odyssey/texture.hpp>
 #include <mdlrt/loader/odyssey/walkmesh.hpp>
 #include <mdlrt/loader/source/material.hpp>
@@ -91,6 +92,7 @@ public:
     }
 
     void visibility() { detail::take(odyssey::load_vis(file_, options_)); }
+    void table() { detail::take(odyssey::Table::load(file_, options_)); }
     void lip() { detail::take(odyssey::load_lip(file_, options_)); }
     void walkmesh() { detail::take(odyssey::Walkmesh::load(detail::take(Arena::create()), file_, options_)); }
 
@@ -140,6 +142,7 @@ constexpr CheckedKind checked_kinds[]{
     {".vmt", &FileCheck::vmt, detail::Rule::bad_material},
     {".lyt", &FileCheck::layout, detail::Rule::load},
     {".vis", &FileCheck::visibility, detail::Rule::load},
+    {".2da", &FileCheck::table, detail::Rule::load},
     {".lip", &FileCheck::lip, detail::Rule::load},
     {".wok", &FileCheck::walkmesh, detail::Rule::bad_walkmesh},
     {".pwk", &FileCheck::walkmesh, detail::Rule::bad_walkmesh},

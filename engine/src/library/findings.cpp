@@ -21,12 +21,12 @@ constexpr auto rule_descriptions = [] {
     return all;
 }();
 
-std::string searched(const ResourceProvider& files) {
+/// As "; searched a, b and 3 more". Empty if there are no places.
+std::string list_places(std::string_view verb, std::span<const std::string> places) {
     constexpr std::size_t most_named = 8;
-    const std::vector<std::string> places = files.places();
-    std::string list;
-    for (std::size_t index = 0; index < std::min(places.size(), most_named); ++index)
-        list += (index == 0 ? "; searched " : ", ") + places[index];
+    if (places.empty()) return {};
+    const std::string list =
+        fmt::format("; {} {}", verb, fmt::join(places.first(std::min(places.size(), most_named)), ", "));
     return places.size() > most_named ? fmt::format("{} and {} more", list, places.size() - most_named) : list;
 }
 
@@ -79,10 +79,12 @@ void detail::report_dependencies(std::span<const Dependency> dependencies, const
     for (const Dependency& needed : dependencies) {
         if (options.on_dependency) options.on_dependency(needed);
         if (!needed.origin.empty()) continue;
-        if (!places) places = searched(provider);
-        std::string message = fmt::format("{} '{}' is missing{}", needed.kind, needed.name, *places);
+        if (!places) places = list_places("searched", provider.places());
+        std::string message = fmt::format("{} '{}' is missing{}{}", needed.kind, needed.name,
+                                          list_places("tried", needed.tried), *places);
         findings.push_back(make_finding(rule_for_missing(needed), std::move(message), needed.node));
-        findings.back().needed = needed.name;
+        // Models in different folders often have materials of one name.
+        findings.back().needed = needed.tried.empty() ? needed.name : needed.tried.front();
     }
 }
 

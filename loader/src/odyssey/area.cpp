@@ -76,7 +76,8 @@ private:
     void check_count() const {
         if (rows_read_ != rows_promised_)
             warn(detail::Rule::layout_count, section_line_,
-                 fmt::format("the count is {}, but {} rows follow", rows_promised_, rows_read_));
+                 fmt::format("the count is {}, but {} {}", rows_promised_, rows_read_,
+                             rows_read_ == 1 ? "row follows" : "rows follow"));
     }
 
     /// The game goes by position alone. A known keyword is trusted first, so that a section may be left out.

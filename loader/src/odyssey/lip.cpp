@@ -53,7 +53,7 @@ Result<LipTrack> load_lip(const Resource& file, const LoadOptions& options) {
         }
         if (track.keys.size() < entries.size()) {
             detail::warn(options.on_warning, detail::Rule::lip_key, file.origin(),
-                         fmt::format("{} keys with an impossible time or shape are skipped",
+                         fmt::format("keys with an impossible time or shape are skipped ({} in all)",
                                      entries.size() - track.keys.size()));
         }
         std::stable_sort(track.keys.begin(), track.keys.end(), [](LipKey a, LipKey b) { return a.time < b.time; });

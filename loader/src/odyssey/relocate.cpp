@@ -144,9 +144,10 @@ private:
             const std::uint32_t rows = key.rows;
             const std::uint32_t end = std::max(key.first_time + rows, key.first_value + rows * row_words[key.columns]);
             if (end > words) [[unlikely]] {
-                blob_.refuse(ErrorCode::bad_index, {"controller_key.rows", &key.rows},
-                             fmt::format("{} rows of {} words need data up to index {}, and the node has {} words",
-                                         rows, key.words_per_row(), end - 1, words));
+                blob_.refuse(
+                    ErrorCode::bad_index, {"controller_key.rows", &key.rows},
+                    fmt::format("its rows ({} x {} words) need data up to index {}, and the node's has a length of {}",
+                                rows, key.words_per_row(), end - 1, words));
             }
         }
         blob_.relocate_bounded(node.controller_data, "node.controller_data");

@@ -146,8 +146,7 @@ private:
         Tree& tree = trees_.emplace_back(folder, walk.files);
         for (const std::string& file : walk.files) {
             const Role role = role_on_disk(file);
-            // A damaged one is reported when its turn comes.
-            if (role == Role::archive) std::ignore = tree.archives().mount(path_from_utf8(file));
+            if (role == Role::archive) tree.add_archive(file);
             if (planned_.insert(identity(file)).second) jobs_.push_back({role, file, &tree});
         }
     }
@@ -215,7 +214,11 @@ private:
         }
         const Result<ResourcePtr> file =
             job.tree != nullptr ? open_file(path_from_utf8(job.name)) : search_.open(job.name);
-        if (!file) return add_error("unreadable", {file.error().code, job.origin, file.error().message});
+        if (!file) {
+            const ErrorCode code = file.error().code;
+            return add_error(code == ErrorCode::not_found ? "load" : "unreadable",
+                             {code, job.origin, file.error().message});
+        }
 
         // The textures that it names are checked with it, and so are those that they name.
         std::deque<std::string> named;

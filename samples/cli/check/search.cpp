@@ -56,6 +56,19 @@ Tree::Tree(std::string root, std::span<const std::string> files) : root_(std::mo
         std::sort(each.second.begin(), each.second.end(), before);
 }
 
+void Tree::add_archive(const std::string& path) {
+    std::ignore = archives_.mount(path_from_utf8(path));
+}
+
+const ResourceProvider* Tree::archives_with(std::string_view name) const {
+    if (!archived_names_) {
+        archived_names_.emplace();
+        for (ListedResource& entry : archives_.list().value_or(std::vector<ListedResource>{}))
+            archived_names_->insert(std::move(entry.name));
+    }
+    return archived_names_->contains(name) ? &archives_ : nullptr;
+}
+
 const std::string* Tree::nearest(std::string_view name, std::string_view folder) const {
     const auto found = copies_.find(name);
     if (found == copies_.end()) return nullptr;
@@ -145,7 +158,7 @@ Result<ResourcePtr> Search::open_once(std::string_view name) const {
         }
         if (tree_ != nullptr) {
             if (const std::string* const path = tree_->nearest(name, folder_)) return open_file(path_from_utf8(*path));
-            if (Result<ResourcePtr> file = tree_->archives().open(name); !is_absent(file)) return file;
+            if (const ResourceProvider* const archives = tree_->archives_with(name)) return archives->open(name);
         }
         return games_.open(name);
     };

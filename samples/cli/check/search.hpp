@@ -5,6 +5,7 @@
 #include <mdlrt/loader/resources.hpp>
 
 #include <map>
+#include <set>
 
 namespace mdlrt::cli {
 
@@ -15,9 +16,10 @@ public:
     Tree(std::string root, std::span<const std::string> files);
 
     const std::string& root() const { return root_; }
-    /// The archives in the tree, which are searched after its loose files.
-    Resources& archives() { return archives_; }
-    const Resources& archives() const { return archives_; }
+    /// The tree's archives are searched after its loose files. One that is damaged is passed over.
+    void add_archive(const std::string& path);
+    /// Null if no archive has the name.
+    const ResourceProvider* archives_with(std::string_view name) const;
 
     /// Of the files with this lower-case name, the one whose folder has most in common with `folder`. Null if none.
     const std::string* nearest(std::string_view name, std::string_view folder) const;
@@ -27,6 +29,8 @@ private:
     std::string root_;
     std::map<std::string, std::vector<std::string>, std::less<>> copies_;  ///< Paths, sorted by folder.
     Resources archives_;
+    /// Listed on first use, so that a miss need not ask every archive.
+    mutable std::optional<std::set<std::string, std::less<>>> archived_names_;
 };
 
 /// One provider and one library serve the whole run. Moving to another file makes the library forget only what would

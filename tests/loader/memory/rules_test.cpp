@@ -9,13 +9,15 @@ using namespace mdlrt;
 
 namespace {
 
-/// The manual's rows that begin with a name in back quotes, each cut to its first three columns.
+/// The rows of the manual's tables of rules, each cut to its first three columns.
 std::vector<std::string> rules_in_the_manual() {
     std::ifstream page{std::filesystem::path{__FILE__}.parent_path() / "../../../docs/check.md"};
     REQUIRE(page.is_open());
     std::vector<std::string> rows;
+    bool in_table_of_rules = false;
     for (std::string line; std::getline(page, line);) {
-        if (!line.starts_with("| `")) continue;
+        in_table_of_rules = line.starts_with("| Rule |") || (in_table_of_rules && line.starts_with('|'));
+        if (!in_table_of_rules || !line.starts_with("| `")) continue;
         std::size_t end = 0;
         for (int column = 0; column < 3; ++column)
             end = line.find('|', end + 1);

@@ -45,7 +45,8 @@ struct RuleDescription {
 /// Every rule, in the manual's order.
 [[nodiscard]] std::span<const RuleDescription> all_rules() noexcept;
 
-/// Whether `check_file` reads a file of this name: a texture, a VMT, a TXI, a layout, a VIS, a walkmesh or a LIP file.
+/// Whether `check_file` reads a file of this name: a texture, a VMT, a TXI, a layout, a VIS, a walkmesh, a 2DA or a
+/// LIP.
 [[nodiscard]] bool can_check_file(std::string_view name) noexcept;
 
 /// What the game would make of a file that is not a model. Its kind is told by the extension of its origin, and any
