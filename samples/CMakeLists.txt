@@ -35,7 +35,7 @@ endif()
 add_executable(mdlrt ${cli_sources})
 mdlrt_compile_options(mdlrt)
 target_compile_definitions(mdlrt PRIVATE MDLRT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(mdlrt PRIVATE mdlrt_common $<TARGET_NAME_IF_EXISTS:mdlrt_reference> CLI11::CLI11
+target_link_libraries(mdlrt PRIVATE mdlrt_common mdlrt_convert $<TARGET_NAME_IF_EXISTS:mdlrt_reference> CLI11::CLI11
     nlohmann_json::nlohmann_json Threads::Threads)
 if(TARGET TinyGLTF::TinyGLTF)
     target_compile_definitions(mdlrt PRIVATE MDLRT_HAS_TINYGLTF)

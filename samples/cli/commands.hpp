@@ -117,6 +117,14 @@ struct CompileArguments {
     GameOptions game;
     bool k1 = false;
     bool k2 = false;
+    bool walkmesh = false;
+    bool force = false;
+};
+
+struct DecompileArguments {
+    std::string input;
+    std::string output;
+    GameOptions game;
     bool force = false;
 };
 
@@ -167,6 +175,7 @@ int run_games(const GamesArguments& arguments);
 int run_list(const ListArguments& arguments);
 int run_compile(const CompileArguments& arguments);
 int run_export(const ExportArguments& arguments);
+int run_decompile(const DecompileArguments& arguments);
 int run_bench(const BenchArguments& arguments);
 
 }  // namespace mdlrt::cli

@@ -1,5 +1,6 @@
 #include "cli/commands.hpp"
 #include "common/output.hpp"
+#include "convert/odyssey_room.hpp"
 
 #include <mdlrt/loader/names.hpp>
 #include <mdlrt/loader/odyssey/text.hpp>
@@ -50,35 +51,73 @@ int chosen_game(const CompileArguments& arguments, Session& session) {
     return flag != 0 ? flag : install;
 }
 
+bool has_links(const Arena& arena, const Resource& wok) {
+    const Result<odyssey::Walkmesh> mesh = odyssey::Walkmesh::load(arena, wok);
+    return mesh && std::any_of(mesh->open_edges().begin(), mesh->open_edges().end(),
+                               [](const odyssey::OpenEdge& edge) { return edge.room >= 0; });
+}
+
+std::vector<std::byte> make_walkmesh(const std::string& origin, std::string_view text,
+                                     const odyssey::WrittenModel& binary, const std::filesystem::path& output,
+                                     const LoadOptions& options) {
+    const Arena arena = need(Arena::create());
+    const odyssey::RoomDesc room = need(odyssey::parse_text(origin, text)).room;
+    const LoadOptions naming_text{options.limits, [&](Warning warning) {
+                                      warning.file = origin;
+                                      options.warn(warning);
+                                  }};
+    std::vector<std::byte> wok =
+        convert::room_walkmesh(need(odyssey::Image::load(arena, origin, binary.mdl, binary.mdx)), room, naming_text);
+    const Result<ResourcePtr> old = open_file(output);
+    if (old && room.walkmesh.empty() && room.links.empty() && has_links(arena, **old)) {
+        naming_text.warn({"room-walkmesh",
+                          {},
+                          fmt::format("it has no roomlinks, so those of the old {} are lost", path_to_utf8(output))});
+    }
+    return wok;
+}
+
 }  // namespace
 
 int run_compile(const CompileArguments& arguments) {
     const samples::Output mdl{path_from_utf8(arguments.output), samples::FileKind::odyssey_model, arguments.force};
     const samples::Output mdx{std::filesystem::path{mdl.path}.replace_extension(".mdx"), samples::FileKind::mdx,
                               arguments.force};
+    const samples::Output wok{std::filesystem::path{mdl.path}.replace_extension(".wok"), samples::FileKind::walkmesh,
+                              arguments.force};
     if (!same_name(path_to_utf8(mdl.path.extension()), ".mdl"))
         throw Error{ErrorCode::invalid_argument, arguments.output, "the output's name must end in .mdl"};
 
+    if (samples::is_file(arguments.input)) need(samples::require_model(path_from_utf8(arguments.input)));
     const auto session = need(Session::start(arguments.game, arguments.input));
     const ModelFiles files = need(session->locate(arguments.input));
     need(check_output(mdl, session->inputs()));
     need(check_output(mdx, session->inputs()));
+    if (arguments.walkmesh) need(check_output(wok, session->inputs()));
     const std::string origin{files.mdl().origin()};
     if (!need(identify(files.mdl())).text)
         throw Error{ErrorCode::unsupported, origin, "not text: it is already a binary model"};
-    const std::vector<std::byte> text = need(files.mdl().read_all(session->load_options().limits.file_bytes));
+    const std::vector<std::byte> bytes = need(files.mdl().read_all(session->load_options().limits.file_bytes));
+    const std::string_view text{reinterpret_cast<const char*>(bytes.data()), bytes.size()};
     const int game = chosen_game(arguments, *session);
     const odyssey::WrittenModel binary =
-        need(odyssey::compile_text(origin, {reinterpret_cast<const char*>(text.data()), text.size()},
+        need(odyssey::compile_text(origin, text,
                                    {.game = game == 2 ? odyssey::Game::k2 : odyssey::Game::k1,
                                     .files = &session->provider(),
-                                    .load = session->load_options()}));
+                                    .load = session->load_options(),
+                                    .force_game = game != 0}));
     warn_of_crashes(*session, arguments.output, binary);
 
-    const samples::FilledOutput outputs[]{{mdx, binary.mdx}, {mdl, binary.mdl}};
+    std::vector<samples::FilledOutput> outputs{{mdx, binary.mdx}, {mdl, binary.mdl}};
+    std::vector<std::byte> walkmesh;
+    if (arguments.walkmesh) {
+        walkmesh = make_walkmesh(origin, text, binary, wok.path, session->load_options());
+        outputs.push_back({wok, walkmesh});
+    }
     need(write_outputs(outputs, session->inputs()));
     fmt::print("wrote {} ({} bytes) and {} ({} bytes) for KotOR {}\n", printable(arguments.output), binary.mdl.size(),
-               printable(path_to_utf8(mdx.path)), binary.mdx.size(), game == 2 ? 2 : 1);
+               printable(path_to_utf8(mdx.path)), binary.mdx.size(), binary.game == odyssey::Game::k2 ? 2 : 1);
+    if (arguments.walkmesh) fmt::print("wrote {} ({} bytes)\n", printable(path_to_utf8(wok.path)), walkmesh.size());
     return 0;
 }
 

@@ -345,8 +345,17 @@ void add_game_commands(CommandLine& line) {
         auto [command, arguments] = line.add("compile", "Compile an Odyssey text model to .mdl and .mdx", run_compile);
         command.add_option("IN", arguments.input, "The text model")->required();
         command.add_option("OUT", arguments.output, "The .mdl to write")->required();
-        command.add_flag("--k1", arguments.k1, "For KotOR 1, whichever game --game is");
+        command.add_flag("--k1", arguments.k1, "For KotOR 1");
         command.add_flag("--k2", arguments.k2, "For KotOR 2")->excludes("--k1");
+        command.add_flag("--walkmesh", arguments.walkmesh, "Also write a room's .wok, from its aabb node");
+        add_force(command, arguments.force);
+        add_game(command, arguments.game);
+    }
+    {
+        auto [command, arguments] =
+            line.add("decompile", "Write an Odyssey model as text that compiles back exactly", run_decompile);
+        command.add_option("IN", arguments.input, "The binary model: a path or a name")->required();
+        command.add_option("OUT", arguments.output, "The text to write")->required();
         add_force(command, arguments.force);
         add_game(command, arguments.game);
     }

@@ -1,5 +1,5 @@
 """Compiles and decompiles Odyssey models, as a modder would."""
-from harness import Program
+from harness import WARDEN, Program
 
 CRATE = """newmodel crate
 beginmodelgeom crate
@@ -41,3 +41,42 @@ class Compile(Program):
         (self.folder / "loop.txt").write_text(CRATE.replace("beginmodelgeom", "setsupermodel crate loop\n#"))
         self.run_mdlrt("compile", self.folder / "loop.txt", self.folder / "loop.mdl")
         self.assertIn("cycle", self.compile((self.folder / "loop.txt").read_text())[1])
+
+
+class Decompile(Program):
+    def test_a_model_comes_back_as_it_was_and_its_text_is_not_replaced(self):
+        text, again = self.folder / "warden.mdl.ascii", self.folder / "warden.mdl"
+        self.run_mdlrt("decompile", WARDEN, text)
+        self.assertEqual(self.run_mdlrt("compile", text, again).stderr, "")
+        self.assertEqual(again.read_bytes(), WARDEN.read_bytes())
+        self.assertIn("--force", self.run_mdlrt("decompile", again, text, status=1).stderr)
+        self.assertIn("already a text model", self.run_mdlrt("decompile", text, self.folder / "b", status=1).stderr)
+
+    def test_a_room_keeps_its_game_its_walkmesh_and_its_links(self):
+        text, room, wok = self.folder / "crate.txt", self.folder / "crate.mdl", self.folder / "crate.wok"
+        text.write_text(CRATE)
+        self.assertIn("no aabb node", self.run_mdlrt("compile", text, room, "--walkmesh", status=1).stderr)
+        self.assertFalse(room.exists())
+        floor = CRATE.replace("trimesh", "aabb")
+        text.write_text(floor.replace("  verts", "  layoutposition 10 20 0\n  roomlinks 1\n    1 7\n  verts"))
+        self.run_mdlrt("compile", text, room, "--walkmesh", "--k2")
+        before = wok.read_bytes()
+        self.run_mdlrt("decompile", room, text, "--force")
+        text.write_text(text.read_text().replace("    0 3 0\n", "    0 4 0\n"))
+        self.assertIn("KotOR 2", self.run_mdlrt("compile", text, room, "--walkmesh").stdout)
+        edited = self.json_of("collision", wok)
+        self.assertEqual((edited["rooms"], edited["max"]), ([7], [13, 24, 0]))
+        self.assertNotEqual(wok.read_bytes(), before)
+        text.write_text(floor)
+        self.assertIn("no roomlinks", self.run_mdlrt("compile", text, room, "--walkmesh").stderr)
+
+    def test_an_exact_controller_that_may_crash_is_written_with_a_warning(self):
+        text, model = self.folder / "crate.txt", self.folder / "crate.mdl"
+        vent = "node emitter vent\nparent crate\nupdate Explosion\ndetonate 0\nendnode\nendmodelgeom"
+        text.write_text(CRATE.replace("endmodelgeom", vent))
+        self.run_mdlrt("compile", text, model)
+        dangerous = model.read_bytes().replace(b"Explosion", b"Fountain\0")
+        model.write_bytes(dangerous)
+        self.run_mdlrt("decompile", model, text, "--force")
+        self.assertIn("vent", self.run_mdlrt("compile", text, model).stderr)
+        self.assertEqual(model.read_bytes(), dangerous)

@@ -1,5 +1,6 @@
 // write_seeds OUT [FOLDER...]: writes each fuzz target's first inputs to OUT/TARGET, from the tests' fixtures and
 // from the small files under the folders.
+#include "convert/odyssey_decompile.hpp"
 #include "support/archives.hpp"
 #include "support/character.hpp"
 #include "support/collision.hpp"
@@ -40,9 +41,16 @@ private:
     int count_ = 0;
 };
 
+void add_decompiled(Seeds& seeds, const Bytes& mdl, const Bytes& mdx) {
+    static const Arena arena = Arena::create().value();
+    const Result<odyssey::Image> image = odyssey::Image::load(arena, "seed", mdl, mdx);
+    if (image) seeds.add("odyssey_text", {bytes_of(convert::decompile(*image))});
+}
+
 void add_models(Seeds& seeds) {
     for (const odyssey::Game game : {odyssey::Game::k1, odyssey::Game::k2}) {
         const odyssey::WrittenModel all = written(every_type_model("a", game));
+        add_decompiled(seeds, all.mdl, all.mdx);
         seeds.add("odyssey_binary", {all.mdl, all.mdx});
     }
     odyssey::ModelDesc heir = two_bone_model("a");
@@ -145,7 +153,10 @@ void add_real_model(Seeds& seeds, const ModelFiles& files, const Bytes& mdl) {
     const auto beside = [&](const char* extension) { return small_file(files.companion(extension)); };
     const Signature signature = identify(files.mdl()).value_or(Signature{});
     if (signature.text) return seeds.add("odyssey_text", {mdl});
-    if (signature.format == Format::odyssey) return seeds.add("odyssey_binary", {mdl, beside(".mdx")});
+    if (signature.format == Format::odyssey) {
+        add_decompiled(seeds, mdl, beside(".mdx"));
+        return seeds.add("odyssey_binary", {mdl, beside(".mdx")});
+    }
     const Bytes triangles = beside(".dx90.vtx");
     seeds.add("source", {mdl, beside(".vvd"), triangles.empty() ? beside(".vtx") : triangles, beside(".ani")});
 }

@@ -64,7 +64,7 @@ std::optional<float> number(std::string_view word) noexcept {
     return word.empty() ? value : std::nullopt;
 }
 
-Lines::Lines(std::string_view text) : rest_(text.substr(0, text.find('\0'))) {
+Lines::Lines(std::string_view text, std::string_view kept) : rest_(text.substr(0, text.find('\0'))), kept_(kept) {
     if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
         throw Error{ErrorCode::unsupported, {}, "the text is UTF-16, which the game cannot read; save it as UTF-8"};
     if (rest_.starts_with("\xEF\xBB\xBF")) rest_.remove_prefix(3);
@@ -77,7 +77,7 @@ bool Lines::next() {
         if (line_ < std::numeric_limits<int>::max()) ++line_;
 
         std::string_view unread = trimmed(current_);
-        if (unread.empty() || unread.starts_with('#')) continue;
+        if (unread.empty() || (unread.starts_with('#') && (kept_.empty() || !unread.starts_with(kept_)))) continue;
         for (std::string_view& each : words_) {
             each = take_until(unread, [](char letter) { return is_blank(letter); });
             skip_blanks(unread);

@@ -22,8 +22,8 @@ std::string_view trimmed(std::string_view text) noexcept;
 /// Walks the lines that are neither blank nor `#` comments, up to any NUL.
 class Lines {
 public:
-    /// Throws if the text is UTF-16, which the games cannot read.
-    explicit Lines(std::string_view text);
+    /// Throws if the text is UTF-16, which the games cannot read. Comments that begin with `kept` count as lines.
+    explicit Lines(std::string_view text, std::string_view kept = {});
 
     bool next();
     /// Empty past the last word. No format needs more than the first few.
@@ -36,6 +36,7 @@ public:
 
 private:
     std::string_view rest_;
+    std::string_view kept_;
     std::string_view current_;
     std::array<std::string_view, 11> words_;
     int line_ = 0;

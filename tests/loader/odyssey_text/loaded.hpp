@@ -1,6 +1,7 @@
 // Loads what the writer wrote, and finds its records.
 #pragma once
 
+#include "convert/odyssey_decompile.hpp"
 #include "support/odyssey_fixtures.hpp"
 #include "support/results.hpp"
 
@@ -41,6 +42,8 @@ struct Loaded {
     const odyssey::MeshNode& mesh(std::string_view name) const { return *odyssey::as_mesh(node(name)); }
     const odyssey::Animation& animation() const { return *image.header().animations[0]; }
     const odyssey::Node& track(std::string_view name) const { return node(name, animation().geometry.root.get()); }
+
+    std::string text() const { return convert::decompile(image); }
 
     Arena arena = must(Arena::create({.capacity = 16 << 20}));
     WarningLog log;

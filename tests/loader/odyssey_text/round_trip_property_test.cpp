@@ -3,6 +3,8 @@
 #include "support/catch.hpp"
 #include <rapidcheck.h>
 
+#include <cmath>
+
 using namespace mdlrt;
 using namespace mdlrt::odyssey;
 using namespace mdlrt::test;
@@ -46,6 +48,27 @@ NodeDesc any_node(const std::vector<NodeDesc>& earlier) {
     for (std::uint32_t extra = is_mesh(node.type) ? below(4) : 0; extra > 0; --extra)
         node.mesh.triangles.push_back({{below(4), below(4), below(4)}});
     return node;
+}
+
+/// Of any size that a float can have, but mostly of a model's.
+float any_bits() {
+    const float value = std::bit_cast<float>(below(1U << 16) << 16 | below(1U << 16));
+    if (below(8) == 0) return 0;
+    return below(4) == 0 && std::isfinite(value) ? value : any_float() / 7;
+}
+
+/// Of a kind that text has a keyword for. Packed ones include the codes that lie outside the unit ball.
+ControllerDesc any_transform_keys() {
+    const auto [id, columns] = std::array<std::pair<std::int32_t, std::uint8_t>, 5>{
+        {{8, 0x03}, {8, 0x13}, {20, 0x02}, {20, 0x04}, {36, 0x11}}}[below(5)];
+    ControllerDesc keys{.id = id, .absolute = below(4) == 0, .columns = columns};
+    keys.times.resize(1 + below(3));
+    keys.values.resize(keys.times.size() * ControllerKey{.columns = columns}.words_per_row());
+    for (float& time : keys.times)
+        time = static_cast<float>(below(3)) / 3;
+    for (float& value : keys.values)
+        value = columns == 0x02 ? std::bit_cast<float>(below(1U << 16) << 16 | below(1U << 16)) : any_bits();
+    return keys;
 }
 
 void require_keys(const Node& read, const std::vector<ControllerDesc>& controllers) {
@@ -95,5 +118,34 @@ TEST_CASE("The loader reads back what the writer writes") {
             RC_ASSERT(model.track(track.node).number.get() == model.node(track.node).number.get());
             require_keys(model.track(track.node), track.controllers);
         }
+    }));
+}
+
+TEST_CASE("Decompiled text compiles to the same bytes") {
+    CHECK(rc::check([] {
+        ModelDesc desc =
+            model_of("a model", {}, {{.name = "#clip", .events = {{1, ""}, {0, "x y"}}, .sort_events = false}});
+        desc.game = below(2) == 0 ? Game::k1 : Game::k2;
+        desc.supermodel = "absent";
+        desc.class_flags = static_cast<std::uint16_t>(below(1U << 16));
+        for (std::uint32_t count = below(6); count > 0; --count) {
+            NodeDesc node = any_node(desc.nodes);
+            node.name += std::array{"", " L", "\nendnode", "%41#", "_dwk", "\xC2\xA0\xFF"}[below(6)];
+            node.number = static_cast<std::int16_t>(below(5));
+            node.controllers.push_back(any_transform_keys());
+            node.mesh.texture = std::array{"wood", "old wood", "old_wood"}[below(3)];
+            node.mesh.normals.resize(node.mesh.positions.size());
+            for (glm::vec3& normal : node.mesh.normals)
+                normal = {any_bits(), any_bits(), any_bits()};
+            if (node.type == NodeType::saber) node.mesh.lightmap_uvs.clear();
+            desc.nodes.push_back(node);
+            desc.animations[0].tracks.push_back({node.name, {any_transform_keys(), any_keys(), any_transform_keys()}});
+            if (below(4) == 0) desc.animations[0].tracks.back().number = static_cast<std::int16_t>(below(9));
+        }
+        const WrittenModel original = written(desc);
+        const std::string text = Loaded{original}.text();
+        RC_LOG() << text;
+        const WrittenModel again = must(compile_text("m", text));
+        RC_ASSERT(again.mdl == original.mdl && again.mdx == original.mdx);
     }));
 }

@@ -36,7 +36,6 @@ private:
 void choose_textures(MeshDesc& mesh, const TextMesh& lists, const Dialect& dialect) {
     if (!dialect.mdlops && mesh.texture.empty()) mesh.texture = lists.texture0;
     if (!dialect.mdlops && mesh.lightmap.empty()) mesh.lightmap = lists.texture1.substr(0, 16);
-    if (!names_texture(mesh.lightmap)) mesh.lightmap.clear();
 }
 
 void drop_stale_boxes(Reader& in, NodeDesc& node) {
@@ -49,7 +48,12 @@ void drop_stale_boxes(Reader& in, NodeDesc& node) {
     node.mesh.boxes.clear();
 }
 
-ModelDesc describe(std::string_view file, std::string_view text, const TextOptions& options) {
+void hand_over_exact_nodes(Document& document) {
+    for (std::size_t i = 0; i < document.exact_nodes.size(); ++i)
+        document.model.nodes[i].exact = std::make_shared<ExactNode>(std::move(document.exact_nodes[i]));
+}
+
+Document describe(std::string_view file, std::string_view text, const TextOptions& options) {
     const Limits& limits = options.load.limits;
     require_file_bytes(text.size(), limits.file_bytes);
     Reader in{file, text, options.load};
@@ -62,14 +66,43 @@ ModelDesc describe(std::string_view file, std::string_view text, const TextOptio
         TextMesh lists = std::move(document.meshes[i]);
         choose_textures(node.mesh, lists, document.dialect);
         if (!document.dialect.tools) lists.tangent_space = bumped.contains(node.mesh.texture);
-        writer::within("node", node.name, node.line, [&] { build_mesh(node, lists, document.dialect.tools); });
+        writer::within("node", node.name, node.line, [&] {
+            if (in.is_decompiled() && document.node_marks[i].mesh.whole)
+                return restore_mesh(node, lists, document.node_marks[i].mesh, document.exact_nodes[i]);
+            if (!names_texture(node.mesh.lightmap)) node.mesh.lightmap.clear();
+            build_mesh(node, lists, document.dialect.tools);
+        });
         drop_stale_boxes(in, node);
         check_lightmap(in, node);
     }
     in.warn_of_the_rest();
+    hand_over_exact_nodes(document);
     smooth_seams(document.model, limits.tree_depth);
-    document.model.game = options.game;
-    return std::move(document.model);
+    if (!in.is_decompiled() || options.force_game) document.model.game = options.game;
+    return document;
+}
+
+/// Decompiled numbers belong to one supermodel. Under another they are worked out anew.
+void forget_numbers(Document& document) {
+    for (NodeDesc& node : document.model.nodes)
+        node.number.reset();
+    for (AnimationDesc& animation : document.model.animations) {
+        for (TrackDesc& track : animation.tracks)
+            track.number.reset();
+    }
+    document.marks.exact.inherited_count.reset();
+    document.model.exact = std::make_shared<ExactModel>(document.marks.exact);
+}
+
+bool has_new_supermodel(const Document& document) {
+    return document.marks.model && document.marks.supermodel != fingerprint(fold_case(document.model.supermodel));
+}
+
+bool needs_supermodel(const Document& document) {
+    const std::vector<NodeDesc>& nodes = document.model.nodes;
+    return !document.model.supermodel.empty() &&
+           (has_new_supermodel(document) ||
+            std::any_of(nodes.begin(), nodes.end(), [](const NodeDesc& node) { return !node.number; }));
 }
 
 void list_nodes(const Image& image, const Node& node, int parent, Numbering& numbering) {
@@ -124,12 +157,13 @@ Numbering numbering_of(const std::string& name, const TextOptions& options, std:
     if (!binary) warn_unnumbered(options, name, files.has_value(), binary.error());
     if (!document) return binary.value_or(Numbering{});
     const ModelDesc& model = document->model;
-    const Numbering above = model.supermodel.empty() ? Numbering{} : numbering_of(model.supermodel, options, chain);
-    return writer::numbering_of(writer::geometry_tree(model, above, limits.tree_depth), above);
+    const Numbering above = needs_supermodel(*document) ? numbering_of(model.supermodel, options, chain) : Numbering{};
+    if (has_new_supermodel(*document) && !above.nodes.empty()) forget_numbers(*document);
+    hand_over_exact_nodes(*document);
+    return writer::numbering_of(model, writer::geometry_tree(model, above, limits.tree_depth), above);
 }
 
 Numbering supermodel_numbering(const std::string& name, const TextOptions& options) {
-    if (name.empty()) return {};
     if (!options.find_supermodel) return options.files != nullptr ? numbering_of(name, options, {}) : Numbering{};
     const Result<const Image*> loaded = options.find_supermodel(name);
     if (loaded) return numbering_of(**loaded);
@@ -142,17 +176,20 @@ Numbering supermodel_numbering(const std::string& name, const TextOptions& optio
 }  // namespace text
 
 Result<ModelDesc> parse_text(std::string_view file, std::string_view text, const TextOptions& options) {
-    return detail::guarded(file, [&]() -> Result<ModelDesc> { return text::describe(file, text, options); });
+    return detail::guarded(file, [&]() -> Result<ModelDesc> { return text::describe(file, text, options).model; });
 }
 
 Result<WrittenModel> compile_text(std::string_view file, std::string_view text, const TextOptions& options) {
     return detail::guarded(file, [&]() -> Result<WrittenModel> {
-        const ModelDesc model = text::describe(file, text, options);
+        text::Document document = text::describe(file, text, options);
+        const ModelDesc& model = document.model;
         TextOptions naming_file = options;
         naming_file.load.on_warning = [&](const Warning& warning) {
             options.load.warn({warning.rule, std::string{file}, warning.message});
         };
-        const Numbering supermodel = text::supermodel_numbering(model.supermodel, naming_file);
+        const Numbering supermodel =
+            text::needs_supermodel(document) ? text::supermodel_numbering(model.supermodel, naming_file) : Numbering{};
+        if (text::has_new_supermodel(document) && !supermodel.nodes.empty()) text::forget_numbers(document);
         Result<WrittenModel> written = write_model(model, supermodel, options.load.limits);
         if (written) return written;
         written.error().file = file;

@@ -48,25 +48,13 @@ bool read_emitter_flag(Reader& in, std::uint32_t& flags) {
     return true;
 }
 
-/// The game compares these words with their case, so each is stored as the game spells it.
-bool read_mode(Reader& in, std::string_view keyword, std::string& mode) {
-    if (!in.field(keyword, mode)) return false;
-    for (const std::string_view spelling :
-         {"Fountain", "Single", "Explosion", "Lightning", "Normal", "Linked", "Motion_Blur", "Billboard_to_Local_Z",
-          "Billboard_to_World_Z", "Aligned_to_World_Z", "Aligned_to_Particle_Dir", "Lighten", "Punch-Through",
-          "PunchThrough"}) {
-        if (same_name(mode, spelling)) mode = spelling;
-    }
-    return true;
-}
-
 bool read_emitter(Reader& in, EmitterDesc& emitter) {
     return in.field("deadspace", emitter.dead_space) || in.field("blastradius", emitter.blast_radius) ||
            in.field("blastlength", emitter.blast_length) || in.field("numbranches", emitter.branch_count) ||
            in.field("controlptsmoothing", emitter.control_point_smoothing) || in.field("xgrid", emitter.grid_x) ||
            in.field("ygrid", emitter.grid_y) || in.field("spawntype", emitter.spawn_type) ||
-           read_mode(in, "update", emitter.update) || read_mode(in, "render", emitter.render) ||
-           read_mode(in, "blend", emitter.blend) || in.field("texture", emitter.texture) ||
+           in.field("update", emitter.update) || in.field("render", emitter.render) ||
+           in.field("blend", emitter.blend) || in.field("texture", emitter.texture) ||
            in.field("chunkname", emitter.chunk_model) || in.field("twosidedtex", emitter.two_sided) ||
            in.field("loop", emitter.loop) || in.field("renderorder", emitter.render_order) ||
            in.field("m_bframeblending", emitter.frame_blending) ||
@@ -165,6 +153,7 @@ bool read_mesh(Reader& in, NodeType type, MeshDesc& mesh, TextMesh& lists) {
         read_boxes(in, mesh.boxes);
         return true;
     }
+    if (read_frames(in, lists.frames)) return true;
     if (in.is("animverts") || in.is("animtverts"))
         in.warn(detail::Rule::text_frames, "as in the game, a mesh's frames are not built");
     return read_material(in, mesh, lists) || read_uv_animation(in, mesh) || read_lists(in, lists) ||
@@ -173,6 +162,22 @@ bool read_mesh(Reader& in, NodeType type, MeshDesc& mesh, TextMesh& lists) {
 }
 
 }  // namespace
+
+void correct_modes(EmitterDesc& emitter) {
+    for (const std::string_view spelling :
+         {"Fountain", "Single", "Explosion", "Lightning", "Normal", "Linked", "Motion_Blur", "Billboard_to_Local_Z",
+          "Billboard_to_World_Z", "Aligned_to_World_Z", "Aligned_to_Particle_Dir", "Lighten", "Punch-Through",
+          "PunchThrough"}) {
+        for (std::string* const mode : {&emitter.update, &emitter.render, &emitter.blend}) {
+            if (same_name(*mode, spelling)) *mode = spelling;
+        }
+    }
+}
+
+bool read_frames(Reader& in, TextFrames& frames) {
+    return in.is_decompiled() && (in.list("animverts", frames.positions, [&] { return in.vec3(0); }) ||
+                                  in.list("animtverts", frames.uvs, [&] { return in.vec2(0); }));
+}
 
 bool read_node_field(Reader& in, NodeDesc& node, TextMesh& mesh) {
     if (is_mesh(node.type)) return read_mesh(in, node.type, node.mesh, mesh);

@@ -40,7 +40,12 @@ void append_axis_angle(Reader& in, std::size_t first, std::vector<float>& values
     values.insert(values.end(), {turn.x, turn.y, turn.z, std::cos(half)});
 }
 
-void append_row(Reader& in, std::size_t first, int& width, ControllerDesc& keys) {
+void append_row(Reader& in, float time, std::size_t first, int& width, TextKeys& read) {
+    ControllerDesc& keys = read.keys;
+    keys.times.push_back(time);
+    if (in.is_decompiled() && keys.id == controller::position) read.positions.push_back(in.precise_vec3(first));
+    if (in.is_decompiled() && keys.id == controller::orientation)
+        read.prints.push_back(fingerprint(time, in.vec3(first), in.number(first + 3)));
     if (keys.id == controller::orientation) return append_axis_angle(in, first, keys.values);
     if (keys.id == controller::detonate && !keys.bezier && in.word_count() == first) return keys.values.push_back(0);
     const std::size_t parts = keys.bezier ? 3 : 1;
@@ -80,7 +85,8 @@ bool look_absolute(Document& document) {
     for (const PositionTrack& track : document.position_tracks) {
         const std::vector<float>& values = keys_of(document.model, track).values;
         const glm::vec3 first{values[0], values[1], values[2]};
-        if (track.rest != glm::vec3{0}) votes += 2 * glm::distance(first, track.rest) < glm::length(first) ? 1 : -1;
+        const glm::vec3 rest{track.rest};
+        if (rest != glm::vec3{0}) votes += 2 * glm::distance(first, rest) < glm::length(first) ? 1 : -1;
     }
     return votes > 0;
 }
@@ -96,6 +102,27 @@ bool are_absolute(Reader& in, Document& document, PositionKeys meaning) {
     return true;
 }
 
+/// Decompiled text has enough digits for the difference to be the stored offset, or else a mark that holds it.
+void make_offsets(ControllerDesc& keys, const PositionTrack& track) {
+    const std::size_t stride = keys.bezier ? 9 : 3;
+    const auto put = [&](std::size_t row, const glm::vec3& offset) {
+        std::memcpy(&keys.values[row * stride], &offset, sizeof offset);
+    };
+    std::vector<Print> prints;
+    for (std::size_t row = 0; row < keys.times.size(); ++row) {
+        const float* const typed = &keys.values[row * stride];
+        const glm::vec3 offset = track.positions.size() != keys.times.size()
+                                     ? glm::vec3{typed[0], typed[1], typed[2]} - glm::vec3{track.rest}
+                                     : glm::vec3{track.positions[row] - track.rest};
+        put(row, offset);
+        prints.push_back(fingerprint(keys.times[row], offset));
+    }
+    const std::vector<int> matches = match_marks(prints, track.marks);
+    for (std::size_t row = 0; row < matches.size(); ++row) {
+        if (matches[row] >= 0) put(row, track.marks[matches[row]].value);
+    }
+}
+
 }  // namespace
 
 bool read_controller(Reader& in, NodeType kind, std::vector<TextKeys>& controllers) {
@@ -106,7 +133,9 @@ bool read_controller(Reader& in, NodeType kind, std::vector<TextKeys>& controlle
     std::optional<ControllerInfo> info = controller_named(word, kind);
     if (!info) return false;
     const std::string_view name = same_name(word, info->keyword) ? info->keyword : "";
-    ControllerDesc keys{.id = info->id, .bezier = bezier && info->id != controller::orientation, .absolute = !is_list};
+    TextKeys read{
+        {.id = info->id, .bezier = bezier && info->id != controller::orientation, .absolute = !is_list}, name, line};
+    const ControllerDesc& keys = read.keys;
     if (is_list) {
         in.rows([&] {
             const float time = in.number(0);
@@ -114,19 +143,18 @@ bool read_controller(Reader& in, NodeType kind, std::vector<TextKeys>& controlle
                 in.warn(detail::Rule::key_order,
                         fmt::format("the key at {} s follows a later one, at {} s", time, keys.times.back()));
             }
-            keys.times.push_back(time);
-            append_row(in, 1, info->width, keys);
+            append_row(in, time, 1, info->width, read);
         });
     } else {
-        keys.times.push_back(0);
-        append_row(in, 1, info->width, keys);
+        append_row(in, 0, 1, info->width, read);
     }
-    if (!keys.times.empty()) controllers.push_back({std::move(keys), name, line});
+    if (!keys.times.empty()) controllers.push_back(std::move(read));
     return true;
 }
 
 void drop_foreign(Reader& in, const NodeDesc& driven, std::vector<TextKeys>& controllers) {
     std::erase_if(controllers, [&](const TextKeys& read) {
+        if (read.exact) return false;
         const ControllerInfo* const info = find_controller(driven.type, read.keys.id);
         const bool foreign = info == nullptr || (!read.name.empty() && read.name != info->keyword);
         if (!foreign && (info->id != controller::detonate || driven.emitter.update == "Explosion")) return false;
@@ -140,22 +168,29 @@ void drop_foreign(Reader& in, const NodeDesc& driven, std::vector<TextKeys>& con
     });
 }
 
+ControllerDesc restore_keys(TextKeys& read, bool packed) {
+    if (read.prints.empty()) return std::move(read.keys);
+    const std::vector<int> matches = match_marks(read.prints, read.marks);
+    for (std::size_t row = 0; row < matches.size(); ++row) {
+        if (matches[row] >= 0)
+            std::memcpy(&read.keys.values[4 * row], &read.marks[matches[row]].value, sizeof(glm::vec4));
+    }
+    read.keys.packed = read.packed.value_or(packed && !read.keys.absolute);
+    return std::move(read.keys);
+}
+
 void finish_keys(Reader& in, Document& document, PositionKeys meaning) {
     if (are_absolute(in, document, meaning)) {
-        for (const PositionTrack& track : document.position_tracks) {
-            ControllerDesc& keys = keys_of(document.model, track);
-            for (std::size_t row = 0; row < keys.values.size(); row += keys.bezier ? 9 : 3) {
-                for (int axis = 0; axis < 3; ++axis)
-                    keys.values[row + axis] -= track.rest[axis];
-            }
-        }
+        for (const PositionTrack& track : document.position_tracks)
+            make_offsets(keys_of(document.model, track), track);
     }
     const bool pack = document.dialect.tools ? document.compress_quaternions
                                              : (document.model.class_flags & class_flag::unpacked_quaternions) == 0;
     for (AnimationDesc& animation : document.model.animations) {
+        if (animation.node_count) continue;  // It was decompiled, and keeps every key.
         for (TrackDesc& track : animation.tracks) {
             for (ControllerDesc& keys : track.controllers) {
-                if (keys.id != controller::orientation || keys.absolute) continue;
+                if (keys.id != controller::orientation || keys.absolute || keys.columns) continue;
                 thin(keys);
                 keys.packed = pack;
             }

@@ -114,7 +114,7 @@ std::vector<glm::vec2> corner_uvs(const TextMesh& mesh, int set, bool lightmappe
 
 /// All that keeps two corners from being one vertex.
 struct Signature {
-    std::array<float, 18> values{};
+    std::array<float, 19> values{};
 
     void put(std::size_t first, const auto& vector) {
         for (int i = 0; i < vector.length(); ++i)
@@ -130,45 +130,89 @@ struct SignatureHash {
     }
 };
 
+/// A corner of a face, or a row of `verts` that no face uses.
+struct Vertex {
+    std::uint32_t vert = 0;
+    glm::vec3 normal{0};
+    TangentBasis basis;
+    std::array<glm::vec2, 4> uvs{};
+};
+
 class VertexMaker {
 public:
-    VertexMaker(NodeDesc& node, const TextMesh& lists, bool smooth_by_position)
-        : type_(node.type), mesh_(node.mesh), lists_(lists), normals_(corner_normals(lists, smooth_by_position)) {
-        for (int set = 0; set < 4; ++set)
+    /// `kept` is null unless the rows of `verts` are to stay as they are.
+    VertexMaker(NodeDesc& node, const TextMesh& lists, bool smooth_by_position, const KeptVertices* kept)
+        : type_(node.type), mesh_(node.mesh), lists_(lists), kept_(kept),
+          normals_(corner_normals(lists, smooth_by_position)) {
+        for (int set = 0; set < 4; ++set) {
             uvs_[set] = corner_uvs(lists, set, *mesh_.lightmapped);
-        if (lists.tangent_space && type_ != NodeType::dangly && !uvs_[0].empty())
-            bases_ = corner_bases(lists, uvs_[0], normals_);
+            has_set_[set] = lists.faces.empty() ? !lists.tverts[set].empty() : !uvs_[set].empty();
+        }
+        has_bases_ =
+            (lists.tangent_space && type_ != NodeType::dangly && has_set_[0]) || (kept && !kept->bases.empty());
+        if (has_bases_ && has_set_[0]) bases_ = corner_bases(lists, uvs_[0], normals_);
         vertices_.reserve(std::min<std::size_t>(normals_.size(), 0x10000));
     }
 
-    std::uint32_t vertex_of(std::size_t corner) {
-        const std::uint32_t vert = lists_.faces[corner / 3].verts[corner % 3];
-        Signature signature;
-        signature.put(0, lists_.verts[vert]);
-        signature.put(3, normals_[corner]);
-        if (vert < lists_.colours.size()) signature.put(6, lists_.colours[vert]);
-        if (type_ == NodeType::dangly) signature.values[9] = lists_.constraints[vert];
+    std::uint32_t add_corner(std::size_t corner) {
+        Vertex vertex{lists_.faces[corner / 3].verts[corner % 3], normals_[corner]};
+        if (!bases_.empty()) vertex.basis = bases_[corner];
         for (std::size_t set = 0; set < 4; ++set) {
-            if (!uvs_[set].empty()) signature.put(10 + 2 * set, uvs_[set][corner]);
+            if (has_set_[set]) vertex.uvs[set] = uvs_[set][corner];
         }
-        const auto [entry, is_new] = vertices_.try_emplace(signature, static_cast<std::uint32_t>(vertices_.size()));
-        if (is_new) append(corner, vert);
-        return entry->second;
+        return add(vertex);
+    }
+
+    void add_unused(std::uint32_t vert) {
+        Vertex vertex{vert};
+        for (std::size_t set = 0; set < 4; ++set) {
+            if (vert < lists_.tverts[set].size()) vertex.uvs[set] = lists_.tverts[set][vert];
+        }
+        add(vertex);
+    }
+
+    void add_triangles() {
+        for (std::size_t face = 0; face < lists_.faces.size(); ++face) {
+            const Corners made{add_corner(3 * face), add_corner(3 * face + 1), add_corner(3 * face + 2)};
+            const bool collapsed = made[0] == made[1] || made[1] == made[2] || made[2] == made[0];
+            if (!collapsed || type_ != NodeType::trimesh || kept_ != nullptr)
+                mesh_.triangles.push_back({made, lists_.faces[face].material});
+        }
     }
 
 private:
-    void append(std::size_t corner, std::uint32_t vert) {
+    std::uint32_t add(Vertex vertex) {
+        const std::uint32_t vert = vertex.vert;
+        Signature signature;
+        if (kept_ != nullptr) {
+            vertex.normal = kept_->normals[vert].value_or(vertex.normal);
+            if (!kept_->bases.empty()) vertex.basis = kept_->bases[vert].value_or(vertex.basis);
+            signature.values.back() = static_cast<float>(vert);
+        }
+        signature.put(0, lists_.verts[vert]);
+        signature.put(3, vertex.normal);
+        if (vert < lists_.colours.size()) signature.put(6, lists_.colours[vert]);
+        if (type_ == NodeType::dangly) signature.values[9] = lists_.constraints[vert];
+        for (std::size_t set = 0; set < 4; ++set) {
+            if (has_set_[set]) signature.put(10 + 2 * set, vertex.uvs[set]);
+        }
+        const auto [entry, is_new] = vertices_.try_emplace(signature, static_cast<std::uint32_t>(vertices_.size()));
+        if (is_new) append(vertex);
+        return entry->second;
+    }
+
+    void append(const Vertex& vertex) {
         if (vertices_.size() > 0xFFFF)
             refuse("it makes over 65535 vertices, the most that a mesh holds; split it", ErrorCode::limit_exceeded);
-        mesh_.positions.push_back(lists_.verts[vert]);
-        mesh_.normals.push_back(normals_[corner]);
+        mesh_.positions.push_back(lists_.verts[vertex.vert]);
+        mesh_.normals.push_back(vertex.normal);
         const std::array sets{&mesh_.uvs, &mesh_.lightmap_uvs, &mesh_.extra_uvs[0], &mesh_.extra_uvs[1]};
         for (std::size_t set = 0; set < 4; ++set) {
-            if (!uvs_[set].empty()) sets[set]->push_back(uvs_[set][corner]);
+            if (has_set_[set]) sets[set]->push_back(vertex.uvs[set]);
         }
-        if (!bases_.empty()) mesh_.tangent_basis.push_back(bases_[corner]);
-        if (type_ == NodeType::dangly) mesh_.dangly.constraints.push_back(lists_.constraints[vert]);
-        if (type_ == NodeType::skin) append_weights(lists_.weights[vert]);
+        if (has_bases_) mesh_.tangent_basis.push_back(vertex.basis);
+        if (type_ == NodeType::dangly) mesh_.dangly.constraints.push_back(lists_.constraints[vertex.vert]);
+        if (type_ == NodeType::skin) append_weights(lists_.weights[vertex.vert]);
     }
 
     void append_weights(const TextWeights& row) {
@@ -184,7 +228,10 @@ private:
     NodeType type_;
     MeshDesc& mesh_;
     const TextMesh& lists_;
+    const KeptVertices* kept_;
     std::vector<glm::vec3> normals_;
+    std::array<bool, 4> has_set_{};
+    bool has_bases_ = false;
     std::array<std::vector<glm::vec2>, 4> uvs_;
     std::vector<TangentBasis> bases_;
     std::unordered_map<Signature, std::uint32_t, SignatureHash> vertices_;
@@ -193,21 +240,32 @@ private:
 
 }  // namespace
 
-void build_mesh(NodeDesc& node, const TextMesh& mesh, bool smooth_by_position) {
+void check_lists(NodeType type, const TextMesh& mesh) {
     for (const TextFace& face : mesh.faces)
         check_corners(face.verts, "verts", mesh.verts.size(), face.line);
-    if (node.type == NodeType::dangly) check_rows("constraints", mesh.constraints.size(), "verts", mesh.verts.size());
-    if (node.type == NodeType::skin) check_rows("weights", mesh.weights.size(), "verts", mesh.verts.size());
+    if (type == NodeType::dangly) check_rows("constraints", mesh.constraints.size(), "verts", mesh.verts.size());
+    if (type == NodeType::skin) check_rows("weights", mesh.weights.size(), "verts", mesh.verts.size());
+}
+
+void build_mesh(NodeDesc& node, const TextMesh& mesh, bool smooth_by_position) {
+    check_lists(node.type, mesh);
     node.mesh.bounds = writer::bounds_of(mesh.verts, mesh.least_box);
     if (node.type == NodeType::saber) return build_saber(node, mesh);
+    VertexMaker{node, mesh, smooth_by_position, nullptr}.add_triangles();
+}
 
-    VertexMaker maker{node, mesh, smooth_by_position};
-    for (std::size_t face = 0; face < mesh.faces.size(); ++face) {
-        const Corners made{maker.vertex_of(3 * face), maker.vertex_of(3 * face + 1), maker.vertex_of(3 * face + 2)};
-        const bool collapsed = made[0] == made[1] || made[1] == made[2] || made[2] == made[0];
-        if (!collapsed || node.type != NodeType::trimesh)
-            node.mesh.triangles.push_back({made, mesh.faces[face].material});
+void build_vertices_in_order(NodeDesc& node, const TextMesh& mesh, const KeptVertices& kept) {
+    std::vector<std::optional<std::size_t>> first_corners(mesh.verts.size());
+    for (std::size_t corner = 3 * mesh.faces.size(); corner-- > 0;)
+        first_corners[mesh.faces[corner / 3].verts[corner % 3]] = corner;
+    VertexMaker maker{node, mesh, true, &kept};
+    for (std::uint32_t vert = 0; vert < first_corners.size(); ++vert) {
+        if (const std::optional<std::size_t> corner = first_corners[vert])
+            maker.add_corner(*corner);
+        else
+            maker.add_unused(vert);
     }
+    maker.add_triangles();
 }
 
 }  // namespace mdlrt::odyssey::text

@@ -63,15 +63,20 @@ bool heads_walkmesh(std::string_view name) {
     return same_name(ending, "_dwk") || same_name(ending, "_pwk");
 }
 
-/// `position` and `orientation` are controllers that also fill the node's header.
-void take_controllers(NodeDesc& node, std::vector<TextKeys>& controllers) {
+/// `position` and `orientation` are controllers that also fill the node's header. Returns the position as typed.
+glm::dvec3 take_controllers(NodeDesc& node, std::vector<TextKeys>& controllers) {
+    glm::dvec3 rest{0};
     for (TextKeys& read : controllers) {
-        const std::vector<float>& value = read.keys.values;
-        if (read.keys.absolute && read.name == "position") node.position = {value[0], value[1], value[2]};
-        if (read.keys.absolute && read.name == "orientation")
+        const ControllerDesc& keys = node.controllers.emplace_back(restore_keys(read, false));
+        const std::vector<float>& value = keys.values;
+        if (keys.absolute && read.name == "position") {
+            node.position = {value[0], value[1], value[2]};
+            rest = read.positions.empty() ? glm::dvec3{node.position} : read.positions[0];
+        }
+        if (keys.absolute && read.name == "orientation")
             node.orientation = {value[3], glm::vec3{value[0], value[1], value[2]}};
-        node.controllers.push_back(std::move(read.keys));
     }
+    return rest;
 }
 
 class Parser {
@@ -100,6 +105,7 @@ public:
         finish_header();
         repeated_names_.report(in_);
         check_ending();
+        if (in_.is_decompiled()) restore_model(document_, depth_limit_);
         return std::move(document_);
     }
 
@@ -146,6 +152,7 @@ private:
     }
 
     void read_model_field() {
+        if (read_model_mark(in_, model(), document_.marks) || read_room_line(in_, model().room)) return;
         if (!model().name.empty()) check_placing(in_);
         if (in_.is("setsupermodel"))
             model().supermodel =
@@ -170,6 +177,9 @@ private:
         for (const auto& [word, flags] : classifications) {
             if (same_name(word, classification_)) model().class_flags |= flags;
         }
+        if (const auto& stored = document_.marks.class_flags; stored && stored->print == fingerprint(classification_))
+            model().class_flags |= stored->value;
+        if (in_.is_decompiled()) document_.dialect = {.tools = true};
         if (same_name(classification_, "placeable") && !document_.dialect.tools)
             model().class_flags |= class_flag::placeable;
         const int root = geometry_.find(model().animation_root);
@@ -207,6 +217,7 @@ private:
         check_node_kind(in_, node.type);
         const bool kind_is_known = node.type != NodeType::dummy || same_name(in_.word(1), "dummy");
         TextMesh mesh;
+        NodeMarks marks;
         std::vector<TextKeys> controllers;
         while (next_inside("endnode", block_keywords)) {
             if (in_.is("parent")) {
@@ -215,19 +226,26 @@ private:
             } else if (in_.is("verts") && in_.word(1) != "0" && kind_is_known && !is_mesh(node.type)) {
                 in_.warn(detail::Rule::text_node_kind, fmt::format("{} is a {}, not a mesh, so its verts are ignored",
                                                                    in_quotes(name), to_string(node.type)));
+            } else if (node.type == NodeType::aabb && read_room_line(in_, model().room)) {
+                continue;
+            } else if (in_.is_mark()) {
+                if (!read_key_mark(in_, controllers)) read_node_mark(in_, node, marks);
             } else if (!read_node_field(in_, node, mesh)) {
                 read_controller(in_, node.type, controllers);
             }
         }
+        if (node.type == NodeType::emitter &&
+            marks.modes != fingerprint(node.emitter.update, node.emitter.render, node.emitter.blend))
+            correct_modes(node.emitter);
         drop_foreign(in_, node, controllers);
-        take_controllers(node, controllers);
+        rests_.push_back(take_controllers(node, controllers));
         repeated_names_.declare(name, node.line);
         const int index =
             writer::within("node", name, node.line, [&] { return geometry_.add_under(name, node.parent); });
         const int parent = geometry_[index].parent;
         child_by_name_.try_emplace({parent, fold_case(name)}, index);
         model().names.emplace_back(name);
-        const bool dropped = index != 0 && (heads_walkmesh(name) || kept_[parent] == Tree::none);
+        const bool dropped = index != 0 && ((heads_walkmesh(name) && !marks.number) || kept_[parent] == Tree::none);
         kept_.push_back(dropped ? Tree::none : static_cast<int>(model().nodes.size()));
         if (dropped) return;
         if (index != 0 && node.parent.empty())
@@ -235,6 +253,9 @@ private:
                      node.line);
         model().nodes.push_back(std::move(node));
         document_.meshes.push_back(std::move(mesh));
+        if (!in_.is_decompiled()) return;
+        document_.node_marks.resize(model().nodes.size());
+        document_.node_marks.back() = std::move(marks);
     }
 
     const NodeDesc* node_at(int index) {
@@ -253,7 +274,12 @@ private:
         };
         Tree tree{depth_limit_};
         std::vector<int> partners;
+        std::optional<ClipMark> mark;
         while (next_inside("doneanim", std::span{block_keywords}.subspan(2))) {
+            if (in_.is("#@clip")) {
+                animation.node_count = static_cast<std::int32_t>(in_.integer(1));
+                mark = {in_.hex(2), in_.hex(3)};
+            }
             if (in_.is("animlength"))
                 animation.length = in_.number(2);
             else if (in_.is("event"))
@@ -266,6 +292,12 @@ private:
                      !in_.field("animroot", animation.root_name))
                 check_placing(in_);
         }
+        if (!mark) return;
+        std::vector<float> times;
+        for (const EventDesc& event : animation.events)
+            times.push_back(event.time);
+        animation.sort_events = mark->event_times != fingerprint(times);
+        animation.prune = mark->root != fingerprint(animation.root_name);
     }
 
     /// `partners` has, for each node of `tree`, the geometry node that it will bind to.
@@ -276,8 +308,15 @@ private:
         if (const NodeDesc* namesake = node_at(geometry_.find(name)); kind == NodeType::dummy && namesake != nullptr)
             kind = namesake->type;
         std::vector<TextKeys> controllers;
+        TextFrames frames;
         while (next_inside("endnode", block_keywords)) {
             if (in_.is("parent")) track.parent = read_parent(tree);
+            if (in_.is("#@number")) {
+                const NumberMark mark = read_number_mark(in_);
+                if (mark.name == fingerprint(name) && mark.model == document_.marks.model) track.number = mark.number;
+            }
+            if (read_key_mark(in_, controllers) || in_.is_mark() || read_frames(in_, frames)) continue;
+            if (in_.is_decompiled()) in_.field("sampleperiod", track.frames.sample_period);
             // Where the kind is not known to have it, the keyword still says which controller is meant.
             for (const NodeType guess : {kind, NodeType::trimesh, NodeType::light, NodeType::emitter}) {
                 if (read_controller(in_, guess, controllers) || !in_.keyword().ends_with("key")) break;
@@ -290,12 +329,17 @@ private:
         if (index == 0 && geometry_.size() > 0) partners[0] = 0;
         const NodeDesc* const partner = node_at(partners.back());
         if (partner != nullptr) drop_foreign(in_, *partner, controllers);
+        if (partner != nullptr && partner->type == NodeType::anim_mesh) {
+            const std::size_t verts = document_.meshes[kept_[partners.back()]].verts.size();
+            writer::within("node", name, track.line, [&] { take_frames(track.frames, frames, verts); });
+        }
         for (TextKeys& read : controllers) {
-            if (partner != nullptr && read.name == "position" && !read.keys.absolute) {
+            if (partner != nullptr && read.name == "position" && !read.keys.absolute && read.keys.base_field != -1) {
                 document_.position_tracks.push_back({model().animations.size() - 1, animation.tracks.size(),
-                                                     track.controllers.size(), partner->position});
+                                                     track.controllers.size(), rests_[partners.back()],
+                                                     std::move(read.positions), std::move(read.marks)});
             }
-            track.controllers.push_back(std::move(read.keys));
+            track.controllers.push_back(restore_keys(read, document_.compress_quaternions));
         }
         animation.tracks.push_back(std::move(track));
     }
@@ -304,6 +348,7 @@ private:
     Document document_;
     Tree geometry_;
     std::vector<int> kept_;  ///< Each node's place in the model, or none for those of a door's or placeable's walkmesh.
+    std::vector<glm::dvec3> rests_;  ///< Each node's position, as typed.
     std::map<std::pair<int, std::string>, int> child_by_name_;
     RepeatedNames repeated_names_;
     Section section_ = Section::opening;

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include <charconv>
 #include <cmath>
 #include <limits>
 #include <utility>
@@ -29,7 +30,7 @@ std::string in_quotes(std::string_view word) {
 }
 
 Reader::Reader(std::string_view file, std::string_view text, const LoadOptions& options)
-    : file_(file), options_(options), lines_(text),
+    : file_(file), options_(options), lines_(text, mark_prefix),
       has_no_break_space_(text.find(no_break_space) != std::string_view::npos) {
     // NULs may pad the end, but the lines stop at the first.
     const std::string_view read = text.substr(0, text.find('\0'));
@@ -44,7 +45,11 @@ bool Reader::next() {
     if (std::exchange(repeat_, false)) return true;
     word_count_ = 0;
     keyword_.clear();
-    if (!lines_.next()) return false;
+    do {
+        if (!lines_.next()) return false;
+        decompiled_ = decompiled_ || same_name(lines_.word(0), "#@decompiled");
+    } while (!decompiled_ && lines_.word(0).starts_with(mark_prefix));
+    word_count_ = 1;
     while (!lines_.word(word_count_).empty() && !lines_.word(word_count_).starts_with('#'))
         ++word_count_;
     for (std::size_t index = 0; has_no_break_space_ && index < word_count_; ++index) {
@@ -54,6 +59,13 @@ bool Reader::next() {
     for (const char letter : word(0))
         keyword_.push_back(fold_case(letter));
     return true;
+}
+
+bool Reader::next_row() {
+    while (next()) {
+        if (!is_mark()) return true;
+    }
+    return false;
 }
 
 bool Reader::is_number(std::size_t index) const {
@@ -78,6 +90,13 @@ std::string_view Reader::last_name(std::size_t index, std::string_view what) {
 float Reader::number(std::size_t index) {
     if (const std::optional<float> value = mdlrt::text::number(word(index))) return *value;
     if (!spells_non_finite(word(index))) expected(index, "a number");
+    if (decompiled_) {
+        if (!is_mark()) warn(detail::Rule::text_not_finite, in_quotes(word(index)) + " is not a finite number");
+        const bool infinite = fold_case(word(index)).ends_with("inf");
+        return std::copysign(infinite ? std::numeric_limits<float>::infinity()
+                                      : std::numeric_limits<float>::quiet_NaN(),
+                             word(index).starts_with('-') ? -1.0f : 1.0f);
+    }
     warn(detail::Rule::text_not_finite, in_quotes(word(index)) + " is not a finite number, and is read as 0");
     return 0;
 }
@@ -87,6 +106,19 @@ std::int64_t Reader::integer(std::size_t index) const {
     if (!value || *value != std::floor(*value)) expected(index, "a whole number");
     if (std::abs(*value) > std::numeric_limits<std::uint32_t>::max()) expected(index, "a number that fits 32 bits");
     return static_cast<std::int64_t>(*value);
+}
+
+std::uint32_t Reader::hex(std::size_t index) const {
+    const std::string_view digits = word(index);
+    std::uint32_t value = 0;
+    const auto [end, fault] = std::from_chars(digits.data(), digits.data() + digits.size(), value, 16);
+    if (fault != std::errc{} || end != digits.data() + digits.size()) expected(index, "up to 8 hexadecimal digits");
+    return value;
+}
+
+glm::dvec3 Reader::precise_vec3(std::size_t index) const {
+    const auto at = [&](std::size_t axis) { return mdlrt::text::precise_number(word(index + axis)).value_or(0); };
+    return {at(0), at(1), at(2)};
 }
 
 void Reader::read(bool& target) const {
@@ -114,7 +146,7 @@ void Reader::rows(const std::function<void()>& read_row) {
     const std::string_view list = word(0);
     const int opened = line();
     for (std::int64_t row = 0; !counted || row < count; ++row) {
-        if (next() && !is("endlist") && !is("endnode")) {
+        if (next_row() && !is("endlist") && !is("endnode")) {
             read_row();
         } else if (counted) {
             fail(0, fmt::format("{} on line {} has {} of its {} rows", in_quotes(list), opened, row, count));

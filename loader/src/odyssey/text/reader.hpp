@@ -15,11 +15,13 @@ namespace mdlrt::odyssey::text {
 /// A name is compared and copied once for each use, so this keeps the work linear.
 inline constexpr std::size_t longest_name = 255;
 
+inline constexpr std::string_view mark_prefix = "#@";
+
 class Reader {
 public:
     Reader(std::string_view file, std::string_view text, const LoadOptions& options);
 
-    /// Moves to the next line that has words.
+    /// Moves to the next line that has words. From a `#@decompiled` line on, marks count as such.
     bool next();
     /// Makes `next` come to this line again.
     void put_back() { repeat_ = true; }
@@ -34,12 +36,18 @@ public:
     }
     [[nodiscard]] int line() const { return lines_.line(); }
 
+    [[nodiscard]] bool is_mark() const { return keyword_.starts_with(mark_prefix); }
+    [[nodiscard]] bool is_decompiled() const { return decompiled_; }
+
     [[nodiscard]] bool is_number(std::size_t index) const;
     std::string_view name(std::size_t index, std::string_view what) const;
     /// A name that should end its line.
     std::string_view last_name(std::size_t index, std::string_view what);
     float number(std::size_t index);
     std::int64_t integer(std::size_t index) const;
+    std::uint32_t hex(std::size_t index) const;
+    /// With every digit that was typed.
+    glm::dvec3 precise_vec3(std::size_t index) const;
     glm::vec2 vec2(std::size_t index) { return {number(index), number(index + 1)}; }
     glm::vec3 vec3(std::size_t index) { return {number(index), number(index + 1), number(index + 2)}; }
 
@@ -74,6 +82,8 @@ public:
     [[nodiscard]] bool has_listener() const { return static_cast<bool>(options_.on_warning); }
 
 private:
+    /// As `next`, but past any marks.
+    bool next_row();
     [[noreturn]] void expected(std::size_t index, std::string_view what) const;
     void read(bool& target) const;
     void read(std::int16_t& target) const;
@@ -89,6 +99,7 @@ private:
     std::string keyword_;
     std::size_t word_count_ = 0;
     bool repeat_ = false;
+    bool decompiled_ = false;
     struct Tally {
         std::size_t lines = 0;
         int latest = 0, first_held = 0;

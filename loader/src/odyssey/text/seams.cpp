@@ -84,6 +84,10 @@ private:
 void smooth_seams(ModelDesc& model, int depth_limit) {
     const auto is_skin = [](const NodeDesc& node) { return node.type == NodeType::skin; };
     if (std::none_of(model.nodes.begin(), model.nodes.end(), is_skin)) return;
+    const auto is_rebuilt = [](const NodeDesc& node) {
+        return !node.mesh.triangles.empty() && writer::exact_of(node).faces.empty();
+    };
+    if (std::none_of(model.nodes.begin(), model.nodes.end(), is_rebuilt)) return;
     const auto poses = writer::bind_poses(model, writer::geometry_tree(model, {}, depth_limit));
     const auto for_each_vertex = [&](auto visit) {
         for (int node = 0; node < static_cast<int>(model.nodes.size()); ++node) {
@@ -98,6 +102,7 @@ void smooth_seams(ModelDesc& model, int depth_limit) {
     Grid grid;
     for_each_vertex([&](const Placed& vertex, const glm::vec3& /*normal*/) { grid.add(vertex); });
     for_each_vertex([&](const Placed& vertex, glm::vec3& normal) {
+        if (!is_rebuilt(model.nodes[vertex.node])) return;
         const glm::vec3 others = grid.normals_at(vertex), average = writer::unit(vertex.normal + others);
         if (others != glm::vec3{0} && average != glm::vec3{0})
             normal = glm::conjugate(poses[vertex.node].orientation) * average;

@@ -1,6 +1,7 @@
 #include "odyssey/text/slips.hpp"
 
 #include <mdlrt/loader/names.hpp>
+#include <mdlrt/loader/odyssey/texture.hpp>
 
 #include <fmt/format.h>
 
@@ -81,7 +82,7 @@ bool one_slip_apart(std::string_view a, std::string_view b) {
 
 void check_spelling(Reader& in) {
     constexpr std::size_t shortest = 3;
-    if (!in.has_listener() || in.is_number(0)) return;
+    if (!in.has_listener() || in.is_number(0) || in.is_mark()) return;
     const std::string word = bare(in.keyword());
     if (word.size() < shortest || known_keywords().contains(word)) return;
     for (const auto& [letters, known] : known_keywords()) {
@@ -92,7 +93,7 @@ void check_spelling(Reader& in) {
 }
 
 void check_placing(Reader& in) {
-    if (!in.has_listener() || in.is_number(0)) return;
+    if (!in.has_listener() || in.is_number(0) || in.is_mark()) return;
     const auto found = known_keywords().find(bare(in.keyword()));
     if (found != known_keywords().end() && found->second.inner)
         in.warn(Rule::text_misplaced,
@@ -117,7 +118,7 @@ void check_weights(Reader& in, const TextWeights& row) {
 
 void check_lightmap(Reader& in, const NodeDesc& node) {
     const MeshDesc& mesh = node.mesh;
-    if (!mesh.render || mesh.lightmapped != true || mesh.lightmap.empty() || mesh.triangles.empty()) return;
+    if (!mesh.render || mesh.lightmapped != true || !names_texture(mesh.lightmap) || mesh.triangles.empty()) return;
     if (!mesh.lightmap_uvs.empty()) return;
     in.warn(Rule::lightmap_uvs,
             fmt::format("{} has the lightmap {}, but no tverts1 to place it with", in_quotes(node.name),

@@ -67,17 +67,44 @@ float surface_area(const MeshDesc& mesh) {
     return area;
 }
 
-void write_index_list(Output& content, MeshNode& record, const MeshDesc& mesh) {
-    if (mesh.triangles.empty()) return;
-    std::vector<std::uint16_t> indices;
-    for (const TriangleDesc& triangle : mesh.triangles) {
-        for (const std::uint32_t vertex : triangle.vertices)
-            indices.push_back(static_cast<std::uint16_t>(vertex));
+void write_index_lists(Output& content, MeshNode& record, const NodeDesc& node) {
+    const ExactNode& exact = exact_of(node);
+    std::vector<std::vector<std::uint16_t>> derived(node.mesh.triangles.empty() || node.type == NodeType::saber ? 0
+                                                                                                                : 1);
+    for (std::vector<std::uint16_t>& indices : derived) {
+        for (const TriangleDesc& triangle : node.mesh.triangles) {
+            for (const std::uint32_t vertex : triangle.vertices)
+                indices.push_back(static_cast<std::uint16_t>(vertex));
+        }
     }
-    content.fill(record.index_counts, std::vector{static_cast<std::uint32_t>(indices.size())});
-    content.fill(record.index_offsets, std::vector{content.append(indices)});
-    content.reserve(content.size() % 4);
-    content.fill(record.index_handles, std::vector<std::uint32_t>{0});
+    std::vector<std::uint32_t> counts, offsets;
+    for (const std::vector<std::uint16_t>& indices : exact.index_lists ? *exact.index_lists : derived) {
+        if (std::any_of(indices.begin(), indices.end(),
+                        [&](std::uint16_t index) { return index >= record.vertex_count; }))
+            refuse("an index list uses a vertex that it lacks");
+        counts.push_back(static_cast<std::uint32_t>(indices.size()));
+        offsets.push_back(content.append(indices));
+        content.reserve(content.size() % 4);
+    }
+    content.fill(record.index_counts, counts);
+    content.fill(record.index_offsets, offsets);
+    content.fill(record.index_handles, std::vector<std::uint32_t>(counts.size()));
+    record.primitive = exact.primitive;
+}
+
+std::vector<Face> faces_to_write(const NodeDesc& node) {
+    const std::vector<Face>& kept = exact_of(node).faces;
+    const auto fits = [&](const Face& face) {
+        return std::all_of(std::begin(face.vertices), std::end(face.vertices),
+                           [&](std::uint16_t vertex) { return vertex < node.mesh.positions.size(); });
+    };
+    const bool usable = kept.size() == node.mesh.triangles.size() && std::all_of(kept.begin(), kept.end(), fits);
+    return usable ? kept : faces_of(node.mesh);
+}
+
+/// `kept`, if it has an entry for each vertex.
+const std::vector<glm::vec3>& or_positions(const std::vector<glm::vec3>& kept, const MeshDesc& mesh) {
+    return kept.size() == mesh.positions.size() ? kept : mesh.positions;
 }
 
 /// Interleaves attributes, which it borrows, into MDX rows.
@@ -127,7 +154,8 @@ std::uint32_t write_rows(Context& context, MeshNode& record, int node, std::uint
         mesh.tangents && mesh.tangent_basis.empty() ? smooth_tangents(mesh, normals) : mesh.tangent_basis;
     RowLayout rows;
     record.row_offsets.position = rows.add(mesh.positions, row_flag::position);
-    record.row_offsets.normal = rows.add(normals, row_flag::normal);
+    if (exact_of(context.model.nodes[node]).has_normals)
+        record.row_offsets.normal = rows.add(normals, row_flag::normal);
     const std::array uv_sets{&mesh.uvs, &mesh.lightmap_uvs, &mesh.extra_uvs[0], &mesh.extra_uvs[1]};
     for (int set = 0; set < 4; ++set) {
         record.row_offsets.uv[set] = rows.add(*uv_sets[set], row_flag::uv0 << set);
@@ -137,10 +165,11 @@ std::uint32_t write_rows(Context& context, MeshNode& record, int node, std::uint
     if (context.model.nodes[node].type != NodeType::skin) return rows.write(context.vertex_data, record, -1);
 
     SkinFields fields{};
-    const std::vector<std::array<float, 4>> slots = write_skin(context, fields, node);
-    std::vector<std::array<float, 4>> weights;
-    for (const VertexWeights& vertex : mesh.skin.weights)
+    std::vector<std::array<float, 4>> weights, slots;
+    for (const StoredWeights& vertex : write_skin(context, fields, node)) {
         weights.push_back(vertex.weights);
+        slots.push_back(vertex.slots);
+    }
     fields.weights_offset = rows.add(weights);
     fields.slots_offset = rows.add(slots);
     context.content.put(fields_offset, fields);
@@ -159,14 +188,12 @@ std::vector<T> whole_blade(const std::vector<T>& outline) {
     return blade;
 }
 
-/// Returns the offset of the mesh's own copy of the positions.
-std::uint32_t write_blade(Output& content, std::uint32_t fields_offset, const MeshDesc& mesh) {
+void write_blade(Output& content, std::uint32_t fields_offset, const MeshDesc& mesh) {
     SaberFields fields{};
     fields.positions.word = content.append(whole_blade(mesh.positions));
     fields.uvs.word = content.append(whole_blade(mesh.uvs));
     fields.normals.word = content.append(whole_blade(mesh.normals.empty() ? smooth_normals(mesh) : mesh.normals));
     content.put(fields_offset, fields);
-    return content.append(whole_blade(mesh.positions));
 }
 
 void write_kind_fields(Context& context, std::uint32_t offset, const NodeDesc& node, const FramesDesc& frames) {
@@ -177,7 +204,7 @@ void write_kind_fields(Context& context, std::uint32_t offset, const NodeDesc& n
         fields.displacement = mesh.dangly.displacement;
         fields.tightness = mesh.dangly.tightness;
         fields.period = mesh.dangly.period;
-        fields.rest_positions.word = context.content.append(mesh.positions);
+        fields.rest_positions.word = context.content.append(or_positions(exact_of(node).rest_positions, mesh));
         context.content.put(offset, fields);
     } else if (node.type == NodeType::anim_mesh) {
         AnimMeshFields fields{};
@@ -185,7 +212,7 @@ void write_kind_fields(Context& context, std::uint32_t offset, const NodeDesc& n
         context.content.put(offset, fields);
     } else if (node.type == NodeType::aabb) {
         AabbFields fields{};
-        write_boxes(context, fields, mesh);
+        write_boxes(context, fields, node);
         context.content.put(offset, fields);
     }
 }
@@ -202,8 +229,10 @@ K2MeshFields k2_fields(const MeshDesc& mesh) {
 }  // namespace
 
 void write_mesh(Context& context, std::uint32_t offset, int node, const FramesDesc& frames) {
-    const NodeType type = context.model.nodes[node].type;
-    const MeshDesc& mesh = context.model.nodes[node].mesh;
+    const NodeDesc& desc = context.model.nodes[node];
+    const NodeType type = desc.type;
+    const MeshDesc& mesh = desc.mesh;
+    const ExactNode& exact = exact_of(desc);
     check_counts(mesh, type);
     Output& content = context.content;
     const auto fields_offset = static_cast<std::uint32_t>(offset + mesh_header_size(context.model.game));
@@ -211,23 +240,25 @@ void write_mesh(Context& context, std::uint32_t offset, int node, const FramesDe
     MeshNode record{};
     set_material(record, mesh);
     set_bounds(record, mesh);
-    content.fill(record.faces, faces_of(mesh));
+    content.fill(record.faces, faces_to_write(desc));
     record.extra_index_offset = 0xFFFFFFFF;
     record.extra_index_handle = -1;
-    record.primitive = MeshNode::triangle_list;
     std::memset(static_cast<void*>(&record.row_offsets), 0xFF, sizeof record.row_offsets);  // All absent.
     record.vertex_count = static_cast<std::uint16_t>(type == NodeType::saber ? blade_vertices : mesh.positions.size());
 
     MeshTail tail{};
-    if (type != NodeType::skin && type != NodeType::dangly) tail.surface_area = surface_area(mesh);
+    tail.surface_area =
+        exact.area.value_or(type != NodeType::skin && type != NodeType::dangly ? surface_area(mesh) : 0);
+    const std::vector<glm::vec3>& copy = or_positions(exact.position_copy, mesh);
+    tail.positions.word = content.append(type == NodeType::saber ? whole_blade(copy) : copy);
+    write_index_lists(content, record, desc);
     if (type == NodeType::saber) {
-        tail.positions.word = write_blade(content, fields_offset, mesh);
+        write_blade(content, fields_offset, mesh);
     } else {
-        tail.positions.word = content.append(mesh.positions);
-        write_index_list(content, record, mesh);
         tail.first_row = write_rows(context, record, node, fields_offset);
-        write_kind_fields(context, fields_offset, context.model.nodes[node], frames);
+        write_kind_fields(context, fields_offset, desc, frames);
     }
+    if (exact.uv_set_count) record.uv_set_count = *exact.uv_set_count;
     content.put(offset, record);
     if (context.model.game == Game::k2) content.put(offset + sizeof record, k2_fields(mesh));
     content.put(fields_offset - sizeof tail, tail);

@@ -8,41 +8,71 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 namespace mdlrt::odyssey::writer {
 namespace {
 
 constexpr std::size_t most_slots = 17;
 
-/// Hands out a skin's slots in order of first use.
+/// Hands out a skin's slots in order of first use, after those that a decompiled skin already had.
 class Slots {
 public:
-    Slots(const SkinDesc& skin, const Tree& geometry) : skin_(skin) {
-        for (const std::string& name : skin.bones)
+    Slots(const NodeDesc& node, const Tree& geometry) : skin_(node.mesh.skin) {
+        for (const std::string& name : skin_.bones)
             bone_nodes_.push_back(same_name(name, "root") ? 0 : geometry.find(name));
+        for (const ExactBone& bone : exact_of(node).bones) {
+            if (bone.slot >= 0 && bone.slot < float{most_slots}) by_node_.emplace(geometry.find(bone.node), bone.slot);
+        }
+        for (const auto& [bone, slot] : by_node_)
+            uses_[static_cast<std::size_t>(slot)] = Use::mapped;
+        for (const VertexWeights& vertex : skin_.weights) {
+            for (int i = 0; i < 4; ++i) {
+                const float slot = vertex.weights[i] != 0 ? of_node(node_of(vertex.bones[i])) : -1;
+                if (slot >= 0) uses_[static_cast<std::size_t>(slot)] = Use::weighted;
+            }
+        }
     }
 
     float of_bone(std::uint32_t bone) {
-        if (bone >= bone_nodes_.size()) refuse(fmt::format("a weight uses bone {} of {}", bone, bone_nodes_.size()));
-        const int node = bone_nodes_[bone];
-        if (node == Tree::none) refuse(fmt::format("its bone '{}' is not a node of the model", skin_.bones[bone]));
-        if (of_node(node) < 0) slot_nodes_.push_back(node);
-        if (slot_nodes_.size() > most_slots) {
+        const int node = node_of(bone);
+        if (of_node(node) >= 0) return of_node(node);
+        const auto least_used = static_cast<std::size_t>(std::min_element(uses_.begin(), uses_.end()) - uses_.begin());
+        if (std::exchange(uses_[least_used], Use::weighted) == Use::weighted) {
             refuse(fmt::format("a skin holds at most {} bones, and '{}' is one more; split the mesh", most_slots,
                                skin_.bones[bone]),
                    ErrorCode::limit_exceeded);
         }
-        return of_node(node);
+        const auto slot = static_cast<float>(least_used);
+        std::erase_if(by_node_, [&](const auto& entry) { return entry.second == slot; });
+        return by_node_[node] = slot;
     }
 
     [[nodiscard]] float of_node(int node) const {
-        const auto found = std::find(slot_nodes_.begin(), slot_nodes_.end(), node);
-        return found == slot_nodes_.end() ? -1 : static_cast<float>(found - slot_nodes_.begin());
+        const auto found = by_node_.find(node);
+        return found == by_node_.end() ? -1 : found->second;
     }
 
 private:
+    enum class Use { free, mapped, weighted };
+
+    [[nodiscard]] int node_of(std::uint32_t bone) const {
+        if (bone >= bone_nodes_.size()) refuse(fmt::format("a weight uses bone {} of {}", bone, bone_nodes_.size()));
+        if (bone_nodes_[bone] == Tree::none)
+            refuse(fmt::format("its bone '{}' is not a node of the model", skin_.bones[bone]));
+        return bone_nodes_[bone];
+    }
+
     const SkinDesc& skin_;
-    std::vector<int> bone_nodes_, slot_nodes_;
+    std::vector<int> bone_nodes_;
+    std::map<int, float> by_node_;
+    std::array<Use, most_slots> uses_{};
 };
+
+InverseBind inverse_bind(const BindPose& bone, const BindPose& skin) {
+    const glm::quat to_bone = glm::conjugate(bone.orientation);
+    return {to_bone * skin.orientation, to_bone * (skin.position - bone.position)};
+}
 
 template <class T>
 std::vector<T> by_vertex(const std::vector<std::vector<T>>& frames, std::size_t vertex_count) {
@@ -72,6 +102,7 @@ struct BoxWriter {
     Context& context;
     const std::vector<BoxDesc>& boxes;
     std::size_t face_count;
+    bool keeps_split_planes;
     std::size_t next = 0;
 
     std::uint32_t write(int depth) {
@@ -86,12 +117,14 @@ struct BoxWriter {
         record.min = box.min;
         record.max = box.max;
         record.face = box.face;
+        if (keeps_split_planes) record.split_plane = box.split_plane;
         if (box.face == -1) {
             const std::size_t left = next;
             record.left.word = write(depth + 1);
             const std::size_t right = next;
             record.right.word = write(depth + 1);
-            record.split_plane = box.split_plane != 0 ? box.split_plane : split_plane(boxes[left], boxes[right]);
+            if (!keeps_split_planes)
+                record.split_plane = box.split_plane != 0 ? box.split_plane : split_plane(boxes[left], boxes[right]);
         } else if (static_cast<std::size_t>(box.face) >= face_count) {
             refuse(fmt::format("a box names face {} of {}", box.face, face_count));
         }
@@ -112,14 +145,23 @@ std::vector<BindPose> bind_poses(const ModelDesc& model, const Tree& geometry) {
     return poses;
 }
 
-std::vector<std::array<float, 4>> write_skin(Context& context, SkinFields& fields, int node) {
-    const SkinDesc& skin = context.model.nodes[node].mesh.skin;
-    Slots slots{skin, context.geometry};
-    std::vector<std::array<float, 4>> vertex_slots;
-    for (const VertexWeights& vertex : skin.weights) {
-        std::array<float, 4>& row = vertex_slots.emplace_back();
+std::vector<StoredWeights> write_skin(Context& context, SkinFields& fields, int node) {
+    const NodeDesc& desc = context.model.nodes[node];
+    const ExactNode& exact = exact_of(desc);
+    Slots slots{desc, context.geometry};
+    std::vector<StoredWeights> rows;
+    for (const VertexWeights& vertex : desc.mesh.skin.weights) {
+        StoredWeights& row = rows.emplace_back();
+        row.weights = vertex.weights;
         for (int i = 0; i < 4; ++i)
-            row[i] = vertex.weights[i] == 0 ? -1 : slots.of_bone(vertex.bones[i]);
+            row.slots[i] = vertex.weights[i] == 0 ? -1 : slots.of_bone(vertex.bones[i]);
+    }
+    for (const auto& [vertex, row] : exact.weights) {
+        if (vertex < rows.size()) rows[vertex] = row;
+    }
+    std::map<int, InverseBind> kept_binds;
+    for (const ExactBone& bone : exact.bones) {
+        if (bone.bind) kept_binds.emplace(context.geometry.find(bone.node), *bone.bind);
     }
 
     std::vector<float> bone_map;
@@ -129,15 +171,17 @@ std::vector<std::array<float, 4>> write_skin(Context& context, SkinFields& field
         const float slot = slots.of_node(bone);
         if (slot >= 0) fields.slot_nodes[static_cast<int>(slot)] = static_cast<std::int16_t>(bone_map.size());
         bone_map.push_back(slot);
-        const glm::quat to_bone = glm::conjugate(context.poses[bone].orientation);
-        rotations.emplace_back().set(to_bone * context.poses[node].orientation);
-        translations.push_back(to_bone * (context.poses[node].position - context.poses[bone].position));
+        const auto kept = kept_binds.find(bone);
+        const InverseBind bind =
+            kept != kept_binds.end() ? kept->second : inverse_bind(context.poses[bone], context.poses[node]);
+        rotations.emplace_back().set(bind.rotation);
+        translations.push_back(bind.translation);
     }
     context.content.fill(fields.bone_map, bone_map);
     context.content.fill(fields.bind_rotations, rotations);
     context.content.fill(fields.bind_translations, translations);
     context.content.fill(fields.unused, std::vector<std::uint32_t>(bone_map.size()));
-    return vertex_slots;
+    return rows;
 }
 
 void write_frames(Output& content, AnimMeshFields& fields, const FramesDesc& frames, std::size_t vertex_count) {
@@ -149,7 +193,8 @@ void write_frames(Output& content, AnimMeshFields& fields, const FramesDesc& fra
     fields.uv_frames = static_cast<std::uint32_t>(frames.uvs.size());
 }
 
-void write_boxes(Context& context, AabbFields& fields, const MeshDesc& mesh) {
+void write_boxes(Context& context, AabbFields& fields, const NodeDesc& node) {
+    const MeshDesc& mesh = node.mesh;
     const std::vector<BoxDesc> boxes = mesh.boxes.empty() ? box_tree(mesh) : mesh.boxes;
     if (boxes.empty()) {
         // The game follows this offset even when it is 0, so a mesh without faces gets a box that holds none.
@@ -158,7 +203,7 @@ void write_boxes(Context& context, AabbFields& fields, const MeshDesc& mesh) {
         fields.root.word = context.content.reserve(sizeof empty);
         return context.content.put(fields.root.word, empty);
     }
-    BoxWriter writer{context, boxes, mesh.triangles.size()};
+    BoxWriter writer{context, boxes, mesh.triangles.size(), exact_of(node).keeps_split_planes && !mesh.boxes.empty()};
     fields.root.word = writer.write(1);
     if (writer.next != boxes.size()) refuse("its box tree is complete before its last box");
 }

@@ -7,6 +7,12 @@ namespace mdlrt::odyssey::writer {
 namespace {
 
 U8 column_byte(const ControllerDesc& keys) {
+    if (keys.columns) {
+        if (keys.values.size() != keys.times.size() * ControllerKey{.columns = *keys.columns}.words_per_row() ||
+            keys.packed)
+            refuse(fmt::format("the values of controller {} do not fit its column byte", keys.id));
+        return *keys.columns;
+    }
     const std::size_t floats_per_width = keys.times.size() * (keys.bezier ? 3 : 1);
     for (const U8 width : {U8{1}, U8{3}, U8{4}}) {
         if (keys.values.size() != floats_per_width * width) continue;
@@ -18,6 +24,7 @@ U8 column_byte(const ControllerDesc& keys) {
 }
 
 std::int16_t base_field(const ControllerDesc& keys, bool in_animation) {
+    if (keys.base_field) return *keys.base_field;
     if (!in_animation || keys.absolute) return -1;
     if (keys.id == controller::position) return offsetof(Node, position);
     if (keys.id == controller::orientation) return offsetof(Node, orientation);
@@ -53,7 +60,7 @@ void write_controllers(Output& content, Node& node, const std::vector<Controller
     std::vector<ControllerKey> records;
     std::vector<std::uint32_t> words;
     for (const ControllerDesc& keys : controllers) {
-        if (keys.times.empty() && keys.values.empty()) continue;
+        if (keys.times.empty() && keys.values.empty() && !keys.columns) continue;
         if (words.size() + keys.times.size() > 0xFFFF)
             refuse("its controllers have more keys than 16-bit indices reach", ErrorCode::limit_exceeded);
         ControllerKey& record = records.emplace_back();

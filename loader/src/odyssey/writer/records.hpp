@@ -1,6 +1,7 @@
 // Writes the parts of a node. The record itself has been reserved, at `offset`; what it points to is appended.
 #pragma once
 
+#include "odyssey/writer/exact.hpp"
 #include "odyssey/writer/output.hpp"
 #include "odyssey/writer/tree.hpp"
 
@@ -38,9 +39,9 @@ std::uint32_t pack_quaternion(std::span<const float, 4> xyzw);
 
 // The fields that follow a mesh header.
 
-/// Returns each vertex's slots.
-std::vector<std::array<float, 4>> write_skin(Context& context, SkinFields& fields, int node);
+/// Returns what each vertex's row holds.
+std::vector<StoredWeights> write_skin(Context& context, SkinFields& fields, int node);
 void write_frames(Output& content, AnimMeshFields& fields, const FramesDesc& frames, std::size_t vertex_count);
-void write_boxes(Context& context, AabbFields& fields, const MeshDesc& mesh);
+void write_boxes(Context& context, AabbFields& fields, const NodeDesc& node);
 
 }  // namespace mdlrt::odyssey::writer

@@ -1,5 +1,6 @@
 #include "odyssey/writer/tree.hpp"
 
+#include "odyssey/writer/exact.hpp"
 #include "odyssey/writer/output.hpp"
 
 #include <mdlrt/loader/names.hpp>
@@ -55,6 +56,32 @@ void prune(AnimationTree& animation, std::string_view root_name) {
         animation.tracks[tree[node].parent] = nullptr;
     }
     drop_idle_branches(animation, 0);
+}
+
+std::vector<Numbering::Entry> entries_of(const Tree& geometry, std::string_view Tree::Link::*name) {
+    std::vector<Numbering::Entry> entries;
+    std::vector<int> place(geometry.size());
+    for (const int node : geometry.depth_first()) {
+        const Tree::Link& link = geometry[node];
+        place[node] = static_cast<int>(entries.size());
+        entries.push_back({std::string{link.*name}, node == 0 ? Tree::none : place[link.parent],
+                           static_cast<std::int16_t>(link.number)});
+    }
+    return entries;
+}
+
+/// Gives the nodes that were added to a decompiled model numbers that neither it nor its supermodels use. The header's
+/// count covers the supermodels' even when they are not at hand.
+void number_added_nodes(Tree& tree, const ModelDesc& model, std::int64_t inherited, std::int64_t highest) {
+    std::int64_t counted = inherited < most_nodes - tree.size() ? inherited : 0;
+    for (const NodeDesc& node : model.nodes) {
+        counted += node.number ? 1 : 0;
+        highest = std::max<std::int64_t>(highest, node.number.value_or(0));
+    }
+    std::int64_t fresh = std::max(counted, highest + 1);
+    for (int node = 0; node < tree.size(); ++node) {
+        if (!model.nodes[node].number && !tree[node].matched) tree[node].number = fresh++;
+    }
 }
 
 }  // namespace
@@ -115,16 +142,13 @@ std::vector<int> Tree::depth_first() const {
     return order;
 }
 
-Numbering numbering_of(const Tree& geometry, const Numbering& supermodel) {
-    Numbering numbering{.node_count = static_cast<std::int32_t>(first_number(supermodel) + geometry.size())};
-    std::vector<int> place(geometry.size());
-    for (const int node : geometry.depth_first()) {
-        const Tree::Link& link = geometry[node];
-        place[node] = static_cast<int>(numbering.nodes.size());
-        numbering.nodes.push_back({std::string{link.name}, node == 0 ? Tree::none : place[link.parent],
-                                   static_cast<std::int16_t>(link.number)});
-    }
-    return numbering;
+Numbering numbering_of(const ModelDesc& model, const Tree& geometry, const Numbering& supermodel) {
+    const std::int64_t inherited = exact_of(model).inherited_count.value_or(first_number(supermodel));
+    return {entries_of(geometry, &Tree::Link::spelling), static_cast<std::int32_t>(inherited + geometry.size())};
+}
+
+Numbering numbering_for_tracks(const Tree& geometry) {
+    return {entries_of(geometry, &Tree::Link::name)};
 }
 
 NumberMatcher::NumberMatcher(const Numbering& other) : other_(other) {
@@ -142,8 +166,9 @@ void NumberMatcher::renumber(Tree& tree) const {
 
 void NumberMatcher::match(Tree& tree, int node, int partner, std::int64_t& fresh) const {
     tree[node].number = other_.nodes[partner].number;
+    tree[node].matched = true;
     for (const int child : tree[node].children) {
-        const auto found = child_by_name_.find({partner, fold_case(tree[child].name)});
+        const auto found = child_by_name_.find({partner, fold_case(tree[child].spelling)});
         if (found != child_by_name_.end())
             match(tree, child, found->second, fresh);
         else
@@ -157,11 +182,16 @@ Tree geometry_tree(const ModelDesc& model, const Numbering& supermodel, int dept
     for (const NodeDesc& node : model.nodes) {
         const int added = within("node", node.name, node.line, [&] { return tree.add_under(node.name, node.parent); });
         tree[added].number += first_number(supermodel);
+        tree[added].spelling = exact_of(model).spelled(node.name);
     }
-    for (int node = 0; node < tree.size(); ++node)
-        sort_by_transparency(tree[node].children, model);
+    for (int node = 0; node < tree.size(); ++node) {
+        if (!exact_of(model.nodes[node]).keeps_child_order) sort_by_transparency(tree[node].children, model);
+    }
     tree.reindex();
-    NumberMatcher{supermodel}.renumber(tree);
+    const NumberMatcher matcher{supermodel};
+    matcher.renumber(tree);
+    if (const auto inherited = exact_of(model).inherited_count)
+        number_added_nodes(tree, model, *inherited, matcher.highest());
     for (int node = 0; node < tree.size(); ++node) {
         if (const auto number = model.nodes[node].number) tree[node].number = *number;
     }

@@ -17,6 +17,8 @@ public:
         int depth = 1;
         std::int64_t number = 0;
         std::vector<int> children;
+        std::string_view spelling = name;  ///< What the file will call it, and other models know it by.
+        bool matched = false;              ///< It has a namesake's number.
     };
 
     explicit Tree(int depth_limit) : depth_limit_(depth_limit) {}
@@ -47,6 +49,7 @@ class NumberMatcher {
 public:
     explicit NumberMatcher(const Numbering& other);
     void renumber(Tree& tree) const;
+    [[nodiscard]] std::int64_t highest() const { return highest_; }
 
 private:
     void match(Tree& tree, int node, int partner, std::int64_t& fresh) const;
@@ -59,7 +62,10 @@ private:
 /// The geometry tree, with its siblings sorted and its nodes numbered. Node `i` is `model.nodes[i]`.
 Tree geometry_tree(const ModelDesc& model, const Numbering& supermodel, int depth_limit);
 
-Numbering numbering_of(const Tree& geometry, const Numbering& supermodel);
+/// For other models to match.
+Numbering numbering_of(const ModelDesc& model, const Tree& geometry, const Numbering& supermodel);
+/// For the model's own tracks to match. They know its nodes by the description's names, not by their spellings.
+Numbering numbering_for_tracks(const Tree& geometry);
 
 struct AnimationTree {
     Tree tree;

@@ -64,7 +64,8 @@ public:
                    {},
                    Output{limits.file_bytes},
                    Output{limits.file_bytes}},
-          names_(model), numbering_(numbering_of(context_.geometry, supermodel)), node_offsets_(model.nodes.size()) {
+          names_(model), numbering_(numbering_of(model, context_.geometry, supermodel)),
+          node_offsets_(model.nodes.size()) {
         context_.depth_first = context_.geometry.depth_first();
         context_.poses = bind_poses(model, context_.geometry);
     }
@@ -79,22 +80,27 @@ public:
         const int animation_root = model.animation_root.empty() ? 0 : context_.geometry.find(model.animation_root);
         if (animation_root == Tree::none)
             refuse(fmt::format("the animation root '{}' is not a node of the model", model.animation_root));
-        header.animation_root.word = node_offsets_[animation_root];
+        if (exact_of(model).has_animation_root || animation_root != 0)
+            header.animation_root.word = node_offsets_[animation_root];
 
-        const NumberMatcher matcher{numbering_};
+        const Numbering for_tracks = numbering_for_tracks(context_.geometry);
+        const NumberMatcher matcher{for_tracks};
         std::vector<std::uint32_t> animations;
         for (const AnimationDesc& animation : model.animations) {
             animations.push_back(within("animation", animation.name, animation.line,
                                         [&] { return write_animation(animation, matcher); }));
         }
         content.fill(header.animations, animations);
-        content.fill_texts(header.names, names_.names());
+        std::vector<std::string> names;
+        for (const std::string& name : names_.names())
+            names.emplace_back(exact_of(model).spelled(name));
+        content.fill_texts(header.names, names);
         header.vertex_data_size = context_.vertex_data.size();
         content.put(0, header);
 
         const auto wrapper = std::bit_cast<std::array<std::byte, sizeof(FileHeader)>>(
             std::array<std::uint32_t, 3>{0, content.size(), context_.vertex_data.size()});
-        WrittenModel written{content.release(), context_.vertex_data.release(), numbering_};
+        WrittenModel written{content.release(), context_.vertex_data.release(), numbering_, model.game};
         written.mdl.insert(written.mdl.begin(), wrapper.begin(), wrapper.end());
         return written;
     }
@@ -113,7 +119,7 @@ private:
         header.box_max = model.box_max;
         const bool emits = std::any_of(model.nodes.begin(), model.nodes.end(),
                                        [](const NodeDesc& node) { return node.type == NodeType::emitter; });
-        header.radius = emits ? std::max(model.radius, 40.0f) : model.radius;
+        header.radius = emits && !exact_of(model).keeps_radius ? std::max(model.radius, 40.0f) : model.radius;
         header.animation_scale = model.animation_scale;
         set_text(header.supermodel_name, "supermodel name", model.supermodel.empty() ? "NULL" : model.supermodel);
     }
@@ -190,11 +196,14 @@ private:
     static std::vector<Event> events_of(const AnimationDesc& animation) {
         std::vector<Event> events;
         for (const EventDesc& event : animation.events) {
-            if (std::isnan(event.time)) refuse(fmt::format("the time of its event '{}' is not a number", event.name));
+            if (animation.sort_events && std::isnan(event.time))
+                refuse(fmt::format("the time of its event '{}' is not a number", event.name));
             events.emplace_back().time = event.time;
             set_text(events.back().name, "event name", event.name);
         }
-        std::stable_sort(events.begin(), events.end(), [](const Event& a, const Event& b) { return a.time < b.time; });
+        if (animation.sort_events)
+            std::stable_sort(events.begin(), events.end(),
+                             [](const Event& a, const Event& b) { return a.time < b.time; });
         return events;
     }
 
@@ -204,7 +213,7 @@ private:
         Animation record{};
         record.geometry.function_addresses[0] = stamps_of(context_.model.game).animation;
         set_text(record.geometry.name, "name", animation.name);
-        record.geometry.node_count = tree.tree.size();
+        record.geometry.node_count = animation.node_count.value_or(tree.tree.size());
         record.geometry.kind = GeometryHeader::animation_kind;
         record.length = animation.length;
         record.transition = animation.transition;

@@ -33,8 +33,9 @@ public:
     /// Makes no heap allocation unless it warns or fails.
     [[nodiscard]] static Result<Image> load(const Arena& arena, std::string_view name, std::span<const std::byte> mdl,
                                             std::span<const std::byte> mdx, const LoadOptions& options = {});
-    /// Reads a binary model straight into place, or compiles a text one for K1. Text is numbered to match its
-    /// supermodel, which comes from `find_supermodel`, or from `others`, or else from where `files` were found.
+    /// Reads a binary model straight into place, or compiles a text one, for K1 unless it says otherwise. Text is
+    /// numbered to match its supermodel, which comes from `find_supermodel`, or from `others`, or else from where
+    /// `files` were found.
     [[nodiscard]] static Result<Image> load(const Arena& arena, const ModelFiles& files,
                                             const LoadOptions& options = {}, const ResourceProvider* others = nullptr,
                                             const SupermodelFinder& find_supermodel = {});
@@ -44,7 +45,7 @@ public:
     }
     [[nodiscard]] const Node& root() const noexcept { return *header().geometry.root; }
     [[nodiscard]] Game game() const noexcept { return game_; }
-    /// Whether it was compiled on loading; `game` then says nothing about the file.
+    /// Whether it was compiled on loading; `game` then says nothing about the file, unless it was decompiled.
     [[nodiscard]] bool from_text() const noexcept { return from_text_; }
     /// How many nodes the geometry tree really has.
     [[nodiscard]] std::size_t node_total() const noexcept { return node_total_; }

@@ -16,14 +16,34 @@ enum class PositionKeys {
 };
 
 struct TextOptions {
-    Game game = Game::k1;  ///< Text does not say which it is for.
+    Game game = Game::k1;  ///< Of text that does not say which it is for, as only decompiled text does.
     /// Where to find the supermodel, whose node numbers the model must share, and the TXIs that call for tangents.
     /// If null, nodes are numbered as though there were no supermodel.
     const ResourceProvider* files = nullptr;
     PositionKeys position_keys = PositionKeys::by_dialect;
     LoadOptions load;
     SupermodelFinder find_supermodel;  ///< If set, it is asked in place of `files`.
+    bool force_game = false;           ///< Uses `game` for decompiled text too.
 };
+
+/// The hash by which the marks of decompiled text know the lines that they refine: 32-bit FNV-1a, over the bytes of
+/// each part in turn. A part is a plain value, or a string, array or vector of them.
+template <class... Parts>
+[[nodiscard]] std::uint32_t fingerprint(const Parts&... parts) noexcept {
+    constexpr std::uint32_t offset_basis = 2166136261, prime = 16777619;
+    std::uint32_t hash = offset_basis;
+    const auto add = [&hash]<class Part>(const Part& part) {
+        std::span<const std::byte> bytes;
+        if constexpr (requires { part.data(); })
+            bytes = std::as_bytes(std::span{part.data(), part.size()});
+        else
+            bytes = std::as_bytes(std::span{&part, 1});
+        for (const std::byte byte : bytes)
+            hash = (hash ^ std::to_integer<std::uint32_t>(byte)) * prime;
+    };
+    (add(parts), ...);
+    return hash;
+}
 
 /// Reads text into a description that can be changed before it is written. `file` is for messages.
 [[nodiscard]] Result<ModelDesc> parse_text(std::string_view file, std::string_view text,

@@ -8,9 +8,15 @@
 #include <mdlrt/loader/odyssey/controllers.hpp>
 #include <mdlrt/loader/options.hpp>
 
+#include <memory>
 #include <vector>
 
 namespace mdlrt::odyssey {
+
+/// What `parse_text` keeps of the model that a text was decompiled from, such as face planes and inverse binds, for the
+/// writer to use in place of what it derives. Reset a node's after changing its mesh, or a skin's after moving a bone.
+struct ExactNode;
+struct ExactModel;
 
 struct ControllerDesc {
     std::int32_t id = 0;
@@ -18,8 +24,11 @@ struct ControllerDesc {
     /// One row a time, of 1, 3 or 4 floats (x, y, z, w). A bezier row is a value and its two handles: 3 or 9 floats.
     std::vector<float> values;
     bool bezier = false;
-    bool packed = false;    ///< Stores each quaternion in one word.
-    bool absolute = false;  ///< An animation's positions are otherwise offsets from the node's own.
+    bool packed = false;                     ///< Stores each quaternion in one word.
+    bool absolute = false;                   ///< An animation's positions are otherwise offsets from the node's own.
+    std::optional<std::int16_t> base_field;  ///< By default it follows from `id` and `absolute`.
+    /// If set, it is stored as the key's column byte, and `values` holds the rows' words bit for bit.
+    std::optional<std::uint8_t> columns;
 };
 
 struct TriangleDesc {
@@ -143,6 +152,7 @@ struct NodeDesc {
     ReferenceDesc reference;
 
     int line = 0;  ///< Of the text that it came from, for errors.
+    std::shared_ptr<const ExactNode> exact;
 };
 
 /// A node of an animation.
@@ -170,6 +180,30 @@ struct AnimationDesc {
     std::string root_name;
     bool prune = false;  ///< Drops what lies outside `root_name`'s subtree, and branches without controllers.
     int line = 0;
+    std::optional<std::int32_t> node_count;  ///< For the header. By default, how many nodes it has before pruning.
+    bool sort_events = true;
+};
+
+/// An edge of a room's walkmesh, numbered as in its .wok, and the row of the layout that lies beyond it.
+struct RoomLink {
+    std::uint32_t edge = 0;
+    std::int32_t room = -1;
+};
+
+/// Where an edge lay in the AABB node when the room was decompiled, so that its link can follow it through an edit.
+struct RoomEdge {
+    std::uint32_t edge = 0;
+    std::array<std::uint32_t, 2> vertices{};
+    std::array<glm::vec3, 2> ends{};
+};
+
+/// What a room's text says of its .wok. `write_model` does not read it.
+struct RoomDesc {
+    glm::vec3 layout_position{0};
+    std::vector<RoomLink> links;
+    std::vector<RoomEdge> edges;
+    std::vector<std::byte> walkmesh;         ///< The .wok that was decompiled with the room, unchecked.
+    std::uint32_t walkmesh_fingerprint = 0;  ///< Of what it stands for, as that then was.
 };
 
 struct ModelDesc {
@@ -186,6 +220,8 @@ struct ModelDesc {
     bool affected_by_fog = true;
     glm::vec3 box_min{-5, -5, -1}, box_max{5, 5, 10};
     float radius = 7;  ///< Raised to 40 by any emitter.
+    RoomDesc room;
+    std::shared_ptr<const ExactModel> exact;
 };
 
 /// What a model must know of its supermodel for the supermodel's animations to bind.
@@ -202,6 +238,7 @@ struct Numbering {
 struct WrittenModel {
     std::vector<std::byte> mdl, mdx;
     Numbering numbering;  ///< For writing models that name this one as their supermodel.
+    Game game = Game::k1;
 };
 
 [[nodiscard]] Result<WrittenModel> write_model(const ModelDesc& model, const Numbering& supermodel = {},
