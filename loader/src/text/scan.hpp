@@ -38,7 +38,7 @@ private:
     std::string_view rest_;
     std::string_view kept_;
     std::string_view current_;
-    std::array<std::string_view, 11> words_;
+    std::array<std::string_view, 12> words_;
     int line_ = 0;
 };
 

@@ -77,17 +77,18 @@ void write_index_lists(Output& content, MeshNode& record, const NodeDesc& node) 
                 indices.push_back(static_cast<std::uint16_t>(vertex));
         }
     }
+    const std::vector<std::vector<std::uint16_t>>& lists = exact.index_lists ? *exact.index_lists : derived;
     std::vector<std::uint32_t> counts, offsets;
-    for (const std::vector<std::uint16_t>& indices : exact.index_lists ? *exact.index_lists : derived) {
-        if (std::any_of(indices.begin(), indices.end(),
-                        [&](std::uint16_t index) { return index >= record.vertex_count; }))
+    for (const std::vector<std::uint16_t>& indices : lists) {
+        if (!indices.empty() && *std::max_element(indices.begin(), indices.end()) >= record.vertex_count)
             refuse("an index list uses a vertex that it lacks");
         counts.push_back(static_cast<std::uint32_t>(indices.size()));
-        offsets.push_back(content.append(indices));
-        content.reserve(content.size() % 4);
     }
     content.fill(record.index_counts, counts);
+    for (const std::vector<std::uint16_t>& indices : lists)
+        offsets.push_back(content.append(indices));
     content.fill(record.index_offsets, offsets);
+    content.reserve(content.size() % 4);
     content.fill(record.index_handles, std::vector<std::uint32_t>(counts.size()));
     record.primitive = exact.primitive;
 }
@@ -249,12 +250,11 @@ void write_mesh(Context& context, std::uint32_t offset, int node, const FramesDe
     MeshTail tail{};
     tail.surface_area =
         exact.area.value_or(type != NodeType::skin && type != NodeType::dangly ? surface_area(mesh) : 0);
+    if (type == NodeType::saber) write_blade(content, fields_offset, mesh);
     const std::vector<glm::vec3>& copy = or_positions(exact.position_copy, mesh);
     tail.positions.word = content.append(type == NodeType::saber ? whole_blade(copy) : copy);
     write_index_lists(content, record, desc);
-    if (type == NodeType::saber) {
-        write_blade(content, fields_offset, mesh);
-    } else {
+    if (type != NodeType::saber) {
         tail.first_row = write_rows(context, record, node, fields_offset);
         write_kind_fields(context, fields_offset, desc, frames);
     }
