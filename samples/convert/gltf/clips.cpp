@@ -177,12 +177,22 @@ Clips::Clips(const Model& model, const Options& options) : model_(model) {
     }
 }
 
-Result<BakedClip> Clips::bake(std::size_t clip) const {
+float Clips::duration(std::size_t clip) const {
     const auto* const studio = model_.as<source::Model>();
-    const float duration =
-        studio != nullptr ? studio->clip_motion(clip, parameters_).duration : model_.clips()[clip].duration;
+    return studio != nullptr ? studio->clip_motion(clip, parameters_).duration : model_.clips()[clip].duration;
+}
+
+Result<BakedClip> Clips::bake(std::size_t clip) const {
+    const float seconds = duration(clip);
     return bake_clip(model_, clip,
-                     {duration * frame_rate > most_frames ? most_frames / duration : frame_rate, parameters_});
+                     {seconds * frame_rate > most_frames ? most_frames / seconds : frame_rate, parameters_});
+}
+
+double Clips::node_frames() const {
+    double frames = 0.0;
+    for (const std::size_t clip : chosen_)
+        frames += 1.0F + std::min(most_frames, duration(clip) * frame_rate);
+    return frames * static_cast<double>(model_.nodes().size());
 }
 
 std::vector<ScaleRange> Clips::scales(std::span<const Transform> rest) const {

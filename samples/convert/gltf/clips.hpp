@@ -12,6 +12,8 @@ class Clips {
 public:
     Clips(const Model& model, const Options& options);
 
+    /// The sum of their frames, times the model's nodes.
+    [[nodiscard]] double node_frames() const;
     /// For each node, given the rest pose.
     [[nodiscard]] std::vector<ScaleRange> scales(std::span<const Transform> rest) const;
     /// Sets the nodes that a clip drives as it leaves them. Throws an `Error` if it is unknown or cannot be read.
@@ -24,6 +26,7 @@ public:
     void add(Document& document, const Rig& rig, std::string_view prefix, Shared& animations) const;
 
 private:
+    [[nodiscard]] float duration(std::size_t clip) const;
     [[nodiscard]] Result<BakedClip> bake(std::size_t clip) const;
 
     const Model& model_;

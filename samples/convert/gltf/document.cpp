@@ -1,5 +1,7 @@
 #include "convert/gltf/document.hpp"
 
+#include <mdlrt/loader/names.hpp>
+
 #include <fmt/format.h>
 
 #include <cassert>
@@ -166,6 +168,13 @@ void Document::spend_on_record() {
 void Document::leave_out(const std::string& kind, std::string_view name) {
     spend(name.size());
     left_out_[kind].emplace_back(name);
+}
+
+std::string Exported::notes(std::string_view source) const {
+    std::string text;
+    for (const std::string& line : left_out)
+        text += printable(fmt::format("note: {}: left out {}", source, line)) + '\n';
+    return text;
 }
 
 Exported Document::finish(Container container) {

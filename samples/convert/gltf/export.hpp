@@ -37,6 +37,7 @@ struct Piece {
 };
 
 struct Scene {
+    std::string name;           ///< For errors.
     std::vector<Piece> pieces;  ///< At least one. The first decides the axes and the unit.
     odyssey::AreaLayout layout;
     odyssey::AreaVisibility visibility;
@@ -48,9 +49,12 @@ enum class Container : std::uint8_t { binary, text };
 struct Exported {
     std::string bytes;
     std::vector<std::string> left_out;  ///< A line for each kind of thing.
+
+    /// Those lines for a terminal.
+    [[nodiscard]] std::string notes(std::string_view source) const;
 };
 
-/// Throws an `Error` for an unknown hook, a held clip that cannot be read, or a scene past `most_bytes`.
+/// Throws an `Error` for an unknown hook, a held clip that cannot be read, or a scene past a limit.
 [[nodiscard]] Exported export_scene(const Library& library, const Scene& scene, const Options& options,
                                     Container container);
 

@@ -105,8 +105,7 @@ void fit_odyssey(Document& document, const Rig& rig, const Instance& instance, F
         };
         if (is_camera(model, index)) add_camera(document, node);
         if (const odyssey::LightNode* const light = as_light(record)) {
-            if (light->ambient_only == 0) add_light(document, node, controls, index);
-            note(light->ambient_only != 0, "ambient lights");
+            add_light(document, node, controls, index);
             note(!light->flare_textures.empty(), "the flares of lights");
         }
         note(record.type == odyssey::NodeType::emitter, "the particles of emitters");

@@ -17,6 +17,8 @@ namespace {
 
 /// Reference nodes can multiply without end, so they add models only up to this many in the scene.
 constexpr std::size_t most_models = 4096;
+/// Each clip's frames times its model's nodes. It bounds the time that long clips take, however few their keys.
+constexpr double most_node_frames = 1 << 27;
 
 /// A piece that is in the file.
 struct Figure {
@@ -25,7 +27,6 @@ struct Figure {
     std::optional<Clips> clips;
     std::optional<Rig> rig;
     Fittings fittings;
-    bool animated = true;
     Figure* leader = nullptr;  ///< Whose animations it is in: its own, or for a head its body's.
     std::string prefix;
     Clips::Shared animations;
@@ -47,10 +48,8 @@ public:
         for (std::size_t index = 0; index < figures_.size(); ++index)  // NOLINT(modernize-loop-convert)
             add_references(figures_[index]);
         add_area(scene);
-        for (Figure& figure : figures_) {
-            if (figure.animated)
-                figure.clips->add(document_, *figure.rig, figure.leader->prefix, figure.leader->animations);
-        }
+        for (Figure& figure : figures_)
+            figure.clips->add(document_, *figure.rig, figure.leader->prefix, figure.leader->animations);
         return document_.finish(container);
     }
 
@@ -100,7 +99,6 @@ private:
         const bool main = piece.role == Piece::Role::main, merged = merges(carrier, piece);
         const bool head = carrier != nullptr && carrier->piece.model->format() == Format::odyssey &&
                           same_name(piece.hook, "headhook");
-        figure.animated = !merged && piece.held_clip.empty();
         figure.leader = head ? carrier->leader : &figure;
 
         int holder = parent;
@@ -111,7 +109,12 @@ private:
             figure.prefix = label + '/';
         }
 
-        const Clips& clips = figure.clips.emplace(model, options_);
+        Options choices = options_;
+        choices.no_clips = choices.no_clips || merged || !piece.held_clip.empty();
+        const Clips& clips = figure.clips.emplace(model, choices);
+        if (node_frames_ += clips.node_frames(); node_frames_ > most_node_frames)
+            throw Error{
+                ErrorCode::limit_exceeded, {}, "past the limit on the length of all clips; choose fewer with --anim"};
         std::vector<Transform> rest = cli::need(local_rest_pose(model));
         if (!piece.held_clip.empty()) clips.hold(piece.held_clip, rest);
         Rig& rig =
@@ -168,6 +171,7 @@ private:
     Document document_;
     Materials materials_{document_};
     int root_ = 0;
+    double node_frames_ = 0.0;
     std::deque<Figure> figures_;
     std::map<std::tuple<const Model*, std::string, std::string>, Look> looks_;
     std::map<std::string, int> mentions_;
@@ -176,7 +180,12 @@ private:
 }  // namespace
 
 Exported export_scene(const Library& library, const Scene& scene, const Options& options, Container container) {
-    return SceneWriter{library, options}.write(scene, container);
+    try {
+        return SceneWriter{library, options}.write(scene, container);
+    } catch (Error& error) {
+        if (error.file.empty()) error.file = scene.name;
+        throw;
+    }
 }
 
 }  // namespace mdlrt::gltf
