@@ -114,6 +114,8 @@ class Games(Program):
         self.write("s/cfg/mounts.kv", "Mounts { 400 { portal { vpk pak dir custom } } 620 { portal2 { } } }")
         portal = self.app(400, "Portal") + "/portal"
         self.assertIn("620", self.assert_order(self.game("s", 1), [f"{portal}/pak_dir.vpk", f"{portal}/custom/probe.mdl"]))
+        self.write("s/cfg/mounts.kv", "Mounts { 400 { portal { " + "dir * " * 257 + "} } }")
+        self.assertIn("256 search paths", self.run_at_home("list", "--game", "s", status=1).stderr)
         self.game("sfm/game/hl2", 220)
         self.game("sfm/game/usermod", 1840, "usermod", "hl2")
         self.assert_order("sfm", ["sfm/game/usermod/probe.mdl", "sfm/game/hl2/probe.mdl"])

@@ -38,14 +38,6 @@ void walk_past_faults(const Store& store, const Walk& walk) {
     }
 }
 
-/// A mount, and what it takes to repeat it.
-struct Mounted {
-    MountId id;
-    std::filesystem::path path;
-    MountOptions options;
-    std::shared_ptr<const Mount> mount;
-};
-
 Result<std::shared_ptr<const Mount>> open_with_directory(const std::filesystem::path& path,
                                                          const MountOptions& options) {
     Result<Mount> opened = open_mount(path.empty() ? "." : path, options);
@@ -72,6 +64,14 @@ bool Mount::is_stale() const {
 }
 
 struct Resources::State {
+    /// A mount, and what it takes to repeat it.
+    struct Mounted {
+        MountId id;
+        std::filesystem::path path;
+        MountOptions options;
+        std::shared_ptr<const Mount> mount;
+    };
+
     std::shared_mutex mutex;
     std::vector<Mounted> mounts;  // In search order.
     std::uint64_t last_id = 0;
@@ -127,13 +127,13 @@ Result<MountId> Resources::mount(const std::filesystem::path& path, const MountO
         if (!opened) return detail::pass_on(opened);
         const Mount& mount = **opened;
         const std::lock_guard lock{state_->mutex};
-        std::vector<Mounted>& mounts = state_->mounts;
-        const auto has_module = [&](const Mounted& each) {
+        std::vector<State::Mounted>& mounts = state_->mounts;
+        const auto has_module = [&](const State::Mounted& each) {
             return each.mount->has_module && each.mount->module == mount.module;
         };
         if (mount.module_error && std::none_of(mounts.begin(), mounts.end(), has_module))
             return tl::unexpected{*mount.module_error};
-        Mounted added{MountId{++state_->last_id}, path, options, std::move(*opened)};
+        State::Mounted added{MountId{++state_->last_id}, path, options, std::move(*opened)};
         added.options.on_warning = nullptr;
         return mounts.emplace_back(std::move(added)).id;
     });
@@ -142,7 +142,7 @@ Result<MountId> Resources::mount(const std::filesystem::path& path, const MountO
 bool Resources::unmount(MountId id) noexcept {
     const std::lock_guard lock{state_->mutex};
     state_->open_archives.close_all();
-    return std::erase_if(state_->mounts, [&](const Mounted& each) { return each.id == id; }) != 0;
+    return std::erase_if(state_->mounts, [&](const State::Mounted& each) { return each.id == id; }) != 0;
 }
 
 void Resources::refresh() noexcept {
@@ -226,7 +226,7 @@ std::vector<std::string> Resources::suggest(std::string_view name) const {
 
 int Resources::kotor_version() const noexcept {
     const std::shared_lock lock{state_->mutex};
-    for (const Mounted& each : state_->mounts)
+    for (const State::Mounted& each : state_->mounts)
         if (each.mount->kotor_version != 0) return each.mount->kotor_version;
     return 0;
 }

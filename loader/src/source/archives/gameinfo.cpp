@@ -14,7 +14,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t most_search_paths = 256;
 constexpr std::size_t most_game_subfolders = 64;
 
 const KeyValues& child_or_empty(const KeyValues& block, std::string_view key) {
@@ -34,10 +33,7 @@ GameInfo read_game(const fs::path& file, const WarningHandler& on_warning) {
         const std::string_view location = text::trimmed(entry.value);
         if (is_game && !location.empty()) game.locations.emplace_back(location);
     }
-    if (game.locations.size() > most_search_paths) {
-        throw Error{ErrorCode::limit_exceeded, path_to_utf8(file),
-                    fmt::format("past the limit of {} search paths", most_search_paths)};
-    }
+    limit_search_paths(game.locations.size(), file);
     return game;
 }
 
@@ -74,6 +70,13 @@ std::vector<GameInfo> games_to_list(const fs::path& folder, const WarningHandler
 }
 
 }  // namespace
+
+void limit_search_paths(std::size_t count, const fs::path& file) {
+    constexpr std::size_t most = 256;
+    if (count > most)
+        throw Error{ErrorCode::limit_exceeded, path_to_utf8(file),
+                    fmt::format("past the limit of {} search paths", most)};
+}
 
 KeyValues read_settings(const fs::path& folder, std::string_view name, const WarningHandler& on_warning) {
     Resources files;

@@ -16,6 +16,9 @@ struct GameInfo {
     std::vector<std::string> locations;  ///< Those that models and materials come from.
 };
 
+/// Refuses a file that asks for too many.
+void limit_search_paths(std::size_t count, const std::filesystem::path& file);
+
 /// The first block of the settings file `name` below `folder`, with what it includes. Empty if there is no such file.
 [[nodiscard]] KeyValues read_settings(const std::filesystem::path& folder, std::string_view name,
                                       const WarningHandler& on_warning);

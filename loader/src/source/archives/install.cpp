@@ -19,6 +19,13 @@ namespace fs = std::filesystem;
 
 constexpr std::uint32_t garrys_mod_app = 4000;
 
+std::size_t count_leaves(const KeyValues& entry) {
+    std::size_t count = entry.children.empty() ? 1 : 0;
+    for (const KeyValues& child : entry.children)
+        count += count_leaves(child);
+    return count;
+}
+
 /// Mounts one game. Borrows its arguments.
 class GameMounter {
 public:
@@ -57,10 +64,16 @@ private:
         order_.add(game_.folder, "fallbacks.vpk");
     }
 
+    KeyValues read_mounts(std::string_view file) const {
+        KeyValues mounts = read_settings(game_.folder, file, on_warning_);
+        limit_search_paths(count_leaves(mounts), game_.folder / file);
+        return mounts;
+    }
+
     /// `mountcfg { NAME FOLDER }`
     void add_mount_cfg() {
         constexpr std::string_view file = "cfg/mount.cfg";
-        for (const KeyValues& entry : read_settings(game_.folder, file, on_warning_).children) {
+        for (const KeyValues& entry : read_mounts(file).children) {
             const std::string_view written = text::trimmed(entry.value);
             if (written.empty()) continue;
             for (const fs::path& folder : require(file, beside_, written)) {
@@ -73,7 +86,7 @@ private:
     /// `Mounts { APPID { FOLDER { vpk NAME dir NAME } } }`
     void add_strata_mounts() {
         constexpr std::string_view file = "cfg/mounts.kv";
-        for (const KeyValues& app : read_settings(game_.folder, file, on_warning_).children) {
+        for (const KeyValues& app : read_mounts(file).children) {
             const std::uint32_t id = steam_app_id(app.key);
             const std::optional<fs::path>& root = app_folder(id);
             if (!root && app.is_block) warn_of_app(game_.folder / file, app.key, "are left out");
