@@ -19,8 +19,14 @@ void GameList::show(Viewer& viewer) {
         const InstalledGame& game = (*games)[index];
         const std::string path = path_to_utf8(game.path);
         const bool chosen = std::find(mounted.begin(), mounted.end(), path) != mounted.end();
-        if (ImGui::Selectable(ui::label(game.name, index).c_str(), chosen)) viewer.choose_game(path);
+        // Titles are long and differ at their ends, so each is wrapped over a row of its own height.
+        const ImVec2 corner = ImGui::GetCursorPos();
+        const float height =
+            ImGui::CalcTextSize(printable(game.name).c_str(), nullptr, false, ImGui::GetContentRegionAvail().x).y;
+        if (ImGui::Selectable(ui::label("", index).c_str(), chosen, 0, {0.0F, height})) viewer.choose_game(path);
         ui::tooltip(path);
+        ImGui::SetCursorPos(corner);
+        ui::paragraph(game.name);
     }
 }
 
