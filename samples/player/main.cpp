@@ -108,7 +108,7 @@ private:
         try {
             const std::string name = free_screenshot_name();
             save({name, samples::FileKind::png});
-            fmt::print(stderr, "saved {}\n", name);
+            fmt::print(stderr, "saved {}\n", printable(name));
         } catch (const Error& error) {
             viewer_.error = error;
         }
@@ -145,7 +145,8 @@ int main(int argc, char** argv) {
         auto parsed = mdlrt::player::parse_options(argc, argv);
         if (const int* const exit_code = std::get_if<int>(&parsed)) return *exit_code;
         mdlrt::player::run(std::get<0>(std::move(parsed)));
-        return 0;
+        if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return 0;
+        fmt::print(stderr, "error: standard output could not be written\n");
     } catch (const mdlrt::Error& error) {
         fmt::print(stderr, "error: {}\n", to_string(error));
     } catch (const std::exception& exception) {

@@ -58,7 +58,7 @@ Viewer::Viewer(Options chosen)
     const Setup setup = options.setup;
     mount_beside(setup.model);
     if (options.interactive() && !is_scenery(setup.model) && session->locate(setup.model) &&
-        !session->open(setup.model)) {
+        !session->open(setup.model, {.supermodel = setup.supermodel})) {
         rebuild(setup);
         return;
     }
@@ -348,6 +348,13 @@ void Viewer::reframe() {
 void Viewer::turn_light(glm::vec2 degrees) {
     const glm::vec2 angles = light_angles(options.look, view, last_camera) + degrees;
     options.look.light = {std::remainder(angles.x, 360.0F), std::clamp(angles.y, -90.0F, 90.0F)};
+}
+
+std::vector<Finding> Viewer::check() const {
+    const Result<ModelFiles> files = session->locate(options.setup.lead());
+    if (!files || is_scenery(options.setup.lead())) return {};
+    return session->library().check(
+        *files, {.kotor_version = session->files().kotor_version(), .supermodel = options.setup.supermodel});
 }
 
 float Viewer::tick(float seconds) {

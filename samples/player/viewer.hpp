@@ -58,6 +58,9 @@ public:
     /// Fixes the light where it is, and turns it by that yaw and pitch.
     void turn_light(glm::vec2 degrees);
 
+    /// What `mdlrt check` finds in the model, on the chain that is on show.
+    [[nodiscard]] std::vector<Finding> check() const;
+
     /// Call each frame, with the time on the wall: reloads if a file has changed. Returns the time by which the
     /// caller must now update the scene.
     float tick(float seconds);

@@ -188,6 +188,23 @@ TEST_CASE_METHOD(Mod, "The weights' colours name the node that each slot of a pa
     CHECK(red > 0);
 }
 
+TEST_CASE_METHOD(Mod, "The check follows a supermodel that is tried") {
+    odyssey::ModelDesc model = test::quad_model("thing");
+    model.supermodel = "absent";
+    add(model);
+    const auto rules = [&](const char* supermodel) {
+        const Viewer viewer{with({.model = "thing", .supermodel = supermodel})};
+        std::string all;
+        for (const Finding& finding : viewer.check())
+            all += finding.rule + ' ';
+        for (const Warning& warning : viewer.warnings)
+            all += warning.rule + ' ';
+        return all;
+    };
+    CHECK_THAT(rules(""), Contains("missing-supermodel"));
+    CHECK_THAT(rules("s_warden"), Contains("tried-supermodel") && !Contains("missing-supermodel"));
+}
+
 TEST_CASE_METHOD(Mod, "A .lip moves the mouth") {
     odyssey::ModelDesc head = test::model_of("head", {panel_at("skull", {}), panel_at("jaw", {0, 0, -1})},
                                              {test::slide_clip("talk", "jaw", {1, 0, 0})});

@@ -13,6 +13,7 @@ void show_finding(Viewer& viewer, const Finding& finding) {
     ImGui::BeginGroup();
     ui::paragraph(fmt::format("{}: {}", to_string(finding.severity), finding.rule), colour);
     ui::paragraph(finding.node.empty() ? finding.message : finding.node + ": " + finding.message);
+    if (!finding.effect.empty()) ui::paragraph(fmt::format("{}. {}.", finding.effect, finding.remedy), ui::faint);
     ImGui::EndGroup();
     ui::tooltip(finding.file);
     if (ImGui::IsItemClicked() && viewer.scene.actor() != nullptr)
@@ -29,13 +30,7 @@ void show_file(const Dependency& file) {
 }  // namespace
 
 void Report::show(Viewer& viewer) {
-    samples::Session& session = *viewer.session;
-    if (std::exchange(load_, viewer.loads) != viewer.loads) {
-        findings_.clear();
-        if (const Result<ModelFiles> files = session.locate(viewer.options.setup.lead());
-            files && !is_scenery(viewer.options.setup.lead()))
-            findings_ = session.library().check(*files, {.kotor_version = session.files().kotor_version()});
-    }
+    if (std::exchange(load_, viewer.loads) != viewer.loads) findings_ = viewer.check();
     if (ui::section(fmt::format("Findings ({})###findings", findings_.size()).c_str())) {
         if (findings_.empty()) ui::text("Nothing to report.", ui::faint);
         for (const Finding& finding : findings_)
