@@ -93,7 +93,7 @@ void MaterialList::show(Viewer& viewer) {
     if (models_.empty()) return ui::text("No model is on show.", ui::faint);
     ui::search_box(search_, "Search materials");
 
-    std::size_t id = 0;
+    std::size_t id = 0, shown = 0;
     for (const Entry& entry : models_) {
         const std::string heading = fmt::format("{} ({})", entry.model->name(), entry.materials.size());
         const bool listed = ui::section(ui::label(heading, ++id).c_str());
@@ -102,15 +102,15 @@ void MaterialList::show(Viewer& viewer) {
             if (!listed || !ui::matches(material.name, search_)) continue;
             const std::size_t missing = count_missing(material);
             constexpr std::size_t most_open = 4;
-            const bool few = models_.size() == 1 && entry.materials.size() <= most_open;
+            const bool starts_open = ++shown <= most_open;
             const std::string name = material.name + (missing != 0 ? " (missing files)" : "");
             ImGui::PushStyleColor(ImGuiCol_Text, missing != 0                     ? ui::alarm
                                                  : not_honoured(material).empty() ? ui::plain
                                                                                   : ui::accent);
             ImGui::PushID(load_);
             const bool open =
-                ImGui::TreeNodeEx(ui::label(name, id).c_str(),
-                                  ImGuiTreeNodeFlags_SpanFullWidth | (few ? ImGuiTreeNodeFlags_DefaultOpen : 0));
+                ImGui::TreeNodeEx(ui::label(name, id).c_str(), ImGuiTreeNodeFlags_SpanFullWidth |
+                                                                   (starts_open ? ImGuiTreeNodeFlags_DefaultOpen : 0));
             ImGui::PopStyleColor();
             if (open) {
                 show_material(material);

@@ -13,7 +13,8 @@ void show_finding(Viewer& viewer, const Finding& finding) {
     ImGui::BeginGroup();
     ui::paragraph(fmt::format("{}: {}", to_string(finding.severity), finding.rule), colour);
     ui::paragraph(finding.node.empty() ? finding.message : finding.node + ": " + finding.message);
-    if (!finding.effect.empty()) ui::paragraph(fmt::format("{}. {}.", finding.effect, finding.remedy), ui::faint);
+    if (!finding.effect.empty())
+        ui::paragraph(fmt::format("{}. To do: {}.", finding.effect, finding.remedy), ui::faint);
     ImGui::EndGroup();
     ui::tooltip(finding.file);
     if (ImGui::IsItemClicked() && viewer.scene.actor() != nullptr)
