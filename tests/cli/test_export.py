@@ -225,6 +225,13 @@ class Export(Program):
         self.run_mdlrt("export", path, path, "--force", status=1)
         self.assertEqual((list(self.folder.iterdir()), path.read_text()), ([path], ARM))
 
+    def test_clips_past_the_limit_are_refused(self):
+        nodes = [node("dummy", f"n{number}", "slow") for number in range(100)]
+        text = model("slow", nodes, **{f"c{number}": [""] for number in range(30)}).replace("length 1", "length 9999")
+        path = self.write("slow.mdl", text)
+        self.assertIn("past the limit", self.run_mdlrt("export", path, self.folder / "out.glb", status=1).stderr)
+        self.assertEqual([times for _, times, _ in self.export(path, "--anim", "c1").keys("c1")], [[0, 9999]])
+
     def test_a_gltf_is_text(self):
         self.run_mdlrt("export", self.write("arm.mdl", ARM), self.folder / "arm.gltf")
         self.assertTrue(json.loads((self.folder / "arm.gltf").read_text())["buffers"][0]["uri"].startswith("data:"))

@@ -124,6 +124,7 @@ async function verifyModel(file, rest) {
     const gltf = await exported(file);
     const nodes = await nodesByName(gltf);
     const root = gltf.parser.json.nodes[0];
+    for (const line of gltf.parser.json.extras?.left_out ?? []) if (line.startsWith("clips (")) console.log(`${file} lacks ${line}`);
     const size = sizeOf(rest, root.scale?.[0] ?? 1);
     compare(gltf, nodes, rest, size, "at rest");
 

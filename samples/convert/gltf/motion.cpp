@@ -15,6 +15,8 @@ namespace {
 
 constexpr std::size_t most_values = max_part_bytes / sizeof(glm::vec4);
 constexpr std::size_t most_posed_nodes = std::size_t{1} << 28;
+/// For each frame and each key. Only noise, as from absurd numbers, needs more.
+constexpr std::size_t most_poses_each = 512;
 /// Seconds. A jump becomes a ramp about this short.
 constexpr float shortest_span = 2e-5F;
 /// Besides the middle. They are uneven, so that no regular wave can hide between them.
@@ -70,7 +72,8 @@ public:
         }
     }
 
-    Motion run(std::span<const float> times) {
+    Motion run(std::span<const float> times, std::size_t frames) {
+        poses_left_ = std::min(most_poses_each * (times.size() + frames), most_posed_nodes / pose_.size());
         if (times.size() > most_values / std::max<std::size_t>(motion_.channels.size(), 1)) refuse_clip();
         set_tolerances(times);
         Sample last = sample(times.front());
@@ -96,7 +99,7 @@ private:
     };
 
     void pose_at(float time) {
-        if ((posed_nodes_ += pose_.size()) > most_posed_nodes) refuse_clip();
+        if (poses_left_-- == 0) refuse_clip();
         sampler_.sample(time, pose_);
         rig_.place_followers(pose_);
     }
@@ -190,7 +193,7 @@ private:
     std::vector<Transform> pose_;        ///< In model space.
     std::vector<Transform> start_;       ///< Relative to their parents, as the clip begins.
     std::vector<float> largest_scales_;  ///< Of each node's parent, in model space.
-    std::size_t posed_nodes_ = 0;
+    std::size_t poses_left_ = 0;
     Motion motion_;
 };
 
@@ -228,7 +231,7 @@ Motion sample_motion(const Rig& rig, std::size_t clip, const BakedClip& baked, S
     const auto* const keyed = rig.model().as<odyssey::Model>();
     std::vector<float> times = keyed != nullptr ? key_times(keyed->animation(clip), baked.times.back()) : baked.times;
     times.erase(std::unique(times.begin(), times.end()), times.end());
-    return Prober{rig, baked, sampler}.run(times);
+    return Prober{rig, baked, sampler}.run(times, baked.times.size());
 }
 
 }  // namespace mdlrt::gltf
