@@ -1,6 +1,7 @@
 # Short hosts, each of one idea. They use nothing but the installed headers.
 function(mdlrt_add_example name)
-    add_executable(embed_${name} ${name}.cpp)
+    file(GLOB sources CONFIGURE_DEPENDS ${name}.cpp ${name}/*.cpp)
+    add_executable(embed_${name} ${sources})
     mdlrt_compile_options(embed_${name})
     target_link_libraries(embed_${name} PRIVATE ${ARGN})
     set_target_properties(embed_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/embed)
@@ -8,6 +9,7 @@ endfunction()
 
 mdlrt_add_example(from_memory mdlrt::loader)
 mdlrt_add_example(own_renderer mdlrt::engine)
+mdlrt_add_example(recipes mdlrt::engine)
 mdlrt_add_example(rewind mdlrt::engine)
 if(TARGET mdlrt_host_glad)
     find_package(SDL2 REQUIRED)

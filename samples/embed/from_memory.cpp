@@ -1,17 +1,12 @@
-// Loads a KotOR model from memory and walks its resident structs. Usage: embed_from_memory X.mdl X.mdx
+// Loads a KotOR model from memory and walks its structs. Usage: embed_from_memory X.mdl X.mdx
+#include "must.hpp"
+
 #include <mdlrt/loader/names.hpp>
 #include <mdlrt/loader/odyssey/image.hpp>
 
 #include <cstdio>
 
 using namespace mdlrt;
-
-template <class T>
-T must(Result<T> result) {
-    if (result) return std::move(*result);
-    std::fprintf(stderr, "%s\n", to_string(result.error()).c_str());
-    std::exit(1);
-}
 
 void print_tree(const odyssey::Image& image, const odyssey::Node& node, int indent) {
     const odyssey::MeshNode* mesh = odyssey::as_mesh(node);

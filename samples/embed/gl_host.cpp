@@ -1,5 +1,7 @@
 // A host with its own window, context and glad, which lets mdlrt draw in it.
 // Usage: embed_gl_host GAME MODEL CLIP [FRAMES]
+#include "must.hpp"
+
 #include <mdlrt/engine/instance.hpp>
 #include <mdlrt/engine/library.hpp>
 #include <mdlrt/loader/resources.hpp>
@@ -9,24 +11,17 @@
 #include <glad/gl.h>
 
 #include <cstdio>
-#include <stdexcept>
 
 using namespace mdlrt;
 
-template <class T>
-T checked(Result<T> result) {
-    if (!result) throw std::runtime_error{to_string(result.error())};
-    if constexpr (!std::is_void_v<T>) return std::move(*result);
-}
-
 void show(SDL_Window* window, const char* game, const char* model, const char* clip, long frames) {
     Resources files;
-    checked(files.mount(game));
+    must(files.mount(game));  // An install, a folder or an archive.
     const Library library{files};
-    Instance instance{checked(library.find(model))};
-    checked(instance.play(clip));
+    Instance instance{must(library.find(model))};
+    must(instance.play(clip));
 
-    Renderer renderer = checked(Renderer::create(SDL_GL_GetProcAddress));  // Must go before the context does.
+    Renderer renderer = must(Renderer::create(SDL_GL_GetProcAddress));  // Draws in the current GL context.
     Camera camera;
     camera.frame(instance.model()->bounds(), instance.model()->forward());
     DrawList list;
@@ -38,13 +33,13 @@ void show(SDL_Window* window, const char* game, const char* model, const char* c
 
         glClearColor(0.2F, 0.2F, 0.25F, 1.0F);  // The host's own GL, through the host's own glad.
         glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-        stats = checked(renderer.draw(camera, list));
+        stats = must(renderer.draw(camera, list));
         SDL_GL_SwapWindow(window);
     }
     std::printf("drew %zu triangles in %zu calls\n", stats.triangles, stats.draw_calls);
 }
 
-int main(int argc, char** argv) try {
+int main(int argc, char** argv) {
     if (argc < 4) return std::fputs("usage: embed_gl_host GAME MODEL CLIP [FRAMES]\n", stderr), 2;
     SDL_Init(SDL_INIT_VIDEO);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
@@ -53,7 +48,7 @@ int main(int argc, char** argv) try {
     SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 24);
     SDL_Window* window = SDL_CreateWindow("host", 100, 100, Camera{}.width, Camera{}.height, SDL_WINDOW_OPENGL);
     SDL_GLContext context = SDL_GL_CreateContext(window);
-    if (context == nullptr) throw std::runtime_error{SDL_GetError()};
+    if (context == nullptr) return std::fprintf(stderr, "%s\n", SDL_GetError()), 1;
     gladLoadGL([](const char* name) { return reinterpret_cast<GLADapiproc>(SDL_GL_GetProcAddress(name)); });
     SDL_GL_SetSwapInterval(1);
 
@@ -61,7 +56,4 @@ int main(int argc, char** argv) try {
     SDL_GL_DeleteContext(context);
     SDL_Quit();
     return 0;
-} catch (const std::exception& error) {
-    std::fprintf(stderr, "%s\n", error.what());
-    return 1;
 }

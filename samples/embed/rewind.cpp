@@ -1,6 +1,8 @@
 // A game that owns its animation. The server sends a table of layers each tick and keeps a second of history. The
 // client draws from the table, late, and shoots at what it sees; the server rewinds to judge the shot.
 // Usage: embed_rewind FOLDER SOURCE_MODEL CLIP OVERLAY
+#include "must.hpp"
+
 #include <mdlrt/engine/library.hpp>
 #include <mdlrt/engine/source/controls.hpp>
 #include <mdlrt/loader/resources.hpp>
@@ -20,12 +22,6 @@ void require(bool holds, const std::string& otherwise) {
     if (holds) return;
     std::fprintf(stderr, "%s\n", otherwise.c_str());
     std::exit(1);
-}
-
-template <class T>
-T must(Result<T> result) {
-    if (!result) require(false, to_string(result.error()));
-    if constexpr (!std::is_void_v<T>) return std::move(*result);
 }
 
 /// All that crosses the network in a tick. A game that sets pose parameters sends those too.

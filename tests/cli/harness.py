@@ -2,6 +2,7 @@
 import json
 import os
 import shutil
+import struct
 import subprocess
 import tempfile
 import unittest
@@ -10,6 +11,11 @@ from pathlib import Path
 SAMPLES = Path(os.environ["SAMPLES"])
 WARDEN = SAMPLES / "warden.mdl"
 OWL = SAMPLES / "models/owl.mdl"
+
+
+def triangle_walkmesh():
+    header = struct.pack("<8sI15f7I36x", b"BWM V1.0", 0, 0, -1, 0, *[0] * 12, 3, 136, 1, 172, 184, 0, 0)
+    return header + struct.pack("<9f4I", 0, 0, 1, 4, 0, 1, 0, 3, 1, 0, 1, 2, 7)
 
 
 class Program(unittest.TestCase):

@@ -9,7 +9,7 @@ import struct
 import subprocess
 from pathlib import Path
 
-from harness import OWL, SAMPLES, WARDEN, Program
+from harness import OWL, SAMPLES, WARDEN, Program, triangle_walkmesh
 
 CUBE = """newmodel cube
 beginmodelgeom cube
@@ -34,8 +34,7 @@ TGA = struct.pack("<2xB9xHHBx", 2, 1, 1, 24) + bytes(3)
 
 class Collision(Program):
     def write_triangle(self):
-        header = struct.pack("<8sI15f7I36x", b"BWM V1.0", 0, 0, -1, 0, *[0] * 12, 3, 136, 1, 172, 184, 0, 0)
-        (self.folder / "Bed.PWK").write_bytes(header + struct.pack("<9f4I", 0, 0, 1, 4, 0, 1, 0, 3, 1, 0, 1, 2, 7))
+        (self.folder / "Bed.PWK").write_bytes(triangle_walkmesh())
         return self.folder / "Bed.PWK"
 
     def test_a_ragdoll_has_solids_and_joints(self):

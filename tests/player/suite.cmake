@@ -15,6 +15,9 @@ endfunction()
 
 mdlrt_test_example(from_memory "warden: 0 faces\n.*: [1-9][0-9]* faces" ${samples}/warden.mdl ${samples}/warden.mdx)
 mdlrt_test_example(own_renderer "[#+][#+][#+]" ${samples} warden walk)
+string(JOIN ".*" recipes "bow finished after 2\\.4 s" "posed in 60 frames of 120" "the blade is 0\\.10 m from the hand"
+    "11072 triangles" "walks with the texture banner" "the ground is at 2\\.0 m")
+mdlrt_test_example(recipes ${recipes} ${samples} ${PROJECT_SOURCE_DIR}/samples/embed/recipes/game)
 mdlrt_test_example(rewind "misses now, and hits group 1 " ${samples} models/owl hover bow)
 mdlrt_test_example(gl_host "drew [1-9][0-9]+ triangles" ${samples} warden walk 2)
 # The owl is 16 inches tall, and hovers. It must come to rest lying on the floor, with its joints within their limits.

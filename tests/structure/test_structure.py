@@ -1,4 +1,4 @@
-"""Holds the tree to its design: who may include what."""
+"""Holds the tree to its design: who may include what, and what the manual quotes and links to."""
 import re
 import unittest
 from pathlib import Path
@@ -68,17 +68,48 @@ class Arrows(unittest.TestCase):
         self.forbid(sources("loader", "engine", "render", "samples"), r"\.\./\.\./|(^|/)src/")
 
 
-class Manual(unittest.TestCase):
-    def test_the_readme_quotes_an_example_that_the_tests_run(self):
-        example = (ROOT / "samples/embed/from_memory.cpp").read_text(encoding="utf-8")
-        self.assertIn(example, (ROOT / "README.md").read_text(encoding="utf-8"))
+def unindented(code):
+    return "".join(f"\n{line.strip()}" for line in code.strip().splitlines()) + "\n"
 
-    def test_links_lead_somewhere(self):
-        pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
-        broken = [f"{page.name}: {link}" for page in pages
-                  for link in re.findall(r"\]\(([\w./-]+)[#)]", page.read_text(encoding="utf-8"))
-                  if not (page.parent / link).exists()]
+
+def prose(page):
+    return re.sub(r"^```.*?^```", "", page.read_text(encoding="utf-8"), flags=re.MULTILINE | re.DOTALL)
+
+
+def anchors(page):
+    """As GitHub makes them from headings."""
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def links(page):
+    found = re.findall(r'(?:\]\(|src=")(?!https?:)([^)"#]*)#?([^)"]*)', prose(page))
+    return [((page.parent / path).resolve() if path else page, anchor) for path, anchor in found]
+
+
+class Manual(unittest.TestCase):
+    PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+    def test_code_is_quoted_from_an_example_that_the_page_links_to(self):
+        """A line `// ...` stands for lines that are left out."""
+        blocks = [(page, block) for page in self.PAGES[:1] for block in
+                  re.findall(r"^```(?:cpp|c\+\+|c)\n(.*?)^```", page.read_text("utf-8"), re.MULTILINE | re.DOTALL)]
+        self.assertTrue(blocks)
+        for page, block in blocks:
+            examples = [unindented(path.read_text("utf-8")) for path, _ in links(page)
+                        if ROOT / "samples/embed" in path.parents]
+            excerpt = ".*".join(re.escape(unindented(piece)) for piece in block.split("// ...\n"))
+            with self.subTest(page.name):
+                self.assertTrue(any(re.search(excerpt, example, re.DOTALL) for example in examples), block)
+
+    def test_links_lead_to_a_file_and_a_heading(self):
+        broken = [f"{page.name}: {path.name}#{anchor}" for page in self.PAGES for path, anchor in links(page)
+                  if not path.is_file() or (anchor and anchor not in anchors(path))]
         self.assertEqual(broken, [])
+
+    def test_the_readme_lists_every_page(self):
+        listed = {path for path, _ in links(self.PAGES[0])}
+        self.assertEqual([page.name for page in self.PAGES[1:] if page not in listed], [])
 
 
 if __name__ == "__main__":
