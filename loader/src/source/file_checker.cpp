@@ -12,7 +12,7 @@ void FileChecker::refuse_range(const void* link, std::int64_t start, std::uint64
                                const char* field) const {
     const bool in_header = start >= 0 && start < static_cast<std::int64_t>(header_size_);
     refuse(in_header ? ErrorCode::overlap : ErrorCode::out_of_bounds, link, field,
-           fmt::format("{} entries of {} bytes at {:#x} {}", length, stride, start,
+           fmt::format("{} x {} bytes at {:#x} {}", length, stride, start,
                        in_header ? "overlap the header" : fmt::format("leave the file's {} bytes", file_.size())));
 }
 

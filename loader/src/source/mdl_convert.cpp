@@ -65,8 +65,8 @@ void convert_mdl(std::string_view origin, std::span<std::byte> mdl, const LoadOp
     }
     if (const int lost = header.version < 49 ? convert_animations(file, header) : 0) {
         detail::warn(options.on_warning, detail::Rule::obsolete_sections, origin,
-                     fmt::format("{} animations are stored in version {} sections, which the game also drops", lost,
-                                 header.version.get()));
+                     fmt::format("animations in version {} sections, which the game also drops: {}",
+                                 header.version.get(), lost));
     }
     drop_stray_hitbox_names(file, header);
 }

@@ -62,7 +62,7 @@ private:
     std::span<const T> mirror(const Table<T, At>& link, std::size_t expected, const char* field) {
         if (link.size() != expected) {
             refuse(ErrorCode::mismatch, &link, field,
-                   fmt::format("has {} entries where {} are expected", link.count.get(), expected));
+                   fmt::format("has a count of {}, and should have {}", link.count.get(), expected));
         }
         return table(link, field);
     }

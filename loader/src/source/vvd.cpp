@@ -50,8 +50,8 @@ void VvdReader::require_inside(const I32& offset, std::int64_t count, std::size_
     const bool cut_short = count > 0 && start >= 0 && static_cast<std::uint64_t>(start) <= file_.size();
     refuse(cut_short ? ErrorCode::truncated : ErrorCode::out_of_bounds, file_, field,
            static_cast<std::uint64_t>(offset.bytes - reinterpret_cast<const unsigned char*>(&header_)),
-           fmt::format("{}{} entries of {} bytes at {:#x} leave the file's {} bytes", cut_short ? "truncated: " : "",
-                       count, stride, start, file_.size()));
+           fmt::format("{}{} x {} bytes at {:#x} leave the file's {} bytes", cut_short ? "truncated: " : "", count,
+                       stride, start, file_.size()));
 }
 
 /// Visits the stored ranges that the root LOD keeps, in mesh order, with neighbours joined.

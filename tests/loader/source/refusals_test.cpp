@@ -108,7 +108,7 @@ TEST_CASE_METHOD(Damage, "The first number past each table is refused") {
 
 TEST_CASE_METHOD(Damage, "An error names the file and the field's offset") {
     CHECK(to_string(set(mdl.bones.offset, 100, ErrorCode::overlap, "header.bones")) ==
-          "fixture.mdl: header.bones at 0x9c: 8 entries of 216 bytes at 0x64 overlap the header");
+          "fixture.mdl: header.bones at 0x9c: 8 x 216 bytes at 0x64 overlap the header");
     CHECK(set(vvd.checksum, 1, ErrorCode::mismatch, "header.checksum").file == "fixture.vvd");
     CHECK(set(vtx.checksum, 1, ErrorCode::mismatch, "header.checksum").file == "fixture.vtx");
     set(vvd.version, 5, ErrorCode::unsupported, "header.version");

@@ -143,7 +143,6 @@ constexpr std::size_t find_shader_parameter(std::string_view name) noexcept {
 
 /// A shader parameter's place in the table, found from its name as the program is compiled.
 struct ParameterName {
-    // NOLINTNEXTLINE(google-explicit-constructor): so that a literal can be given.
     consteval ParameterName(const char* name) : index(find_shader_parameter(name)) {
         if (index == shader_parameter_count) throw Error{};
     }
