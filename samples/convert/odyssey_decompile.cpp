@@ -258,18 +258,17 @@ private:
 
     void write_animation(const Animation& animation) {
         const std::string name = words_.of(animation.geometry.name.get());
-        const std::string root = animation.root_name.get().empty() ? "" : words_.of(animation.root_name.get());
         out_.line();
         out_.open("newanim", name, name_);
         out_.line("length", animation.length);
         out_.line("transtime", animation.transition);
-        if (!root.empty()) out_.line("animroot", root);
+        if (!animation.root_name.get().empty()) out_.line("animroot", words_.of(animation.root_name.get()));
         std::vector<float> times;
         for (const Event& event : animation.events) {
             out_.line("event", event.time, words_.of(event.name.get()));
             times.push_back(event.time);
         }
-        out_.line("#@clip", animation.geometry.node_count, print_of(root), print_of(times));
+        out_.line("#@clip", animation.geometry.node_count, print_of(times));
         track_words_.clear();
         const Node& top = *animation.geometry.root;
         write_track(top, "NULL", 0,

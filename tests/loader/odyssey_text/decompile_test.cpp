@@ -145,6 +145,16 @@ TEST_CASE("Nodes that share a name stay apart") {
     CHECK((compiled(text).mdl == original.mdl));
 }
 
+TEST_CASE("Renaming a model throughout its text changes nothing else") {
+    const auto named = [](const std::string& name) {
+        ModelDesc desc = two_bone_model(name);
+        desc.animations[0].root_name = name;
+        desc.animations[0].tracks.push_back({"skin"});
+        return desc;
+    };
+    CHECK((compiled(replaced(decompiled(named("old")), "old", "new")).mdl == written(named("new")).mdl));
+}
+
 TEST_CASE("Only what was decompiled as dangerous is written so") {
     ModelDesc desc = model_of("m", {node_of(NodeType::emitter, "vent")});
     desc.nodes[1].controllers = {emitter_value("detonate", {0})};

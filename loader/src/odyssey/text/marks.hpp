@@ -90,10 +90,6 @@ struct NodeMarks {
     MeshMarks mesh;
 };
 
-struct ClipMark {
-    Print root = 0, event_times = 0;
-};
-
 struct NameMark {
     std::string_view word;
     bool spare = false;  ///< No geometry node had it.

@@ -81,15 +81,16 @@ std::vector<TangentBasis> corner_bases(const TextMesh& mesh, const std::vector<g
 
 void check_rows(std::string_view list, std::size_t rows, std::string_view other, std::size_t other_rows) {
     if (rows != other_rows)
-        refuse(fmt::format("{} has {} rows, but {} has {}", list, rows, other, other_rows), ErrorCode::mismatch);
+        refuse(fmt::format("{} has {}, but {} has {}", list, rows_counted(rows), other, other_rows),
+               ErrorCode::mismatch);
 }
 
 void check_corners(const Corners& corners, std::string_view list, std::size_t rows, int line) {
     for (const std::uint32_t index : corners) {
         if (index < rows) continue;
         throw Error{.code = ErrorCode::bad_index,
-                    .message = fmt::format("this face uses row {} of {}, which has {} rows counted from 0",
-                                           static_cast<std::int32_t>(index), list, rows),
+                    .message = fmt::format("this face uses row {} of {}, which has {} counted from 0",
+                                           static_cast<std::int32_t>(index), list, rows_counted(rows)),
                     .line = line,
                     .column = 1};
     }

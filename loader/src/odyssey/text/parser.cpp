@@ -274,11 +274,12 @@ private:
         };
         Tree tree{depth_limit_};
         std::vector<int> partners;
-        std::optional<ClipMark> mark;
+        std::optional<Print> event_times;
         while (next_inside("doneanim", std::span{block_keywords}.subspan(2))) {
             if (in_.is("#@clip")) {
                 animation.node_count = static_cast<std::int32_t>(in_.integer(1));
-                mark = {in_.hex(2), in_.hex(3)};
+                event_times = in_.hex(2);
+                animation.prune = false;
             }
             if (in_.is("animlength"))
                 animation.length = in_.number(2);
@@ -292,12 +293,10 @@ private:
                      !in_.field("animroot", animation.root_name))
                 check_placing(in_);
         }
-        if (!mark) return;
         std::vector<float> times;
         for (const EventDesc& event : animation.events)
             times.push_back(event.time);
-        animation.sort_events = mark->event_times != fingerprint(times);
-        animation.prune = mark->root != fingerprint(animation.root_name);
+        animation.sort_events = event_times != fingerprint(times);
     }
 
     /// `partners` has, for each node of `tree`, the geometry node that it will bind to.

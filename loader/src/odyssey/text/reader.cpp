@@ -29,6 +29,10 @@ std::string in_quotes(std::string_view word) {
     return fmt::format("'{}{}'", word.substr(0, longest), word.size() > longest ? "..." : "");
 }
 
+std::string rows_counted(std::uint64_t count) {
+    return fmt::format("{} row{}", count, count == 1 ? "" : "s");
+}
+
 Reader::Reader(std::string_view file, std::string_view text, const LoadOptions& options)
     : file_(file), options_(options), lines_(text, mark_prefix),
       has_no_break_space_(text.find(no_break_space) != std::string_view::npos) {
@@ -149,7 +153,7 @@ void Reader::rows(const std::function<void()>& read_row) {
         if (next_row() && !is("endlist") && !is("endnode")) {
             read_row();
         } else if (counted) {
-            fail(0, fmt::format("{} on line {} has {} of its {} rows", in_quotes(list), opened, row, count));
+            fail(0, fmt::format("{} on line {} has {} of its {}", in_quotes(list), opened, row, rows_counted(count)));
         } else {
             if (word_count_ == 0) fail(0, fmt::format("the text ends inside {} of line {}", in_quotes(list), opened));
             if (is("endnode")) put_back();
@@ -159,7 +163,7 @@ void Reader::rows(const std::function<void()>& read_row) {
     if (!next()) return;
     if (is_number(0))
         warn(detail::Rule::text_extra_rows,
-             fmt::format("{} counts {} rows; those after them are ignored", in_quotes(list), count));
+             fmt::format("{} counts {}; any more are ignored", in_quotes(list), rows_counted(count)));
     put_back();
 }
 

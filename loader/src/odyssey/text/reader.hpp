@@ -109,5 +109,7 @@ private:
 
 /// A word from the text, quoted and cut to a length that suits a message.
 std::string in_quotes(std::string_view word);
+/// "1 row", "2 rows".
+std::string rows_counted(std::uint64_t count);
 
 }  // namespace mdlrt::odyssey::text

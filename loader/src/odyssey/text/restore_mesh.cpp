@@ -192,7 +192,8 @@ void take_frames(FramesDesc& frames, const TextFrames& lists, std::size_t vertex
         if (vertex_count == 0 || rows.size() % vertex_count != 0) {
             throw Error{ErrorCode::mismatch,
                         {},
-                        fmt::format("{} rows are not whole frames of its {} verts", rows.size(), vertex_count)};
+                        fmt::format("its frames have {}, which is no multiple of the {} of verts",
+                                    rows_counted(rows.size()), vertex_count)};
         }
         for (std::size_t first = 0; first < rows.size(); first += vertex_count)
             into.emplace_back(rows.data() + first, rows.data() + first + vertex_count);
