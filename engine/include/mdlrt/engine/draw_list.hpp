@@ -104,7 +104,7 @@ struct Fog {
     float density = 0.02F;
 };
 
-/// The one light that casts shadows: from each item that `casts_shadow`, on all that is drawn.
+/// The one light that casts shadows, from each item that `casts_shadow`. The renderer decides what they fall on.
 struct ShadowLight {
     glm::vec3 to_light{0.36F, 0.48F, 0.8F};  ///< A unit vector, for a light that has no `position`.
     std::optional<glm::vec3> position;
