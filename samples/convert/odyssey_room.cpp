@@ -16,6 +16,7 @@ namespace mdlrt::convert {
 namespace {
 
 using namespace odyssey;
+using Pair = std::array<std::uint32_t, 2>;
 using EdgeEnds = std::array<glm::vec3, 2>;
 
 /// In metres. Tools round a .wok and its model apart.
@@ -35,7 +36,7 @@ const MeshNode* first_aabb(const Node& node) {
     return nullptr;
 }
 
-std::array<std::uint32_t, 2> edge_vertices(const Walkmesh& mesh, std::uint32_t edge) {
+Pair edge_vertices(const Walkmesh& mesh, std::uint32_t edge) {
     return {mesh.corners()[edge], mesh.corners()[edge - edge % 3 + (edge + 1) % 3]};
 }
 
@@ -69,8 +70,13 @@ public:
                 const std::uint32_t vertex = face.vertices[corner];
                 const auto bits = std::bit_cast<std::array<std::uint32_t, 3>>(positions[vertex] + 0.0F);
                 const auto [entry, is_new] = by_position.try_emplace(bits, static_cast<std::uint32_t>(local_.size()));
-                if (is_new) local_.push_back(positions[vertex]), node_vertices_.push_back(vertex);
+                if (is_new) local_.push_back(positions[vertex]);
                 triangle.vertices[corner] = welded_[vertex] = entry->second;
+            }
+            for (int corner = 0; corner < 3; ++corner) {
+                const int next = (corner + 1) % 3;
+                node_edges_.try_emplace({triangle.vertices[corner], triangle.vertices[next]},
+                                        Pair{face.vertices[corner], face.vertices[next]});
             }
         }
         place(glm::vec3{0});
@@ -107,7 +113,7 @@ public:
 
     [[nodiscard]] RoomEdge describe(std::uint32_t edge) const {
         const auto [from, to] = open_edges_.at(edge);
-        return {edge, {node_vertices_[from], node_vertices_[to]}, {local_[from], local_[to]}};
+        return {edge, node_edges_.at({from, to}), {local_[from], local_[to]}};
     }
 
     /// The open edges that lie within a segment, and the share of it that they cover.
@@ -144,9 +150,9 @@ private:
     glm::vec3 origin_{0}, layout_position_{0};
     glm::quat turn_{1.0F, glm::vec3{0}};
     std::vector<glm::vec3> local_;
-    std::vector<std::uint32_t> node_vertices_;       ///< One of the node's for each of the walkmesh's.
-    std::map<std::uint32_t, std::uint32_t> welded_;  ///< The other way.
-    std::map<std::uint32_t, std::array<std::uint32_t, 2>> open_edges_;
+    std::map<std::uint32_t, std::uint32_t> welded_;  ///< The walkmesh's vertex for each of the node's.
+    std::map<Pair, Pair> node_edges_;                ///< The node's vertices for each edge of the walkmesh.
+    std::map<std::uint32_t, Pair> open_edges_;
 };
 
 /// A .wok does not store what was added to its vertices. Faces of one shape are paired, and the median of how far apart

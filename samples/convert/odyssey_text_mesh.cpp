@@ -91,6 +91,7 @@ MeshLists blade_outline(const MeshLists& blade) {
         outline.faces.push_back({vert, vert + side, vert + side + 1});
         outline.faces.push_back({vert, vert + side + 1, vert + 1});
     }
+    outline.materials = blade.materials;
     outline.materials.resize(outline.faces.size());
     outline.smoothing.assign(outline.faces.size(), 1);
     return outline;
@@ -174,7 +175,7 @@ private:
     void write_blade() {
         const MeshLists outline = blade_outline(lists_);
         write_lists(out_, outline);
-        out_.line("#@blade", print_of(outline.shape(), outline.tverts[0], outline.materials));
+        out_.line("#@blade", print_of(outline.faces, outline.materials));
         lists_.tverts[0].resize(lists_.verts.size());
         for (std::size_t vert = 0; vert < lists_.verts.size(); ++vert)
             out_.line("#@blade_vertex", lists_.verts[vert], lists_.tverts[0][vert]);

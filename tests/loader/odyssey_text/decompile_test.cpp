@@ -89,6 +89,16 @@ TEST_CASE("Other edits to a mesh leave its normals alone") {
     CHECK(cut.image.rows(cut.mesh("a")).normals[4] == glm::vec3{0.6f, 0, 0.8f});
 }
 
+TEST_CASE("A vertex of a saber's outline takes all its copies with it") {
+    ModelDesc desc = model_of("m", {node_of(NodeType::saber, "a")});
+    const std::string text = decompiled(desc);
+    desc.nodes[1].mesh.positions[3].z = 2;
+    const Loaded model{compiled(edited(text, "    0 0 1\n", "    0 0 2\n"))}, wanted{written(desc)};
+    for (std::size_t vertex = 0; vertex < 176; ++vertex)
+        CHECK(model.image.rows(model.mesh("a")).positions[vertex] ==
+              wanted.image.rows(wanted.mesh("a")).positions[vertex]);
+}
+
 TEST_CASE("A changed key is as typed, and the others stay exact") {
     const ControllerDesc turns{controller::orientation, {0, 1}, {0, 0, 0.6f, 0.8001f, 0, 0.6f, 0, 0.8001f}};
     ModelDesc desc = model_of(

@@ -9,6 +9,8 @@
 namespace mdlrt::odyssey::text {
 namespace {
 
+constexpr std::size_t half_outline = writer::blade_outline / 2;
+
 Print print_of_shape(const TextMesh& lists) {
     std::vector<Corners> corners;
     for (const TextFace& face : lists.faces)
@@ -16,14 +18,33 @@ Print print_of_shape(const TextMesh& lists) {
     return fingerprint(lists.verts, corners);
 }
 
-/// Puts a saber's stored vertices in place of the 16 that stand for them. Returns false if those were edited.
+/// The stored values of a whole blade, but for those that repeat a row of its outline which has been edited.
+template <class T>
+std::vector<T> with_outline(const std::vector<T>& stored, const std::vector<T>& outline) {
+    std::vector<T> blade = stored;
+    for (std::size_t vertex = 0; vertex < blade.size(); ++vertex) {
+        const std::size_t row = writer::outline_vertex(vertex);
+        const std::size_t shown = row / half_outline * (writer::blade_vertices / 2) + row % half_outline;
+        if (fingerprint(outline[row]) != fingerprint(stored[shown])) blade[vertex] = outline[row];
+    }
+    return blade;
+}
+
+/// Puts a saber's stored vertices and faces in place of those that stand for them, unless the faces were edited.
 bool unfold_blade(TextMesh& lists, const std::optional<Marked<BladeMark>>& blade, int line) {
+    std::vector<Corners> corners;
     std::vector<std::int32_t> materials;
-    for (const TextFace& face : lists.faces)
+    for (const TextFace& face : lists.faces) {
+        if (face.tverts != face.verts) return false;
+        corners.push_back(face.verts);
         materials.push_back(face.material);
-    if (!blade || blade->print != fingerprint(print_of_shape(lists), lists.tverts[0], materials)) return false;
-    lists.verts = blade->value.positions;
-    lists.tverts = {blade->value.uvs};
+    }
+    if (!blade || blade->print != fingerprint(corners, materials) ||
+        blade->value.positions.size() != writer::blade_vertices || lists.verts.size() != writer::blade_outline ||
+        lists.tverts[0].size() != writer::blade_outline)
+        return false;
+    lists.verts = with_outline(blade->value.positions, lists.verts);
+    lists.tverts = {with_outline(blade->value.uvs, lists.tverts[0])};
     lists.faces.clear();
     for (const TriangleDesc& face : blade->value.faces)
         lists.faces.push_back({face.vertices, face.vertices, 1, face.material, line});
@@ -181,7 +202,12 @@ void restore_mesh(NodeDesc& node, TextMesh& lists, const MeshMarks& marks, Exact
     }
     check_lists(node.type, lists);
     const MeshRestorer restorer{lists, marks};
-    build_vertices_in_order(node, lists, restorer.kept_vertices());
+    KeptVertices kept = restorer.kept_vertices();
+    // A saber's faces do not describe its blade, so no normal can be derived from them.
+    for (std::size_t vert = 0;
+         node.type == NodeType::saber && vert < std::min(kept.normals.size(), marks.normals.size()); ++vert)
+        kept.normals[vert] = marks.normals[vert].value;
+    build_vertices_in_order(node, lists, kept);
     restorer.restore(node.mesh, exact);
     if (node.type == NodeType::anim_mesh) take_frames(node.mesh.frames, lists.frames, lists.verts.size());
 }

@@ -5,6 +5,15 @@
 
 namespace mdlrt::odyssey::writer {
 
+inline constexpr std::size_t blade_vertices = 176, blade_outline = 16;
+
+/// Which of a saber's 16 vertices one of its 176 repeats. Each half of a blade is its 8 vertices and then its spine 20
+/// times over, as room for the trail.
+constexpr std::size_t outline_vertex(std::size_t vertex) {
+    const std::size_t half = vertex / (blade_vertices / 2), place = vertex % (blade_vertices / 2);
+    return half * 8 + (place < 8 ? place : place % 4);
+}
+
 /// `vector` at unit length, or zero if it has no direction.
 glm::vec3 unit(const glm::vec3& vector);
 

@@ -9,8 +9,6 @@
 namespace mdlrt::odyssey::writer {
 namespace {
 
-constexpr std::size_t blade_vertices = 176, blade_outline = 16;
-
 void check_counts(const MeshDesc& mesh, NodeType type) {
     const std::size_t count = mesh.positions.size();
     if (count > 0xFFFF)
@@ -177,15 +175,12 @@ std::uint32_t write_rows(Context& context, MeshNode& record, int node, std::uint
     return rows.write(context.vertex_data, record, fields.weights_offset);
 }
 
-/// Each half of a blade is its 8 vertices and then its spine 20 times over, as room for the trail.
 template <class T>
 std::vector<T> whole_blade(const std::vector<T>& outline) {
     if (outline.size() == blade_vertices) return outline;
     std::vector<T> blade(blade_vertices, T{0});
-    for (std::size_t i = 0; i < blade_vertices && !outline.empty(); ++i) {
-        const std::size_t half = i / (blade_vertices / 2), place = i % (blade_vertices / 2);
-        blade[i] = outline[half * 8 + (place < 8 ? place : place % 4)];
-    }
+    for (std::size_t i = 0; i < blade_vertices && !outline.empty(); ++i)
+        blade[i] = outline[outline_vertex(i)];
     return blade;
 }
 
