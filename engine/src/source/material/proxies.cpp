@@ -155,8 +155,8 @@ Variable at_time(ProxyKind kind, const ProxySettings& in, double seconds, detail
 /// A variable keeps its type, unless it has none. A transform gives a vector its offset.
 void assign(const Variable& value, std::optional<std::uint8_t> component, Variable& target) noexcept {
     using Type = Variable::Type;
-    if (value.type == Type::none) return;
-    if (target.type == Type::none) target.type = component ? Type::vector : value.type;
+    if (value.type == Type::undeclared) return;
+    if (target.type == Type::undeclared) target.type = component ? Type::vector : value.type;
     const bool is_transform = value.type == Type::transform;
     const glm::vec3 vector = tamed(is_transform ? glm::vec3{value.value.z, value.second_row.z, 0.0F} : value.value);
     if (target.type == Type::number) {
@@ -276,7 +276,7 @@ void Proxies::run(const ProxyInputs& inputs, std::span<Variable> variables) cons
     const auto read = [&](const Operand& operand) {
         if (!operand.variable) return operand.constant;
         const Variable& variable = variables[*operand.variable];
-        if (variable.type == Variable::Type::none) return unset_zero;
+        if (variable.type == Variable::Type::undeclared) return unset_zero;
         return operand.component ? Variable::of(variable.value[*operand.component]) : variable;
     };
     for (const Step& step : steps_) {
@@ -306,7 +306,8 @@ bool Proxies::shows_change(std::span<const Variable> variables) const noexcept {
 
 bool Proxies::honours(std::size_t proxy) const noexcept {
     if (proxy >= steps_.size() || steps_[proxy].kind == Kind::skipped) return false;
-    return steps_[proxy].kind != Kind::game_state || steps_[proxy].settings[0].constant.type != Variable::Type::none;
+    return steps_[proxy].kind != Kind::game_state ||
+           steps_[proxy].settings[0].constant.type != Variable::Type::undeclared;
 }
 
 std::size_t Proxies::bytes() const noexcept {

@@ -19,7 +19,7 @@ Variable Variable::read(const Vmt& vmt, std::string_view name, Type type) {
     text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
     if (text.empty()) return {};
 
-    if (type == Type::none) {
+    if (type == Type::undeclared) {
         constexpr std::string_view first_word = "center";
         const bool bracketed = text.front() == '[' || text.front() == '{';
         type = bracketed ? Type::vector : Type::number;

@@ -10,14 +10,14 @@ namespace mdlrt::source::runtime {
 
 struct Variable {
     enum class Type : std::uint8_t {
-        none,  ///< Not declared. It reads as 0, and takes the type of what is written to it.
+        undeclared,  ///< It reads as 0, and takes the type of what is written to it.
         number,
         vector,
         transform,
         texture,  ///< Its number is 1 if it names a file, and 0 if it names a picture that the game makes.
     };
 
-    Type type = Type::none;
+    Type type = Type::undeclared;
     /// A number fills all three. Of a transform, this and the next are its rows.
     glm::vec3 value{0.0F};
     glm::vec3 second_row{0.0F};
@@ -29,7 +29,7 @@ struct Variable {
         return {Type::transform, {uv[0][0], uv[1][0], uv[2][0]}, {uv[0][1], uv[1][1], uv[2][1]}};
     }
     /// The parameter of that name, in lower case. With no `type`, its text decides.
-    static Variable read(const Vmt& vmt, std::string_view name, Type type = Type::none);
+    static Variable read(const Vmt& vmt, std::string_view name, Type type = Type::undeclared);
 
     bool operator==(const Variable&) const = default;
 };
