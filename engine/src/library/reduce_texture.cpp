@@ -44,8 +44,7 @@ TextureRef reduced(TextureRef texture) {
     lesser->levels = 1;
     lesser->width = std::max(texture->width >> halvings, 1);
     lesser->height = std::max(texture->height >> halvings, 1);
-    const std::size_t bytes = rgba_bytes * static_cast<std::size_t>(lesser->width * lesser->height) *
-                              static_cast<std::size_t>(texture->frames) * static_cast<std::size_t>(texture->faces);
+    const std::size_t bytes = rgba_bytes * lesser->width * lesser->height * texture->frames * texture->faces;
     if (halvings == 0 || bytes >= texture->pixels.size()) return texture;
 
     lesser->pixels.reserve(bytes);

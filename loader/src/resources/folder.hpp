@@ -68,6 +68,11 @@ bool add_once(std::vector<std::filesystem::path>& paths, const std::filesystem::
 /// Throws unless the folder can be listed.
 void require_readable(const std::filesystem::path& folder);
 
+/// "a.mdl" for "a.mdl.ascii", which a `Folder` gives in its place. Any other name as it is.
+[[nodiscard]] inline std::string_view answered_name(std::string_view name) noexcept {
+    return name.ends_with(".mdl.ascii") ? name.substr(0, name.rfind('.')) : name;
+}
+
 /// A tree of loose files. A name is only ever compared with what a folder lists, and never handed to the system, so
 /// none can reach outside the tree. A search that enters a folder that cannot be read throws.
 class Folder final : public Store {
@@ -76,6 +81,7 @@ public:
 
     Result<ResourcePtr> find(std::string_view name, OpenArchives&) const override;
     void walk(const Walk& walk) const override;
+    const Folder* as_folder() const noexcept override { return this; }
     void refresh() noexcept override;
 
     [[nodiscard]] const std::filesystem::path& path() const noexcept { return root_.paths.front(); }

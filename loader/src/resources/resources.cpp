@@ -152,7 +152,12 @@ void Resources::refresh() noexcept {
         return Result<void>{};
     });
     state_->open_archives.close_all();
-    state_->each_store([](Store& store) { store.refresh(); });
+    const std::shared_lock lock{state_->mutex};
+    for (const State::Mounted& each : state_->mounts) {
+        for (const StorePtr& store : each.mount->stores)
+            store->refresh();
+        if (each.mount->directory) each.mount->directory->refresh();
+    }
 }
 
 Result<ResourcePtr> Resources::open(std::string_view name) const {

@@ -9,6 +9,7 @@
 
 namespace mdlrt {
 
+class Folder;
 class OpenArchives;
 
 using NameVisitor = std::function<void(std::string_view name)>;
@@ -32,6 +33,7 @@ public:
     virtual void walk(const Walk& walk) const = 0;
     /// Whether it finds just the names that a walk gives, and always will.
     [[nodiscard]] virtual bool has_fixed_names() const noexcept { return false; }
+    [[nodiscard]] virtual const Folder* as_folder() const noexcept { return nullptr; }
     /// Forgets what it has read of folders.
     virtual void refresh() noexcept {}
     /// Whether its index no longer fits its files.
@@ -50,8 +52,8 @@ struct Mount {
     int kotor_version = 0;
     std::string module;  ///< The one that was asked for, in lower case, whether or not it is here.
     bool has_module = false;
-    std::optional<Error> module_error;                ///< Refuses the mount, unless an earlier one has the module.
-    std::unique_ptr<const StoreDirectory> directory;  ///< May be null.
+    std::optional<Error> module_error;          ///< Refuses the mount, unless an earlier one has the module.
+    std::unique_ptr<StoreDirectory> directory;  ///< May be null.
 
     /// A folder of add-ons, or an archive that was left out: a change to one would change `stores`.
     struct Watched {

@@ -105,7 +105,12 @@ TEST_CASE_METHOD(Changing, "many add-ons keep their order, and few of them are o
     CHECK(right == 2 * (last - first));
     CHECK(outcome("all.mdl") == "100");
     CHECK(outcome("_.mdl") == "loose and first");
+    CHECK_FALSE(files.open("models/late.mdl"));
     CHECK(descriptors() - before <= static_cast<int>(Resources::most_open_archives) + 1);
+    folder.write("addons/0/Models/late.mdl.ascii", "text");
+    files.refresh();
+    CHECK(outcome("models/late.mdl") == "text");
+    CHECK(outcome("models/late.mdl.ascii") == "text");
     files.unmount(id);
     CHECK(descriptors() - before <= 1);
     CHECK(must(held->read_all(3)) == bytes_of("101"));

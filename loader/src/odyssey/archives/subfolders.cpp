@@ -41,7 +41,7 @@ std::shared_ptr<const Subfolders::Index> Subfolders::index() const {
     if (index_) return index_;
     const auto made = std::make_shared<Index>();
     const auto add = [&](std::string_view path) {
-        if (path.ends_with(".mdl.ascii")) path = path.substr(0, path.rfind('.'));  // The folder tries both.
+        path = answered_name(path);
         const std::size_t leaf = path.rfind('/') + 1;
         const bool is_hidden = path.starts_with('.') || path.find("/.") != std::string_view::npos;
         if (leaf != 0 && !is_hidden && has_kotor_type(path.substr(leaf)))
