@@ -26,8 +26,17 @@ struct Picture {
 /// A path, a resource's name, or a texture's name as a model or material gives it.
 TextureRef open_texture(const TextureArguments& arguments, const Session& session) {
     const LoadOptions& options = session.load_options();
-    if (samples::is_file(arguments.file))
-        return need(load_texture(*need(open_file(path_from_utf8(arguments.file))), options));
+    if (samples::is_file(arguments.file)) {
+        const std::filesystem::path path = path_from_utf8(arguments.file);
+        const auto name_kind = [&](Error error) {
+            // Only the refusal of an extension is about the whole file, and about no field of it.
+            if (error.code != ErrorCode::unsupported || !error.field.empty()) return error;
+            const std::string kind{samples::recognise(path).description};
+            if (!kind.empty()) error.message = "this is " + kind + ", " + error.message;
+            return error;
+        };
+        return need(load_texture(*need(open_file(path)), options).map_error(name_kind));
+    }
 
     for (const std::string& name : {arguments.file, arguments.file + ".vtf", "materials/" + arguments.file + ".vtf"}) {
         Result<TextureRef> texture = load_texture(session.provider(), name, options);

@@ -69,10 +69,12 @@ class Check(Program):
         self.assertEqual((report["models"], report["other_files"]), (1, 4))
         self.assertEqual(sorted(os.path.basename(each["file"]) for each in report["skipped"]),
                          ["._m.mdl", ".git", "lone.mdx", "read me.txt"])
-        self.assertEqual(self.found(), [("bad-texture", "spare.tga"), ("txi-value", "used.txi"), ("missing-room", "area.lyt")])
+        self.assertEqual(self.found(),
+                         [("bad-texture", "spare.tga"), ("txi-value", "used.txi"), ("missing-room", "area.lyt")])
 
     def test_a_material_is_checked_with_its_textures(self):
-        self.write({"materials/a/m.vmt": 'UnlitGeneric\n{\n$basetexture a/t\n$alpha "0,5"\n}', "materials/a/t.vtf": "VTF"})
+        self.write({"materials/a/m.vmt": 'UnlitGeneric\n{\n$basetexture a/t\n$alpha "0,5"\n}',
+                    "materials/a/t.vtf": "VTF"})
         self.assertEqual(self.found(self.folder / "materials/a/m.vmt"),
                          [("bad-texture", "materials/a/t.vtf"), ("vmt-value", "materials/a/m.vmt")])
 
@@ -81,7 +83,8 @@ class Check(Program):
         self.write({"addon.gma": gma({**owl, "models/cut.mdl": OWL.read_bytes()[:99], "lua/a.lua": b""})})
         for path in (self.folder / "addon.gma", self.folder):
             report = self.report(path, "--game", SAMPLES, status=1)
-            self.assertEqual((report["models"], report["errors"], report["warnings"], len(report["skipped"])), (2, 1, 0, 1))
+            self.assertEqual((report["models"], report["errors"], report["warnings"], len(report["skipped"])),
+                             (2, 1, 0, 1))
         self.write({"addon.gma": b"GMAD"})
         self.assertEqual(self.found(status=1), [("load", "addon.gma")])
 
@@ -90,10 +93,12 @@ class Check(Program):
         self.assertEqual(self.found(self.folder, "--game", SAMPLES, "--only", "load,missing-*"), [])
 
     def test_a_file_of_another_kind_is_named(self):
-        self.write({"picture.mdl": b"\x89PNG\r\n\x1a\n\0", "wood.tga": TGA, "fake.tga": b"\x89PNG" * 9, "door.pwk": "BWM V1.0\0"})
+        self.write({"picture.mdl": b"\x89PNG\r\n\x1a\n\0", "wood.tga": TGA, "fake.tga": b"\x89PNG" * 9,
+                    "door.pwk": "BWM V1.0\0"})
         self.assertIn("a PNG picture", self.run_mdlrt("check", self.folder / "picture.mdl", status=1).stdout)
         self.assertIn("renamed PNG", self.run_mdlrt("check", self.folder / "fake.tga").stdout)
         self.assertIn("part of a Source model", self.run_mdlrt("check", OWL.with_suffix(".vvd"), status=1).stdout)
+        self.assertIn("a Source model, not a texture", self.run_mdlrt("texture", OWL, status=1).stderr)
         for command in ("info", "dump", "pose"):
             for file, kind in ((self.folder / "wood.tga", "a texture"), (self.folder / "door.pwk", "a walkmesh"),
                                (OWL.with_suffix(".phy"), "part of a Source model")):
@@ -102,16 +107,24 @@ class Check(Program):
     def test_the_report_puts_errors_first_and_a_missing_file_once(self):
         self.write({**{f"m{n}.mdl": model(f"m{n}", "Wood" if n else "wood") for n in range(3)}, "z.mdl": ""})
         run = self.run_mdlrt("check", self.folder, "--ignore", "text-*", status=1)
-        self.assertRegex(run.stdout, r"^error: .*\n    effect: .*\n    remedy: .*\nwarning: .*needed by 3 models.*\n.*\n.*\n$")
+        self.assertRegex(run.stdout,
+                         r"^error: .*\n    effect: .*\n    remedy: .*\nwarning: .*needed by 3 models.*\n.*\n.*\n$")
         self.assertRegex(run.stderr, r"1  missing-texture \(warning\)\nleft out 3 findings")
         self.assertEqual((run.stdout + run.stderr).count("stock"), 1)
         self.assertNotIn("stock", self.run_mdlrt("check", self.folder, "--game", SAMPLES, status=1).stderr)
-        self.assertEqual([len(each["by"]) for each in self.report(status=1)["needed"]], [3])
+        self.assertEqual([len(each["by"]) for each in self.report(status=1)["missing"]], [3])
+
+    def test_a_damaged_file_is_given_once_and_apart_from_its_namesake(self):
+        self.write({"a/m.mdl": model("m", "t"), "a/n.mdl": model("n", "t"), "a/t.tga": TGA[:-1],
+                    "b/m.mdl": model("m", "t"), "b/t.tga": TGA[:-1]})
+        self.assertRegex(self.run_mdlrt("check", self.folder, "--only", "bad-texture").stdout,
+                         r"^warning: .*a/t.tga.*needed by 2 models.*\nwarning: .*b/t.tga.*\n    effect")
 
     def test_the_failing_severity_and_the_rules_can_be_chosen(self):
         self.write({"m.mdl": model("m", "wood")})
-        for flags, status in (("--fail-on warning", 1), ("--fail-on warning --ignore missing-*", 0), ("--fail-on loud", 2),
-                              ("--fail-on note --only text-model", 1), ("--fail-on never", 0), ("--ignore missing", 2)):
+        for flags, status in (("--fail-on warning", 1), ("--fail-on warning --ignore missing-*", 0),
+                              ("--fail-on loud", 2), ("--fail-on note --only text-model", 1), ("--fail-on never", 0),
+                              ("--ignore missing", 2)):
             self.run_mdlrt("check", self.folder, *flags.split(), status=status)
 
     def test_a_rule_is_explained(self):
@@ -123,7 +136,8 @@ class Check(Program):
         self.write({"m.mdl": model("m", supermodel="gone"),
                     "s.mdl": model("s").replace("beginmodelgeom", "setanimationscale 1.25\nbeginmodelgeom")})
         self.assertEqual(self.found(self.folder / "m.mdl", "--supermodel", "s"), [("tried-supermodel", "m.mdl")])
-        self.assertIn("animation scale  m 1, s 1.25", self.run_mdlrt("info", self.folder / "m.mdl", "--supermodel", "s").stdout)
+        self.assertIn("animation scale  m 1, s 1.25",
+                      self.run_mdlrt("info", self.folder / "m.mdl", "--supermodel", "s").stdout)
 
     def test_a_name_cannot_reorder_the_terminal(self):
         self.write({"a\u202eb.mdl": model("m", "c\u2066d")})

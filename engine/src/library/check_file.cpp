@@ -167,7 +167,8 @@ std::vector<Finding> check_file(const Resource& file, const ResourceProvider& ot
     const CheckedKind* const kind = checked_kind_of(file.origin());
     const Result<void> checked = detail::guarded(file.origin(), [&]() -> Result<void> {
         if (kind == nullptr) return fail(ErrorCode::unsupported, {}, "no check reads a file with this extension");
-        FileCheck check{file, others, [&](const Warning& warning) { detail::add_finding(warning, findings); }};
+        FileCheck check{file, others,
+                        [&](const Warning& warning) { findings.push_back(detail::make_finding(warning)); }};
         (check.*kind->read)();
         detail::report_dependencies(check.dependencies(), others, options, findings);
         return {};

@@ -30,6 +30,13 @@ std::string list_places(std::string_view verb, std::span<const std::string> plac
     return places.size() > most_named ? fmt::format("{} and {} more", list, places.size() - most_named) : list;
 }
 
+Finding::Subject subject_of(detail::Rule rule) {
+    using detail::Rule;
+    if (detail::info(rule).listed_as_dependency || rule == Rule::missing_room) return Finding::Subject::missing_file;
+    const bool damaged = rule == Rule::bad_texture || rule == Rule::bad_material || rule == Rule::bad_supermodel;
+    return damaged ? Finding::Subject::damaged_file : Finding::Subject::itself;
+}
+
 /// Each kind of dependency has a rule that is named after it.
 detail::Rule rule_for_missing(const Dependency& needed) {
     const detail::RuleInfo* const found = detail::find_rule("missing-" + needed.kind);
@@ -54,15 +61,21 @@ Finding detail::make_finding(Rule rule, std::string message, std::string_view no
             .message = std::move(message),
             .node = std::string{node},
             .effect = std::string{known.effect},
-            .remedy = std::string{known.remedy}};
+            .remedy = std::string{known.remedy},
+            .subject = subject_of(rule)};
+}
+
+Finding detail::make_finding(const Warning& warning) {
+    const RuleInfo* const known = find_rule(warning.rule);
+    assert(known != nullptr);
+    Finding finding = make_finding(known->rule, warning.message, warning.node);
+    finding.file = warning.file;
+    return finding;
 }
 
 void detail::add_finding(const Warning& warning, std::vector<Finding>& findings) {
-    const RuleInfo* const known = find_rule(warning.rule);
-    assert(known != nullptr);
-    // The numbered files of a TXI's `filerange` are nobody's dependencies.
-    if (known->listed_as_dependency && !warning.file.ends_with(".txi")) return;
-    findings.emplace_back(make_finding(known->rule, warning.message, warning.node)).file = warning.file;
+    Finding finding = make_finding(warning);
+    if (finding.subject != Finding::Subject::missing_file) findings.push_back(std::move(finding));
 }
 
 Finding detail::refusal_finding(Rule rule, Error error, std::string_view file) {
@@ -70,7 +83,9 @@ Finding detail::refusal_finding(Rule rule, Error error, std::string_view file) {
     // A place in text is written straight after its file's name, as ":3:14".
     const bool begins_with_line = error.file.empty() && error.line != 0;
     const std::string message = to_string(error);
-    return make_finding(rule, begins_with_line ? "line " + message.substr(1) : message);
+    Finding finding = make_finding(rule, begins_with_line ? "line " + message.substr(1) : message);
+    finding.subject = Finding::Subject::itself;
+    return finding;
 }
 
 void detail::report_dependencies(std::span<const Dependency> dependencies, const ResourceProvider& provider,
@@ -84,7 +99,7 @@ void detail::report_dependencies(std::span<const Dependency> dependencies, const
                                           list_places("tried", needed.tried), *places);
         findings.push_back(make_finding(rule_for_missing(needed), std::move(message), needed.node));
         // Models in different folders often have materials of one name.
-        findings.back().needed = needed.tried.empty() ? needed.name : needed.tried.front();
+        findings.back().missing = needed.tried.empty() ? needed.name : needed.tried.front();
     }
 }
 

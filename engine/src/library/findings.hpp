@@ -11,6 +11,7 @@ namespace mdlrt::detail {
 
 /// With the rule's own severity.
 Finding make_finding(Rule rule, std::string message, std::string_view node = {});
+Finding make_finding(const Warning& warning);
 
 /// Adds a warning, unless it is of a missing file: those are reported from the dependencies, with the places searched.
 void add_finding(const Warning& warning, std::vector<Finding>& findings);

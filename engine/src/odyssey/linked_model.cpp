@@ -141,7 +141,8 @@ const BoundClip& LinkedModel::bound(const ClipSource& source) const {
 std::vector<Dependency> LinkedModel::check(const CheckOptions& options, std::vector<Finding>& findings) const {
     check_model(*this, nodes_, options, findings);
     walkmeshes_.check(findings);
-    return find_dependencies([&](const Warning& warning) { detail::add_finding(warning, findings); });
+    // Listing them warns of no missing file but one of a TXI's `filerange`, which is not itself listed.
+    return find_dependencies([&](const Warning& warning) { findings.push_back(detail::make_finding(warning)); });
 }
 
 }  // namespace mdlrt::odyssey::runtime

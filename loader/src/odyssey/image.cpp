@@ -92,7 +92,8 @@ Image Image::read(const Arena& arena, const Resource& mdl, const FileHeader& siz
     if (mdx_size > 0 && mdx->size() < mdx_size) {
         throw Error{
             ErrorCode::truncated, std::string{mdx->origin()},
-            fmt::format("truncated: the model declares an MDX of {} bytes, and it has {}", mdx_size, mdx->size())};
+            fmt::format("truncated: the model declares an MDX of {} bytes, and it has {}; it may be another build's",
+                        mdx_size, mdx->size())};
     }
 
     Image image;

@@ -11,11 +11,14 @@ bool is_wanted(const CheckArguments& arguments, const Finding& finding) {
            std::none_of(arguments.ignore.begin(), arguments.ignore.end(), names);
 }
 
+bool is_of_missing_file(const Finding& finding) {
+    return finding.subject == Finding::Subject::missing_file;
+}
+
 /// Missing files come last of their severity, since they are often many and seldom the mod's fault.
 bool is_shown_before(const Finding& a, const Finding& b) {
     const auto rank = [](const Finding& each) {
-        return std::tuple{-static_cast<int>(each.severity), names_rule("missing-*", each.rule),
-                          std::string_view{each.rule}};
+        return std::tuple{-static_cast<int>(each.severity), is_of_missing_file(each), std::string_view{each.rule}};
     };
     return rank(a) < rank(b);
 }
@@ -39,8 +42,7 @@ int run_check(const CheckArguments& arguments) {
 
     report.ignored = std::erase_if(findings, [&](const Finding& each) { return !is_wanted(arguments, each); });
     std::stable_sort(findings.begin(), findings.end(), is_shown_before);
-    const auto is_missing_file = [](const Finding& each) { return names_rule("missing-*", each.rule); };
-    if (arguments.game.games.empty() && std::any_of(findings.begin(), findings.end(), is_missing_file))
+    if (arguments.game.games.empty() && std::any_of(findings.begin(), findings.end(), is_of_missing_file))
         report.remarks.emplace_back("No game is mounted, so its stock files cannot be found: give it with --game.");
 
     (arguments.json ? print_check_json : print_check_text)(report);

@@ -101,7 +101,7 @@ public:
         if (outcome_.models + outcome_.other_files == 0 && outcome_.findings.empty()) {
             for (const samples::Skipped& each : outcome_.skipped) {
                 if (std::find(paths.begin(), paths.end(), each.file) != paths.end())
-                    add_error("load", {ErrorCode::unsupported, each.file, "this is " + each.reason});
+                    add_wrong_name(each.file, "this is " + each.reason);
             }
             if (!outcome_.findings.empty()) outcome_.skipped.clear();
         }
@@ -186,19 +186,20 @@ private:
         if (job.tree != nullptr) {
             const auto signature =
                 open_file(path_from_utf8(job.name)).and_then([](const ResourcePtr& file) { return identify(*file); });
-            if (!signature) return add_error("load", signature.error());
+            if (!signature)
+                return add_error(signature.error().code == ErrorCode::io ? "unreadable" : "load", signature.error());
             loose.emplace(search_, search_.move_to_file(*job.tree, job.name, signature->format), job.name);
         }
         const Result<ModelFiles> files = loose         ? ModelFiles::find(*loose, loose->name())
                                          : in_archive_ ? ModelFiles::find(search_, job.name)
                                                        : session_->locate(job.name);
-        if (!files) return add_error("load", {files.error().code, job.origin, files.error().message});
+        if (!files) return add_unopened(job, files.error());
 
         CheckOptions options = options_;
         options.on_dependency = [this](const Dependency& needed) { read_.insert(identity(needed.origin)); };
         outcome_.model_files.emplace(files->mdl().origin());
         for (Finding& finding : search_.library().check(*files, options)) {
-            if (loose && finding.rule == "load") {
+            if (loose && finding.severity == Severity::error) {
                 const Result<void> is_model = samples::require_model(path_from_utf8(job.name));
                 if (!is_model) finding.message = is_model.error().message;
             }
@@ -214,11 +215,7 @@ private:
         }
         const Result<ResourcePtr> file =
             job.tree != nullptr ? open_file(path_from_utf8(job.name)) : search_.open(job.name);
-        if (!file) {
-            const ErrorCode code = file.error().code;
-            return add_error(code == ErrorCode::not_found ? "load" : "unreadable",
-                             {code, job.origin, file.error().message});
-        }
+        if (!file) return add_unopened(job, file.error());
 
         // The textures that it names are checked with it, and so are those that they name.
         std::deque<std::string> named;
@@ -279,6 +276,19 @@ private:
     void add_error(const char* rule, Error error) {
         std::string file = std::exchange(error.file, {});
         add(finding_of({rule, std::move(file), to_string(error)}));
+    }
+
+    void add_unopened(const Job& job, const Error& error) {
+        if (error.code == ErrorCode::not_found) return add_wrong_name(job.origin, error.message);
+        add_error("unreadable", {error.code, job.origin, error.message});
+    }
+
+    /// The fault is in what was typed, so the rule's words about the game do not apply.
+    void add_wrong_name(const std::string& name, const std::string& message) {
+        Finding finding = finding_of({"load", name, message});
+        finding.effect = "Nothing was checked under this name";
+        finding.remedy = "Name a folder, an archive, a model, or another file that a check reads";
+        add(std::move(finding));
     }
 
     void skip(const std::string& file, std::string_view reason) {

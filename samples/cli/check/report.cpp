@@ -38,9 +38,11 @@ std::vector<Section> sections_of(std::span<const Finding> findings, bool group_n
         }
         std::vector<Entry>& entries = sections.back().entries;
         std::size_t index = entries.size();
-        if (group_needed_files && !finding.needed.empty())
-            index = by_needed_file.try_emplace(normalise_name(finding.needed).value_or(finding.needed), index)
-                        .first->second;
+        if (group_needed_files && finding.subject != Finding::Subject::itself) {
+            // The message of a damaged file gives its place and its fault, and is the same for all that need it.
+            const std::string key = finding.missing.empty() ? finding.message : fold_case(finding.missing);
+            index = by_needed_file.try_emplace(key, index).first->second;
+        }
         if (index == entries.size()) entries.push_back({&finding, {}});
         std::vector<std::string_view>& files = entries[index].files;
         if (files.empty() || files.back() != finding.file) files.emplace_back(finding.file);
@@ -90,7 +92,7 @@ Json describe_finding(const Finding& finding) {
             {"message", finding.message},
             {"effect", finding.effect},
             {"remedy", finding.remedy},
-            {"needed", finding.needed}};
+            {"missing", finding.missing}};
 }
 
 }  // namespace
@@ -121,7 +123,7 @@ void print_check_text(const CheckReport& report) {
 
 void print_check_json(const CheckReport& report) {
     const CheckOutcome& outcome = report.outcome;
-    Json findings = Json::array(), rules = Json::array(), needed = Json::array(), skipped = Json::array();
+    Json findings = Json::array(), rules = Json::array(), missing = Json::array(), skipped = Json::array();
     for (const Finding& finding : outcome.findings)
         findings.push_back(describe_finding(finding));
     const std::vector<Section> sections = sections_of(outcome.findings, false);
@@ -132,8 +134,8 @@ void print_check_json(const CheckReport& report) {
     }
     for (const Section& section : sections_of(outcome.findings, true)) {
         for (const auto& [first, files] : section.entries) {
-            if (!first->needed.empty())
-                needed.push_back({{"name", first->needed}, {"rule", first->rule}, {"by", files}});
+            if (!first->missing.empty())
+                missing.push_back({{"name", first->missing}, {"rule", first->rule}, {"by", files}});
         }
     }
     for (const samples::Skipped& each : outcome.skipped)
@@ -146,7 +148,7 @@ void print_check_json(const CheckReport& report) {
                 {"other_files", outcome.other_files},
                 {"ignored", report.ignored},
                 {"rules", std::move(rules)},
-                {"needed", std::move(needed)},
+                {"missing", std::move(missing)},
                 {"skipped", std::move(skipped)},
                 {"remarks", report.remarks}});
 }

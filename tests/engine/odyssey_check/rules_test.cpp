@@ -216,7 +216,7 @@ TEST_CASE("A tried supermodel takes the place of the file's own") {
     add_model(subject.files, tried);
     CHECK(subject.summary({.supermodel = "s"}) == "note tried-supermodel");
     CHECK_THAT(subject.findings({.supermodel = "s"})[0].message, Catch::EndsWith("1 of 2; unbound: tail"));
-    CHECK(subject.findings({.supermodel = "absent"}).at(0).needed == "absent");
+    CHECK(subject.findings({.supermodel = "absent"}).at(0).missing == "absent");
 }
 
 TEST_CASE("A mesh's textures are read, and a bump map wants tangents") {
@@ -231,7 +231,9 @@ TEST_CASE("A mesh's textures are read, and a bump map wants tangents") {
     CHECK(subject.summary().empty());
     subject.files["bumps.tga"].pop_back();
     CHECK(subject.summary() == "warning bad-texture quad");
-    CHECK(subject.findings()[0].needed == "bumps");
+    CHECK(subject.findings()[0].subject == Finding::Subject::damaged_file);
+    subject.files.add("wall.txi", "filerange 2");
+    CHECK_THAT(subject.findings().at(0).message, Contains("wall0 is missing"));
 }
 
 TEST_CASE("A file that is no model is checked by itself") {

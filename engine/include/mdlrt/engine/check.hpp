@@ -18,6 +18,9 @@ enum class Severity {
 [[nodiscard]] std::string_view to_string(Severity severity) noexcept;
 
 struct Finding {
+    /// Where the fault lies: in `file`, or in another that `file` needs.
+    enum class Subject { itself, missing_file, damaged_file };
+
     Severity severity = Severity::warning;
     std::string rule;
     std::string file;
@@ -25,7 +28,8 @@ struct Finding {
     std::string node;    ///< The node, bone or clip concerned, if any.
     std::string effect;  ///< What the game will do.
     std::string remedy;  ///< What to do about it.
-    std::string needed;  ///< If the fault is that another file is missing or damaged, its name.
+    Subject subject = Subject::itself;
+    std::string missing;  ///< The name of a `missing_file`, if it has one.
 };
 
 struct CheckOptions {
