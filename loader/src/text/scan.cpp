@@ -64,6 +64,14 @@ std::optional<float> number(std::string_view word) noexcept {
     return word.empty() ? value : std::nullopt;
 }
 
+bool one_slip_apart(std::string_view a, std::string_view b) noexcept {
+    for (; !a.empty() && !b.empty() && a.front() == b.front(); b.remove_prefix(1))
+        a.remove_prefix(1);
+    for (; !a.empty() && !b.empty() && a.back() == b.back(); b.remove_suffix(1))
+        a.remove_suffix(1);
+    return (a.size() <= 1 && b.size() <= 1) || (a.size() == 2 && b.size() == 2 && a[0] == b[1] && a[1] == b[0]);
+}
+
 Lines::Lines(std::string_view text, std::string_view kept) : rest_(text.substr(0, text.find('\0'))), kept_(kept) {
     if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
         throw Error{ErrorCode::unsupported, {}, "the text is UTF-16, which the game cannot read; save it as UTF-8"};

@@ -19,6 +19,9 @@ constexpr bool is_blank(char letter) noexcept {
 
 std::string_view trimmed(std::string_view text) noexcept;
 
+/// Whether at most one letter is added, lost or changed, or two neighbours are swapped.
+bool one_slip_apart(std::string_view a, std::string_view b) noexcept;
+
 /// Walks the lines that are neither blank nor `#` comments, up to any NUL.
 class Lines {
 public:

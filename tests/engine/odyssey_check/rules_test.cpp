@@ -244,6 +244,7 @@ TEST_CASE("A file that is no model is checked by itself") {
         {"a.txi", "envmaptexture gone\nblending Additive", "txi-value missing-environment-map"},
         {"a.vmt", "UnlitGeneric { $basetexture here }", ""},
         {"a.vmt", "UnlitGeneric { $basetexture gone $alpha 0,5 }", "vmt-value missing-texture"},
+        {"a.vmt", "VetexLitGeneric { }", "unknown-shader"},
         {"a.lyt", "beginlayout\nroomcount 3\nhere 0 0 0\ngone 0 0 0\ndonelayout", "layout-count missing-room"},
         {"a.2da", "not a table", "load"},
         {"a.vis", "room", "load"},

@@ -1,5 +1,7 @@
 #include "odyssey/text/slips.hpp"
 
+#include "text/scan.hpp"
+
 #include <mdlrt/loader/names.hpp>
 #include <mdlrt/loader/odyssey/texture.hpp>
 
@@ -69,15 +71,6 @@ const std::map<std::string, Known>& known_keywords() {
     return table;
 }
 
-/// Whether one letter is added, lost or changed, or two neighbours are swapped.
-bool one_slip_apart(std::string_view a, std::string_view b) {
-    for (; !a.empty() && !b.empty() && a.front() == b.front(); b.remove_prefix(1))
-        a.remove_prefix(1);
-    for (; !a.empty() && !b.empty() && a.back() == b.back(); b.remove_suffix(1))
-        a.remove_suffix(1);
-    return (a.size() <= 1 && b.size() <= 1) || (a.size() == 2 && b.size() == 2 && a[0] == b[1] && a[1] == b[0]);
-}
-
 }  // namespace
 
 void check_spelling(Reader& in) {
@@ -86,7 +79,7 @@ void check_spelling(Reader& in) {
     const std::string word = bare(in.keyword());
     if (word.size() < shortest || known_keywords().contains(word)) return;
     for (const auto& [letters, known] : known_keywords()) {
-        if (!one_slip_apart(word, letters)) continue;
+        if (!mdlrt::text::one_slip_apart(word, letters)) continue;
         return in.warn(Rule::text_misspelt, fmt::format("{} is not a keyword, and is ignored; is it '{}'?",
                                                         in_quotes(in.word(0)), known.spelling));
     }

@@ -47,21 +47,12 @@ T Txi::*field_of(const Key<T> (&keys)[Size], std::string_view name) {
     return key == keys + Size ? nullptr : key->field;
 }
 
-/// Whether one letter added, dropped or changed, or two exchanged, would make the words alike.
-bool one_slip_apart(std::string_view a, std::string_view b) {
-    for (; !a.empty() && !b.empty() && a.front() == b.front(); b.remove_prefix(1))
-        a.remove_prefix(1);
-    for (; !a.empty() && !b.empty() && a.back() == b.back(); b.remove_suffix(1))
-        a.remove_suffix(1);
-    return (a.size() <= 1 && b.size() <= 1) || (a.size() == 2 && b.size() == 2 && a[0] == b[1] && a[1] == b[0]);
-}
-
 /// The keyword that an unknown word was probably meant for, or nothing. The game has many that we have no use for.
 std::string_view keyword_meant_by(std::string_view word) {
     word = word.substr(0, word.find_first_of("=:\""));
     for (const std::string_view keyword : {"envmaptexture", "bumpyshinytexture", "bumpmaptexture", "blending",
                                            "proceduretype", "isbumpmap", "bumpmapscaling", "wateralpha", "decal"}) {
-        if (one_slip_apart(word, keyword)) return keyword;
+        if (mdlrt::text::one_slip_apart(word, keyword)) return keyword;
     }
     return {};
 }
