@@ -92,7 +92,7 @@ class Manual(unittest.TestCase):
 
     def test_code_is_quoted_from_an_example_that_the_page_links_to(self):
         """A line `// ...` stands for lines that are left out."""
-        blocks = [(page, block) for page in self.PAGES[:1] for block in
+        blocks = [(page, block) for page in self.PAGES for block in
                   re.findall(r"^```(?:cpp|c\+\+|c)\n(.*?)^```", page.read_text("utf-8"), re.MULTILINE | re.DOTALL)]
         self.assertTrue(blocks)
         for page, block in blocks:
