@@ -7,4 +7,7 @@ if(TARGET mdlrt AND NOT CMAKE_CROSSCOMPILING)
         set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT
             "MDLRT=$<TARGET_FILE:mdlrt>;SAMPLES=${PROJECT_BINARY_DIR}/share/mdlrt/samples;HAS_TINYGLTF=${has_tinygltf}")
     endforeach()
+    if(TARGET mdlrt-player)
+        set_property(TEST test_manual APPEND PROPERTY ENVIRONMENT PLAYER=$<TARGET_FILE:mdlrt-player>)
+    endif()
 endif()
