@@ -66,7 +66,8 @@ std::string Words::invent(std::string_view name) {
             ErrorCode::limit_exceeded, {}, fmt::format("text holds names of at most {} characters", longest_name)};
     std::string stem{name.substr(0, longest_stem)};
     std::replace_if(stem.begin(), stem.end(), std::not_fn(fits_a_word), '_');
-    if (stem.empty() || is_reserved(fold_case(stem) + "_") || is_reserved(fold_case(stem))) stem.insert(0, "_");
+    if (stem.empty() || is_reserved(fold_case(stem) + "_") || is_reserved(fold_case(stem)))
+        stem = fmt::format("_{}", stem);
     // Numbered from 2, since the first to have the name has no number.
     int& copies = copies_.try_emplace(fold_case(stem), 1).first->second;
     std::string word = stem;
