@@ -77,6 +77,16 @@ std::vector<std::byte> make_walkmesh(const std::string& origin, std::string_view
     return wok;
 }
 
+void warn_of_stale_walkmesh(const std::string& origin, std::string_view text, const odyssey::WrittenModel& binary,
+                            const LoadOptions& options) {
+    const Arena arena = need(Arena::create());
+    const Result<odyssey::Image> image = odyssey::Image::load(arena, origin, binary.mdl, binary.mdx);
+    if (!image || convert::room_node(*image) == nullptr) return;
+    if (convert::has_stale_walkmesh(*image, need(odyssey::parse_text(origin, text)).room))
+        options.warn({"room-walkmesh", origin,
+                      "the walkmesh was edited, but the game walks on the .wok; give --walkmesh to write one"});
+}
+
 }  // namespace
 
 int run_compile(const CompileArguments& arguments) {
@@ -113,6 +123,8 @@ int run_compile(const CompileArguments& arguments) {
     if (arguments.walkmesh) {
         walkmesh = make_walkmesh(origin, text, binary, wok.path, session->load_options());
         outputs.push_back({wok, walkmesh});
+    } else {
+        warn_of_stale_walkmesh(origin, text, binary, session->load_options());
     }
     need(write_outputs(outputs, session->inputs()));
     fmt::print("wrote {} ({} bytes) and {} ({} bytes) for KotOR {}\n", printable(arguments.output), binary.mdl.size(),

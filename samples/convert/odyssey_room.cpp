@@ -241,6 +241,10 @@ RoomDesc describe_room(const Image& image, const Resource& file, const LoadOptio
     return room;
 }
 
+bool has_stale_walkmesh(const Image& image, const RoomDesc& room) {
+    return !room.walkmesh.empty() && RoomShape{image}.print(room) != room.walkmesh_fingerprint;
+}
+
 std::vector<std::byte> room_walkmesh(const Image& image, const RoomDesc& room, const LoadOptions& options) {
     const Arena arena = or_throw(Arena::create());
     RoomShape shape{image};

@@ -52,6 +52,12 @@ class Decompile(Program):
         self.assertIn("--force", self.run_mdlrt("decompile", again, text, status=1).stderr)
         self.assertIn("already a text model", self.run_mdlrt("decompile", text, self.folder / "b", status=1).stderr)
 
+    def test_marks_without_their_first_line_are_one_warning(self):
+        text = self.folder / "warden.txt"
+        self.run_mdlrt("decompile", WARDEN, text)
+        text.write_text(text.read_text().split("\n", 3)[3])
+        self.assertEqual(self.run_mdlrt("compile", text, self.folder / "warden.mdl").stderr.count("#@decompiled"), 1)
+
     def test_a_room_keeps_its_game_its_walkmesh_and_its_links(self):
         text, room, wok = self.folder / "crate.txt", self.folder / "crate.mdl", self.folder / "crate.wok"
         text.write_text(CRATE)
@@ -62,7 +68,9 @@ class Decompile(Program):
         self.run_mdlrt("compile", text, room, "--walkmesh", "--k2")
         before = wok.read_bytes()
         self.run_mdlrt("decompile", room, text, "--force")
+        self.assertEqual(self.run_mdlrt("compile", text, room).stderr, "")
         text.write_text(text.read_text().replace("    0 3 0\n", "    0 4 0\n"))
+        self.assertIn("give --walkmesh", self.run_mdlrt("compile", text, room).stderr)
         self.assertIn("KotOR 2", self.run_mdlrt("compile", text, room, "--walkmesh").stdout)
         edited = self.json_of("collision", wok)
         self.assertEqual((edited["rooms"], edited["max"]), ([7], [13, 24, 0]))

@@ -86,6 +86,8 @@ enum class Rule {
     text_extra_words,
     text_repeated_name,
     text_dropped_controller,
+    text_stray_marks,
+    not_decompiled,
     weight_sum,
     key_order,
     lightmap_uvs,
@@ -99,6 +101,7 @@ enum class Rule {
 
     bad_walkmesh,
     walkmesh_tree,
+    room_walkmesh,
 
     missing_ani,
     missing_include,
@@ -386,6 +389,13 @@ inline constexpr RuleInfo rules[] = {
     {Rule::text_dropped_controller, "text-dropped-controller", RuleInfo::warning,
      "A controller does not belong to its kind of node or emitter, and is left out",
      "The game would write its value at some other place in memory, and may crash", "Remove the line"},
+    {Rule::text_stray_marks, "text-stray-marks", RuleInfo::warning,
+     "Text has the marks of `decompile`, but no `#@decompiled` line above them",
+     "Node numbers, normals and the choice of game are worked out anew, and may differ from the original's",
+     "Put back the first lines of the decompiled text"},
+    {Rule::not_decompiled, "not-decompiled", RuleInfo::warning,
+     "From `decompile` alone: text cannot hold a part of the model, which is dropped or mended",
+     "The model that is compiled from the text differs in that part", "Keep the binary model if that part matters"},
     {Rule::weight_sum, "weight-sum", RuleInfo::warning, "A skinned vertex has weights that do not add up to 1",
      "The vertex is pulled towards the model's origin or away from it, which tears the mesh", "Normalise the weights"},
     {Rule::key_order, "key-order", RuleInfo::warning, "A controller's key times go backwards",
@@ -421,6 +431,10 @@ inline constexpr RuleInfo rules[] = {
     {Rule::walkmesh_tree, "walkmesh-tree", RuleInfo::warning,
      "The box tree of a `.wok` is damaged, so rays try every face",
      "The game trusts the tree, and may crash or miss faces", "Export the walkmesh again"},
+    {Rule::room_walkmesh, "room-walkmesh", RuleInfo::warning,
+     "From `compile` and `decompile` alone: a room's `.wok` and its `aabb` node disagree, or a link is lost",
+     "Creatures walk on another floor than is shown, or cannot cross to the next room",
+     "Correct the `roomlinks` rows, and compile with `--walkmesh`"},
 
     // Source: files
     {Rule::missing_ani, "missing-ani", RuleInfo::error,

@@ -52,6 +52,9 @@ bool Reader::next() {
     do {
         if (!lines_.next()) return false;
         decompiled_ = decompiled_ || same_name(lines_.word(0), "#@decompiled");
+        if (!decompiled_ && same_name(lines_.word(0), "#@number") && !warned_.contains(detail::Rule::text_stray_marks))
+            warn(detail::Rule::text_stray_marks, "the marks are ignored, since no #@decompiled line is above them; "
+                                                 "node numbers, normals and the game may not be the original's");
     } while (!decompiled_ && lines_.word(0).starts_with(mark_prefix));
     word_count_ = 1;
     while (!lines_.word(word_count_).empty() && !lines_.word(word_count_).starts_with('#'))
