@@ -15,10 +15,10 @@ struct DiffSide {
     DiffSide(const GameOptions& game, const std::string& name)
         : session(need(Session::start(game, name))),
           library(session->provider(), {.load = session->load_options(), .load_materials = false}),
-          model(need(samples::is_file(name) ? library.open(path_from_utf8(name), {.lod_variants = false})
-                                            : session->locate(name).and_then([&](const ModelFiles&) {
-                                                  return library.find(name, {.lod_variants = false});
-                                              }))) {}
+          model(need(session->locate(name).and_then([&](const ModelFiles&) {
+              return samples::is_file(name) ? library.open(path_from_utf8(name), {.lod_variants = false})
+                                            : library.find(name, {.lod_variants = false});
+          }))) {}
 
     std::unique_ptr<Session> session;
     Library library;
@@ -44,7 +44,8 @@ Json json_of_difference(const diff::Difference& difference) {
 int run_diff(const DiffArguments& arguments) {
     const DiffSide a{arguments.game, arguments.a}, b{arguments.game, arguments.b};
     const std::vector<diff::Difference> differences =
-        diff::compare(*a.model, *b.model, arguments.exact ? diff::Tolerances{0, 0, 0} : arguments.tolerances);
+        diff::compare(*a.model, *b.model, arguments.exact ? diff::Tolerances{0, 0, 0} : arguments.tolerances,
+                      a.session->load_options());
     if (arguments.json) {
         Json list = Json::array();
         for (const diff::Difference& difference : differences)

@@ -2,7 +2,7 @@
 import shutil
 import struct
 
-from harness import OWL, SAMPLES, WARDEN, Program
+from harness import OWL, SAMPLES, WARDEN, Program, triangle_walkmesh
 
 VERTS = "verts 4\n0 0 0\n1 0 0\n1 1 0\n0 1 0\nfaces 2\n0 1 2 1 0 0 0 1\n0 2 3 1 0 0 0 1\n"
 MESH = f"node trimesh lid\nparent box\nbitmap wood\n{VERTS}endnode\n"
@@ -86,6 +86,37 @@ class Diff(Program):
                                    ("event 0.5", "event 0.6", ("clip", "changed", "events"))):
             self.assertEqual(list(self.edited(old, new)), [expected])
 
+    def test_a_flipped_triangle_has_not_moved(self):
+        found = self.edited("0 2 3 1", "2 0 3 1")
+        self.assertEqual(found["mesh", "changed", "winding"]["places"][0]["amount"], 1)
+        self.assertNotIn(("mesh", "changed", "positions"), found)
+
+    def test_edited_bytes_of_a_mesh(self):
+        plain, edited = self.folder / "box.mdl", self.folder / "b/box.mdl"
+        self.run_mdlrt("compile", self.write("b", BOX), plain)
+        shutil.copy(plain.with_suffix(".mdx"), edited.parent)
+        data, lid = plain.read_bytes(), self.json_of("dump", plain, "--keys")["nodes"][1]["offset"]
+        follow = lambda at: struct.unpack_from("<I", data, at)[0] + 12
+        nine = struct.pack("<f", 9)
+        for at, new, expected in ((follow(follow(lid + 0x10C)), b"\3\0", [("mesh", "added", "")]),
+                                  (lid + 0x70, nine, [("mesh", "changed", "bounding box")]),
+                                  (lid + 0x7C, nine, [("mesh", "changed", "bounding sphere")]),
+                                  (follow(lid + 0x58) + 12, nine, [("mesh", "changed", "faces' planes")]),
+                                  (follow(lid + 0x198), nine, [("mesh", "changed", "the MDL's copy of the positions")]),
+                                  (12 + 0x80, nine, [("model", "changed", "radius")]),
+                                  (lid + 0x189, b"\2", [])):  # Any `render` but 0 means the same.
+            edited.write_bytes(data[:at] + new + data[at + len(new):])
+            self.assertEqual(list(self.differences(plain, edited, status=len(expected))), expected)
+
+    def test_a_walkmesh_is_compared_if_both_sides_have_one(self):
+        a, b = self.write("a", BOX), self.write("b", BOX)
+        a.with_suffix(".pwk").write_bytes(triangle_walkmesh())
+        self.assertIn("only A has a .pwk", self.run_mdlrt("diff", a, b).stderr)
+        b.with_suffix(".pwk").write_bytes(triangle_walkmesh()[:-4] + struct.pack("<I", 4))
+        self.assertEqual(list(self.differences(a, b)), [("collision", "changed", "surfaces")])
+        b.with_suffix(".pwk").write_bytes(b"BWM V1.0")
+        self.assertIn(("collision", "changed", "state"), self.differences(a, b))
+
     def test_motion_names_the_clip_the_node_and_the_time(self):
         found = self.edited("1 0 0 1\n2", "1 0 0 1.25\n2")
         self.assertEqual([topic for topic, _, _ in found], ["clip", "motion"])
@@ -116,6 +147,17 @@ class Diff(Program):
                          [("node", "changed", "position"), ("mesh", "changed", "normals"), ("mesh", "changed", "weights"),
                           ("collision", "removed", "")])
         self.assertEqual(found["node", "changed", "position"]["places"][0]["name"], "body")
+
+    def test_source_eyes(self):
+        for part in OWL.parent.glob("owl.*"):
+            shutil.copy(part, self.folder)
+        mdl = bytearray(OWL.read_bytes())
+        follow = lambda record, field: record + struct.unpack_from("<i", mdl, record + field)[0]
+        first_eye = follow(follow(follow(0, 236), 12), 104)
+        struct.pack_into("<f", mdl, first_eye + 8, 9)
+        (self.folder / "owl.mdl").write_bytes(mdl)
+        self.assertEqual(list(self.differences(OWL, self.folder / "owl.mdl")), [("mesh", "changed", "centre")])
+        self.assertNotIn("NUL", self.run_mdlrt("diff", OWL.with_suffix(".vvd"), OWL, status=2).stderr)
 
 
 class Keys(Program):

@@ -57,6 +57,7 @@ struct Fact {
     std::string_view element = "value";  ///< What one of several values is called.
     bool needs_both = false;             ///< It is no difference that one side lacks it.
     std::string key;                     ///< Tells apart several of one name, such as each bone's bind pose.
+    bool derived = false;  ///< It follows from its part's shape, so it is compared only where that is the same.
 };
 
 /// Something that each vertex, or each triangle, has.
@@ -69,6 +70,7 @@ struct Attribute {
     bool of_triangles = false;
     Values values;
     std::vector<std::uint32_t> owners;
+    bool derived = false;  ///< As of a `Fact`.
 };
 
 struct Triangles {
@@ -86,6 +88,7 @@ struct Part {
     std::string noun, name;
     /// The keys of the parts that it belongs to. If one of those is missing, nothing more is said of this one.
     std::vector<std::string> within;
+    bool needs_both = false;  ///< It is a file that may be shipped apart, so that one side lacks it is only a warning.
     std::vector<Fact> facts;
     Triangles triangles;
 
@@ -94,6 +97,7 @@ struct Part {
     }
     Fact& say(std::string fact, std::string_view text) { return say(topic, std::move(fact), text); }
     Fact& count(std::string fact, std::int64_t number) { return say(std::move(fact), std::to_string(number)); }
+    Fact& flag(std::string fact, bool set) { return count(std::move(fact), set ? 1 : 0); }
     Fact& list(Topic about, std::string fact, Values values, std::string_view element = "value") {
         return facts.emplace_back(Fact{about, std::move(fact), {}, std::move(values), element});
     }

@@ -49,7 +49,7 @@ std::optional<std::pair<std::string, double>> contrast(const Fact& a, const Fact
     return {{detail, most}};
 }
 
-void compare_facts(const Part& a, const Part& b, Findings& findings) {
+void compare_facts(const Part& a, const Part& b, bool same_shape, Findings& findings) {
     // Of two facts with one name the later counts, as it does of two controllers with one id.
     std::map<std::pair<std::string_view, std::string>, std::array<const Fact*, 2>> pairs;
     for (const Fact& fact : a.facts)
@@ -60,7 +60,7 @@ void compare_facts(const Part& a, const Part& b, Findings& findings) {
     std::map<std::string_view, Place> worst;  // One place for each name, whatever its keys.
     for (const Fact& fact : a.facts) {
         const auto [own, other] = pairs[{fact.name, fold_case(fact.key)}];
-        if (own != &fact) continue;
+        if (own != &fact || (fact.derived && !same_shape)) continue;
         if (other == nullptr) {
             if (!fact.needs_both) findings.add(fact.topic, Change::removed, fact.name, a);
         } else if (const auto found = contrast(fact, *other, findings)) {
@@ -80,17 +80,26 @@ void compare_facts(const Part& a, const Part& b, Findings& findings) {
     }
 }
 
-void list_unpaired(const Description& own, const Description& other, Change change, Findings& findings) {
+void list_unpaired(const Description& own, const Description& other, Change change, const LoadOptions& options,
+                   Findings& findings) {
     for (const Part& part : own.parts()) {
         const auto is_paired = [&](const std::string& key) { return other.find(key) != nullptr; };
-        if (!is_paired(part.key) && std::all_of(part.within.begin(), part.within.end(), is_paired))
+        if (is_paired(part.key) || !std::all_of(part.within.begin(), part.within.end(), is_paired)) continue;
+        if (part.needs_both) {
+            options.warn({"missing-companion",
+                          {},
+                          fmt::format("only {} has a {} beside it, so that is not compared",
+                                      change == Change::removed ? "A" : "B", part.name)});
+        } else {
             findings.add(part.topic, change, {}, part);
+        }
     }
 }
 
 }  // namespace
 
-std::vector<Difference> compare(const Model& a, const Model& b, const Tolerances& tolerances) {
+std::vector<Difference> compare(const Model& a, const Model& b, const Tolerances& tolerances,
+                                const LoadOptions& options) {
     if (a.format() != b.format()) {
         throw Error{ErrorCode::mismatch, std::string{b.name()},
                     fmt::format("its format is {}, and that of {} is {}", to_string(b.format()), a.name(),
@@ -102,13 +111,11 @@ std::vector<Difference> compare(const Model& a, const Model& b, const Tolerances
     describe(b, second);
 
     Findings findings{tolerances};
-    list_unpaired(first, second, Change::removed, findings);
-    list_unpaired(second, first, Change::added, findings);
+    list_unpaired(first, second, Change::removed, options, findings);
+    list_unpaired(second, first, Change::added, options, findings);
     for (const Part& part : first.parts()) {
-        if (const Part* const other = second.find(part.key)) {
-            compare_facts(part, *other, findings);
-            compare_triangles(part, *other, findings);
-        }
+        if (const Part* const other = second.find(part.key))
+            compare_facts(part, *other, compare_triangles(part, *other, findings), findings);
     }
     compare_motion(a, b, findings);
     return std::move(findings).sorted();

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <mdlrt/engine/model.hpp>
+#include <mdlrt/loader/options.hpp>
 
 namespace mdlrt::diff {
 
@@ -40,7 +41,9 @@ struct Difference {
 /// One line, in which text from the files is not yet escaped.
 [[nodiscard]] std::string to_string(const Difference& difference);
 
-/// Most serious first. Throws an `Error` if the formats differ, or if either model is past a limit.
-[[nodiscard]] std::vector<Difference> compare(const Model& a, const Model& b, const Tolerances& tolerances);
+/// Most serious first. Warns of what it cannot compare. Throws an `Error` if the formats differ, or if either model is
+/// past a limit.
+[[nodiscard]] std::vector<Difference> compare(const Model& a, const Model& b, const Tolerances& tolerances,
+                                              const LoadOptions& options);
 
 }  // namespace mdlrt::diff

@@ -24,7 +24,8 @@ std::string counted_places(const Difference& difference) {
     const std::vector<Place>& places = difference.places;
     const bool alike = std::all_of(places.begin(), places.end(),
                                    [&](const Place& place) { return place.noun == places.front().noun; });
-    const std::string noun = alike ? places.front().noun : difference.topic == Topic::mesh ? "mesh" : "node";
+    const bool of_meshes = difference.topic == Topic::mesh || difference.topic == Topic::collision;
+    const std::string noun = alike ? places.front().noun : of_meshes ? "mesh" : "node";
     const std::string plural = noun.ends_with("sh") || noun.ends_with('x') ? noun + "es"
                                : noun.ends_with('y')                       ? noun.substr(0, noun.size() - 1) + "ies"
                                                                            : noun + 's';

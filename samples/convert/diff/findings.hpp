@@ -27,7 +27,8 @@ private:
     std::map<std::tuple<Topic, Change, std::string, std::string>, std::size_t> index_;
 };
 
-void compare_triangles(const Part& a, const Part& b, Findings& findings);
+/// Returns whether the shape is exactly the same.
+bool compare_triangles(const Part& a, const Part& b, Findings& findings);
 void compare_motion(const Model& a, const Model& b, Findings& findings);
 
 }  // namespace mdlrt::diff

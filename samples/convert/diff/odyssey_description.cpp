@@ -12,14 +12,14 @@ namespace {
 using namespace odyssey;
 
 void describe_light(const LightNode& light, Part& part) {
-    for (const auto& [name, field] : {std::pair{"lightpriority", &light.priority},
-                                      {"ambientonly", &light.ambient_only},
-                                      {"ndynamictype", &light.dynamic_type},
+    part.count("lightpriority", light.priority);
+    part.count("ndynamictype", light.dynamic_type);
+    for (const auto& [name, field] : {std::pair{"ambientonly", &light.ambient_only},
                                       {"affectdynamic", &light.affects_dynamic},
                                       {"shadow", &light.shadow},
                                       {"generateflare", &light.generate_flare},
                                       {"fadinglight", &light.fading}})
-        part.count(name, *field);
+        part.flag(name, *field != 0);
     part.measure("flareradius", light.flare_radius);
     part.list(Topic::node, "flaresizes", values_of(light.flare_sizes), "flare");
     part.list(Topic::node, "flarepositions", values_of(light.flare_positions), "flare");
@@ -39,11 +39,11 @@ void describe_emitter(const EmitterNode& emitter, Part& part) {
                                        {"xgrid", emitter.grid_x},
                                        {"ygrid", emitter.grid_y},
                                        {"spawntype", emitter.spawn_type},
-                                       {"twosidedtex", emitter.two_sided},
-                                       {"loop", emitter.loop},
-                                       {"renderorder", emitter.render_order},
-                                       {"frame blending", emitter.frame_blending}})
+                                       {"renderorder", emitter.render_order}})
         part.count(name, number);
+    part.flag("twosidedtex", emitter.two_sided != 0);
+    part.flag("loop", emitter.loop != 0);
+    part.flag("frame blending", emitter.frame_blending != 0);
     part.say("update", emitter.update.get());
     part.say("render", emitter.render.get());
     part.say("chunkname", unless_null(emitter.chunk_model.get()));
@@ -61,25 +61,36 @@ void describe_material(const Image& image, const MeshNode& mesh, Part& part) {
     part.measure("ambient", mesh.ambient);
     for (const auto& [name, number] : {std::pair<const char*, int>{"render", mesh.render},
                                        {"shadow", mesh.shadow},
-                                       {"transparencyhint", mesh.transparency_hint},
                                        {"lightmapped", mesh.lightmapped},
                                        {"rotatetexture", mesh.rotate_texture},
                                        {"background geometry", mesh.background},
                                        {"beaming", mesh.beaming},
                                        {"animateuv", mesh.animate_uv}})
-        part.count(name, number);
+        part.flag(name, number != 0);
+    part.count("transparencyhint", mesh.transparency_hint);
     if (mesh.animate_uv != 0) {
         part.measure("UV drift", glm::vec4{mesh.uv_direction.get(), mesh.uv_jitter.get(), mesh.uv_jitter_speed.get()})
             .needs_both = true;
     }
     if (const K2MeshFields* const k2 = image.k2_fields(mesh)) {
-        part.count("hide in holograms", k2->hide_in_holograms).needs_both = true;
+        part.flag("hide in holograms", k2->hide_in_holograms != 0).needs_both = true;
         const std::string dirt =
             fmt::format("texture {}, space {}", k2->dirt_texture.get(), k2->dirt_coordinate_space.get());
         part.say("dirt", k2->dirt_enabled != 0 ? dirt : "").needs_both = true;
     }
     for (Fact& fact : std::span{part.facts}.subspan(first))
         fact.topic = Topic::material;
+}
+
+/// The triangles sorted, each from its lowest corner.
+std::vector<std::array<std::uint32_t, 3>> in_order(std::span<const std::uint32_t> corners) {
+    std::vector<std::array<std::uint32_t, 3>> triangles;
+    for (std::size_t first = 0; first + 2 < corners.size(); first += 3) {
+        const std::uint32_t a = corners[first], b = corners[first + 1], c = corners[first + 2];
+        triangles.push_back(std::min({std::array{a, b, c}, std::array{b, c, a}, std::array{c, a, b}}));
+    }
+    std::sort(triangles.begin(), triangles.end());
+    return triangles;
 }
 
 /// Depth first. A leaf is known by where its face is, since faces may be in any order.
@@ -96,8 +107,9 @@ void flatten(const AabbBox* box, const MeshNode& mesh, const Triangles& triangle
 }
 
 void describe_walkmesh(const Walkmesh& walkmesh, Part& part) {
-    part.measure("walkmesh position", walkmesh.position(), Measure::distance);
-    part.list(Topic::collision, "use points", values_of(walkmesh.use_points(), Measure::distance), "point");
+    part.measure("walkmesh position", walkmesh.position(), Measure::distance).needs_both = true;
+    part.list(Topic::collision, "use points", values_of(walkmesh.use_points(), Measure::distance), "point").needs_both =
+        true;
     Triangles& triangles = part.triangles;
     triangles = {Topic::collision,
                  {walkmesh.vertices().begin(), walkmesh.vertices().end()},
@@ -140,14 +152,20 @@ private:
     void describe_header() {
         const ModelHeader& header = image_.header();
         Part& part = description_.add(Topic::model, "model", {});
-        if (!image_.from_text()) part.say("game", image_.game() == Game::k1 ? "KotOR 1" : "KotOR 2").needs_both = true;
+        if (!image_.from_text()) {  // Text leaves these to its compiler.
+            part.say("game", image_.game() == Game::k1 ? "KotOR 1" : "KotOR 2").needs_both = true;
+            part.list(Topic::model, "bounding box",
+                      values_of(std::array{header.box_min, header.box_max}, Measure::distance), "corner")
+                .needs_both = true;
+            part.measure("radius", header.radius, Measure::distance).needs_both = true;
+        }
         part.say("name", header.geometry.name.get());
         part.say("root's name", same_name(header.geometry.name.get(), image_.name(image_.root()))
                                     ? "the model's"
                                     : image_.name(image_.root()));
         part.say("supermodel", image_.supermodel_name());
         part.say("classification", fmt::format("{:#x}", header.class_flags & ~class_flag::unpacked_quaternions));
-        part.count("affected by fog", header.affected_by_fog);
+        part.flag("affected by fog", header.affected_by_fog != 0);
         part.measure("animation scale", header.animation_scale);
         part.say("animation root",
                  name_of(image_.name(header.animation_root ? *header.animation_root : image_.root())));
@@ -173,7 +191,7 @@ private:
             if (const EmitterNode* const emitter = as_emitter(node)) describe_emitter(*emitter, part);
             if (const ReferenceNode* const reference = as_reference(node)) {
                 part.say("refmodel", unless_null(reference->model.get()));
-                part.count("reattachable", reference->reattachable);
+                part.flag("reattachable", reference->reattachable != 0);
             }
             if (const MeshNode* const mesh = as_mesh(node)) describe_material(image_, *mesh, part);
             for (Fact& fact : std::span{part.facts}.subspan(common)) {
@@ -189,29 +207,81 @@ private:
         }
     }
 
-    void describe_mesh(MeshData data) {
-        const MeshNode& mesh = *as_mesh(model_.node(data.node));
-        Part& part = *parts_[data.node];
+    /// Returns the faces' corners.
+    static std::vector<std::uint32_t> describe_faces(const MeshNode& mesh, Triangles& triangles) {
         std::vector<std::uint32_t> corners;
-        description_.spend(3 * mesh.faces.size());
-        const Topic topic = mesh.node.type == NodeType::aabb ? Topic::collision : Topic::mesh;
-        Attribute surfaces{topic, "faces' surfaces", {}, true};
+        Attribute surfaces{triangles.topic, "faces' surfaces", {}, true};
         for (const Face& face : mesh.faces) {
             corners.insert(corners.end(), std::begin(face.vertices), std::end(face.vertices));
-            part.triangles.neighbours.insert(part.triangles.neighbours.end(), std::begin(face.neighbours),
-                                             std::end(face.neighbours));
+            triangles.neighbours.insert(triangles.neighbours.end(), std::begin(face.neighbours),
+                                        std::end(face.neighbours));
             // Two floats hold every bit of the number, which outside a walkmesh is a mask of smoothing groups.
             const auto bits = static_cast<std::uint32_t>(face.material);
             surfaces.values.list.push_back(widen(glm::vec2{bits & 0xFFFF, bits >> 16}));
         }
-        // The game draws from a list of its own, which is nearly always the faces again.
-        if (mesh.node.type != NodeType::saber)
-            part.count("triangles drawn beyond the faces", std::ssize(data.indices) / 3 - std::ssize(mesh.faces))
-                .topic = topic;
-        data.indices = std::move(corners);
+        triangles.attributes.push_back(std::move(surfaces));
+        return corners;
+    }
+
+    /// The game draws from a list of its own. That is nearly always the faces again, and otherwise a part apart.
+    void describe_index_list(const MeshData& data, std::span<const std::uint32_t> faces) {
+        if (in_order(data.indices) == in_order(faces)) return;
+        description_.spend(data.positions.size() + data.indices.size());
+        Part& part = description_.add(Topic::mesh, "separate index list", names_[data.node]);
+        part.within = {parts_[data.node]->key};
+        part.triangles = {Topic::mesh, data.positions, data.indices};
+    }
+
+    /// Null stands for the mesh's own positions.
+    void describe_copy(const char* property, const Vec3* copy, Triangles& triangles) {
+        description_.spend(triangles.positions.size());
+        triangles.attributes.push_back(
+            {.topic = triangles.topic,
+             .property = property,
+             .values = copy != nullptr ? values_of(std::span{copy, triangles.positions.size()}, Measure::distance)
+                                       : values_of(triangles.positions, Measure::distance),
+             .derived = true});
+    }
+
+    /// What a compiler works out from a mesh's shape. Text leaves that open.
+    void describe_derived(const MeshNode& mesh, Part& part) {
+        Triangles& triangles = part.triangles;
+        const auto bound = [&](const char* name, Values values) {
+            Fact& fact = part.list(triangles.topic, name, std::move(values), "corner");
+            fact.needs_both = fact.derived = true;
+        };
+        bound("bounding box", values_of(std::array{mesh.box_min, mesh.box_max}, Measure::distance));
+        bound("bounding sphere",
+              {Measure::distance, 4, {glm::vec4{mesh.sphere_centre.get(), mesh.sphere_radius.get()}}});
+        describe_copy("the MDL's copy of the positions", image_.tail(mesh).positions.get(), triangles);
+        if (const auto* const dangly = image_.fields<DanglyFields>(mesh))
+            describe_copy("rest positions", dangly->rest_positions.get(), triangles);
+        if (mesh.node.type == NodeType::saber) return;
+        Attribute planes{.topic = triangles.topic, .property = "faces' planes", .of_triangles = true, .derived = true};
+        for (const Face& face : mesh.faces)
+            planes.values.list.emplace_back(face.normal.get(), face.distance.get());
+        triangles.attributes.push_back(std::move(planes));
+    }
+
+    void describe_mesh(MeshData data) {
+        const MeshNode& mesh = *as_mesh(model_.node(data.node));
+        Part& part = *parts_[data.node];
+        part.triangles.topic = mesh.node.type == NodeType::aabb ? Topic::collision : Topic::mesh;
+        // A saber's faces do not describe its blade, and each compiler has its own.
+        if (mesh.node.type != NodeType::saber) {
+            description_.spend(sizeof(Face) / sizeof(float) * mesh.faces.size());
+            std::vector<std::uint32_t> corners = describe_faces(mesh, part.triangles);
+            // One exporter leaves the faces blank, and has its triangles in the index list alone.
+            if (corners.size() == data.indices.size() &&
+                std::count(corners.begin(), corners.end(), 0U) == std::ssize(corners)) {
+                part.triangles.neighbours.clear();
+            } else {
+                describe_index_list(data, corners);
+                data.indices = std::move(corners);
+            }
+        }
         description_.add_mesh(part, std::move(data), names_);
-        part.triangles.topic = topic;
-        part.triangles.attributes.push_back(std::move(surfaces));
+        if (!image_.from_text()) describe_derived(mesh, part);
 
         if (const auto* const dangly = image_.fields<DanglyFields>(mesh)) {
             for (const auto& [name, field] : {std::pair{"displacement", &dangly->displacement},
@@ -226,7 +296,7 @@ private:
         if (const AabbBox* const tree = image_.aabb_tree(mesh)) {
             std::vector<glm::vec3> points;
             flatten(tree, mesh, part.triangles, points);
-            part.list(Topic::collision, "AABB tree", values_of(points, Measure::distance), "point");
+            part.list(Topic::collision, "AABB tree", values_of(points, Measure::distance), "point").derived = true;
         }
     }
 
@@ -323,7 +393,9 @@ private:
                                          {WalkmeshKind::door_open_other_way, "2.dwk"}}) {
             const Result<const Walkmesh*> walkmesh = model_.walkmesh(kind);
             if (walkmesh && *walkmesh == nullptr) continue;
-            Part& part = description_.add(Topic::collision, walkmesh ? "walkmesh" : "damaged walkmesh", name);
+            Part& part = description_.add(Topic::collision, "walkmesh", name);
+            part.needs_both = true;  // The game looks for it by itself, so a mod that ships none keeps the old one.
+            part.say("state", walkmesh ? "sound" : "damaged");
             if (walkmesh) describe_walkmesh(**walkmesh, part);
         }
     }

@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 namespace mdlrt::diff {
 namespace {
 
@@ -103,6 +105,7 @@ private:
         part.say(Topic::collision, "surface property", header_.surface_property());
         part.say(Topic::collision, "contents", fmt::format("{:#x}", header_.contents.get()));
         part.measure("mass", header_.mass).topic = Topic::collision;
+        describe_locks(header_.autoplay_locks(), Topic::controller, part);
     }
 
     void describe_bone(std::size_t index) {
@@ -114,12 +117,42 @@ private:
         part.measure("orientation", bone.rotation.get(), Measure::rotation);
         part.say("bone flags", fmt::format("{:#x}", bone.flags.get()));
         part.say(Topic::collision, "bone's surface property", bone.surface_property());
-        // What the other procedures do shows in the motion.
+        part.say(Topic::collision, "bone's contents", fmt::format("{:#x}", bone.contents.get()));
         part.count("procedure", static_cast<int>(bone.procedure.get())).topic = Topic::controller;
         if (const auto* const jiggle = bone.procedural<JiggleBone>()) {
             Fact& fact = part.list(Topic::controller, "jiggle", floats_from(*jiggle, &jiggle->length));
             fact.text = fmt::format("flags {:#x}", jiggle->flags.get());
+            if (const Boing* const boing = jiggle->boing()) append(fact.values, floats_from(*boing, boing));
+        } else if (const auto* const axis = bone.procedural<AxisInterpBone>()) {
+            part.list(Topic::controller, "axis interpolation", floats_from(*axis, axis->positions)).text =
+                fmt::format("axis {} of {}", axis->axis.get(), bone_name(axis->control));
+        } else if (const auto* const helper = bone.procedural<QuatInterpBone>()) {
+            Fact& fact = part.say(Topic::controller, "triggers", bone_name(helper->control));
+            for (const QuatInterpTrigger& trigger : helper->triggers())
+                append(fact.values, floats_from(trigger, &trigger));
+        } else if (const auto* const aim = bone.procedural<AimAtBone>()) {
+            part.list(Topic::controller, "aim", floats_from(*aim, &aim->aim)).text =
+                bone.procedure == Procedure::aim_at_bone ? bone_name(aim->target)
+                                                         : std::string{name_in(header_.attachments(), aim->target)};
+        } else if (const auto* const twist = bone.procedural<TwistBone>()) {
+            Fact& fact = part.say(Topic::controller, "twist",
+                                  fmt::format("{} to {}", bone_name(twist->parent), bone_name(twist->child)));
+            for (const TwistTarget& target : twist->targets())
+                append(fact.values, floats_from(target, &target.weight));
         }
+    }
+
+    void append(Values& values, const Values& more) {
+        description_.spend(more.list.size());
+        values.list.insert(values.list.end(), more.list.begin(), more.list.end());
+    }
+
+    void describe_locks(std::span<const IkLock> locks, Topic topic, Part& part) {
+        description_.spend(locks.size());
+        Fact& fact = part.list(topic, "IK locks", {.width = 2}, "lock");
+        fact.text = joined(locks, [](const IkLock& lock) { return fmt::format("chain {}", lock.chain.get()); });
+        for (const IkLock& lock : locks)
+            fact.values.list.push_back(widen(glm::vec2{lock.position_weight.get(), lock.local_rotation_weight.get()}));
     }
 
     void describe_fittings() {
@@ -139,13 +172,17 @@ private:
             part.measure("range", glm::vec2{controller.start.get(), controller.end.get()});
         }
         for (const IkChain& chain : header_.ik_chains()) {
-            description_.add(Topic::controller, "IK chain", chain.name())
-                .say("links", joined(chain.links(), [&](const IkLink& link) { return bone_name(link.bone); }));
+            Fact& links = description_.add(Topic::controller, "IK chain", chain.name())
+                              .say("links and knee directions",
+                                   joined(chain.links(), [&](const IkLink& link) { return bone_name(link.bone); }));
+            for (const IkLink& link : chain.links())
+                append(links.values, floats_from(link.knee_direction, &link.knee_direction));
         }
         for (const HitboxSet& set : header_.hitbox_sets()) {
             for (const Hitbox& box : set.hitboxes()) {
                 Part& part =
                     description_.add(Topic::collision, "hitbox", fmt::format("{}/{}", set.name(), bone_name(box.bone)));
+                part.say("hitbox's name", box.name());
                 part.count("hit group", box.group);
                 part.list(Topic::collision, "extent", values_of(std::array{box.min, box.max}, Measure::distance),
                           "corner");
@@ -180,7 +217,42 @@ private:
         }
     }
 
+    void describe_eyes_and_flexes(const Submodel& model, const std::string& name) {
+        for (const Eyeball& eye : model.eyeballs()) {
+            Part& part = description_.add(Topic::mesh, "eyeball", fmt::format("{}/{}", name, eye.name()));
+            part.say("bone", bone_name(eye.bone));
+            part.measure("centre", eye.centre, Measure::distance);
+            part.measure("radius, spread and iris scale",
+                         glm::vec3{eye.radius.get(), eye.spread.get(), eye.iris_scale.get()});
+            part.list(Topic::mesh, "up and forward", values_of(std::array{eye.up, eye.forward}, Measure::direction),
+                      "axis");
+            part.list(Topic::mesh, "eyelids' targets", floats_from(eye.lid_targets, &eye.lid_targets));
+        }
+        std::set<std::string> ramps;  // A flex repeats in each mesh that it touches.
+        for (const source::Mesh& mesh : model.meshes()) {
+            for (const Flex& flex : mesh.flexes()) {
+                const std::string ramp = fmt::format("{} {}", fold_case(name_in(header_.flex_weights(), flex.weight)),
+                                                     joined(flex.ramp, [](const F32& each) { return each.get(); }));
+                description_.spend(ramp.size());
+                ramps.insert(ramp);
+            }
+        }
+        if (!ramps.empty()) {
+            Part& part = description_.add(Topic::mesh, "flexed mesh", name);
+            part.say("flexes' ramps", joined(ramps, std::identity{}));
+        }
+    }
+
     void describe_face() {
+        for (const BodyPart& body : header_.body_parts()) {
+            for (std::size_t choice = 0; choice < body.models().size(); ++choice)
+                describe_eyes_and_flexes(body.models()[choice], fmt::format("{}/{}", body.name(), choice));
+        }
+        for (const Mouth& mouth : header_.mouths()) {
+            description_.add(Topic::controller, "mouth", bone_name(mouth.bone))
+                .measure("direction and flex", mouth.inwards, Measure::direction)
+                .text = name_in(header_.flex_weights(), mouth.weight);
+        }
         for (const FlexController& controller : header_.flex_controllers()) {
             description_.add(Topic::controller, "flex controller", controller.name())
                 .measure("range", glm::vec2{controller.min.get(), controller.max.get()});
@@ -216,14 +288,21 @@ private:
         part.say("sequence flags", fmt::format("{:#x}", sequence.flags.get()));
         part.measure("fade times", glm::vec2{sequence.fade_in.get(), sequence.fade_out.get()});
         part.say("key-values", flat_text(sequence.key_values()));
+        part.list(Topic::clip, "bounding box", values_of(std::array{sequence.min, sequence.max}, Measure::distance),
+                  "corner");
         part.count("IK rules", sequence.ik_rule_count);
-        part.count("IK locks", std::ssize(sequence.ik_locks()));
+        describe_locks(sequence.ik_locks(), Topic::clip, part);
+        part.say("transition", fmt::format("node {} to {}, flags {:#x}", sequence.entry_node.get(),
+                                           sequence.exit_node.get(), sequence.node_flags.get()));
         part.say("blend", fmt::format("{} by {}, over {} {}", sequence.grid_size[0].get(), sequence.grid_size[1].get(),
                                       name_in(header_.pose_parameters(), sequence.parameters[0]),
                                       name_in(header_.pose_parameters(), sequence.parameters[1])));
-        part.say("layers", joined(sequence.layers(), [&](const AutoLayer& layer) {
-                     return name_in(header_.sequences(), layer.sequence);
-                 }));
+        Fact& layers = part.say("layers", joined(sequence.layers(), [&](const AutoLayer& layer) {
+                                    return fmt::format("{} {:#x}", name_in(header_.sequences(), layer.sequence),
+                                                       layer.flags.get());
+                                }));
+        for (const AutoLayer& layer : sequence.layers())
+            append(layers.values, floats_from(layer, &layer.envelope));
         const auto weights = header_.weights(sequence);
         std::vector<std::string> masked;
         for (std::size_t bone = 0; bone < weights.size(); ++bone) {

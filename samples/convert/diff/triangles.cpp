@@ -1,6 +1,6 @@
 // Compares two meshes whose vertices and triangles may be in different orders. Each triangle is paired with one that
-// lies in the same place; those left over, if both sides have as many, are taken to have moved and pair in order. The
-// paired corners then say which vertex is which.
+// lies in the same place, for choice one that faces the same way; those left over, if both sides have as many, are
+// taken to have moved and pair in order. The paired corners then say which vertex is which.
 #include "common/words.hpp"
 #include "convert/diff/findings.hpp"
 
@@ -18,7 +18,12 @@ constexpr std::int32_t unpaired = -1;
 struct Pairing {
     std::vector<std::int32_t> partners;  ///< For each of A's triangles.
     IndexPairs triangles, vertices;
+    std::vector<std::size_t> flipped;  ///< Those of A's triangles whose partners face the other way.
 };
+
+/// For each corner of a triangle, its partner's. The first three keep the winding.
+using CornerOrder = std::array<std::size_t, 3>;
+constexpr CornerOrder corner_orders[] = {{0, 1, 2}, {1, 2, 0}, {2, 0, 1}, {0, 2, 1}, {1, 0, 2}, {2, 1, 0}};
 
 class Pairer {
 public:
@@ -29,15 +34,20 @@ public:
 
     Pairing run() && {
         const bool same_indices = a_.corners == b_.corners && a_.positions.size() == b_.positions.size();
-        if (!same_indices || !same_points()) pair_by_place();
+        if (!same_indices || !same_points()) {
+            pair_by_place(false);
+            pair_by_place(true);
+        }
         if (same_indices && pairing_.triangles.size() < taken_.size()) {
             // The vertices have moved, and what lies in the same place does so by chance.
             pairing_.triangles.clear();
             pairing_.vertices.clear();
+            pairing_.flipped.clear();
             pairing_.partners.assign(taken_.size(), unpaired);
             taken_.assign(taken_.size(), false);
         }
         if (pairing_.partners.size() == taken_.size()) pair_the_rest();
+        if (same_indices) pair_unused_vertices();
         IndexPairs& vertices = pairing_.vertices;
         std::sort(vertices.begin(), vertices.end());
         vertices.erase(std::unique(vertices.begin(), vertices.end()), vertices.end());
@@ -59,46 +69,58 @@ private:
         double sum = 0.0;
         for (std::size_t corner = 0; corner < 3; ++corner)
             sum += glm::dot(slant, glm::dvec3{mesh.positions[mesh.corners[3 * triangle + corner]]});
-        return sum / 3.0;
+        return std::isfinite(sum) ? sum / 3.0 : 0.0;  // A NaN could not be sorted.
     }
 
-    /// By how many corners B's is turned, if it lies where A's does.
-    [[nodiscard]] std::optional<std::size_t> fit(std::size_t of_a, std::size_t of_b) const {
-        if (!a_.levels.empty() && a_.levels[of_a] != b_.levels[of_b]) return std::nullopt;
-        for (std::size_t turn = 0; turn < 3; ++turn) {
-            const auto fits = [&](std::size_t corner) {
-                return near(a_.corners[3 * of_a + corner], b_.corners[3 * of_b + (corner + turn) % 3]);
-            };
-            if (fits(0) && fits(1) && fits(2)) return turn;
-        }
-        return std::nullopt;
+    [[nodiscard]] bool fits(std::size_t of_a, std::size_t of_b, const CornerOrder& order) const {
+        if (!a_.levels.empty() && a_.levels[of_a] != b_.levels[of_b]) return false;
+        const auto meets = [&](std::size_t corner) {
+            return near(a_.corners[3 * of_a + corner], b_.corners[3 * of_b + order[corner]]);
+        };
+        return meets(0) && meets(1) && meets(2);
     }
 
-    void join(std::size_t of_a, std::size_t of_b, std::size_t turn) {
+    void join(std::size_t of_a, std::size_t of_b, const CornerOrder& order) {
         pairing_.partners[of_a] = static_cast<std::int32_t>(of_b);
         taken_[of_b] = true;
         pairing_.triangles.emplace_back(of_a, of_b);
         for (std::size_t corner = 0; corner < 3; ++corner)
-            pairing_.vertices.emplace_back(a_.corners[3 * of_a + corner], b_.corners[3 * of_b + (corner + turn) % 3]);
+            pairing_.vertices.emplace_back(a_.corners[3 * of_a + corner], b_.corners[3 * of_b + order[corner]]);
     }
 
-    void pair_by_place() {
+    void pair_by_place(bool flipped) {
         constexpr int most_tries = 256;  // Keeps the work linear where very many triangles have one centre.
         const double reach = tolerance_ + 1e-9;
+        const std::span<const CornerOrder> orders = std::span{corner_orders}.subspan(flipped ? 3 : 0, 3);
         std::multimap<double, std::size_t> waiting;
-        for (std::size_t triangle = 0; triangle < taken_.size(); ++triangle)
-            waiting.emplace(reading(b_, triangle), triangle);
+        for (std::size_t triangle = 0; triangle < taken_.size(); ++triangle) {
+            if (!taken_[triangle]) waiting.emplace(reading(b_, triangle), triangle);
+        }
         for (std::size_t triangle = 0; triangle < pairing_.partners.size(); ++triangle) {
+            if (pairing_.partners[triangle] != unpaired) continue;
             const double centre = reading(a_, triangle);
             auto other = waiting.lower_bound(centre - reach);
             for (int tries = 0; tries < most_tries && other != waiting.end() && other->first <= centre + reach;
                  ++tries, ++other) {
-                if (const std::optional<std::size_t> turn = fit(triangle, other->second)) {
-                    join(triangle, other->second, *turn);
-                    waiting.erase(other);
-                    break;
-                }
+                const auto order = std::find_if(orders.begin(), orders.end(), [&](const CornerOrder& each) {
+                    return fits(triangle, other->second, each);
+                });
+                if (order == orders.end()) continue;
+                join(triangle, other->second, *order);
+                if (flipped) pairing_.flipped.push_back(triangle);
+                waiting.erase(other);
+                break;
             }
+        }
+    }
+
+    /// The game draws a saber from vertices that no triangle uses.
+    void pair_unused_vertices() {
+        std::vector<bool> used(a_.positions.size());
+        for (const std::uint32_t vertex : a_.corners)
+            used[vertex] = true;
+        for (std::uint32_t vertex = 0; vertex < used.size(); ++vertex) {
+            if (!used[vertex]) pairing_.vertices.emplace_back(vertex, vertex);
         }
     }
 
@@ -108,7 +130,7 @@ private:
             if (pairing_.partners[triangle] != unpaired) continue;
             while (taken_[other])
                 ++other;
-            join(triangle, other, 0);
+            join(triangle, other, corner_orders[0]);
         }
     }
 
@@ -152,7 +174,7 @@ std::vector<glm::vec4> spread(const Attribute* attribute, std::size_t owners) {
     return values;
 }
 
-void compare_attributes(const Part& a, const Part& b, const Pairing& pairing, Findings& findings) {
+void compare_attributes(const Part& a, const Part& b, const Pairing& pairing, bool same_shape, Findings& findings) {
     const auto positions = [](const Triangles& mesh) {
         return Attribute{mesh.topic, "positions", {}, false, values_of(mesh.positions, Measure::distance)};
     };
@@ -166,6 +188,7 @@ void compare_attributes(const Part& a, const Part& b, const Pairing& pairing, Fi
     std::vector<std::pair<std::string, Tally>> tallies;
     for (const auto& [name, sides] : pairs) {
         const Attribute& either = sides[0] != nullptr ? *sides[0] : *sides[1];
+        if (either.derived && (!same_shape || sides[0] == nullptr || sides[1] == nullptr)) continue;
         if (either.key.empty() && (sides[0] == nullptr || sides[1] == nullptr)) {
             findings.add(either.topic, sides[0] != nullptr ? Change::removed : Change::added, either.property, a);
             continue;
@@ -180,7 +203,7 @@ void compare_attributes(const Part& a, const Part& b, const Pairing& pairing, Fi
         Tally& tally = tallies.back().second;
         for (const auto& [own, other] : of_triangles ? pairing.triangles : pairing.vertices) {
             const double apart = gap(tally.measure, first[own], second[other]);
-            if (apart <= (of_triangles ? 0.0 : findings.tolerance(tally.measure))) continue;
+            if (apart <= (of_triangles && !either.derived ? 0.0 : findings.tolerance(tally.measure))) continue;
             tally.differs[own] = true;
             if (apart <= tally.most) continue;
             tally.most = apart;
@@ -215,9 +238,9 @@ void compare_neighbours(const Part& a, const Part& b, const Pairing& pairing, Fi
 
 }  // namespace
 
-void compare_triangles(const Part& a, const Part& b, Findings& findings) {
+bool compare_triangles(const Part& a, const Part& b, Findings& findings) {
     const Triangles &first = a.triangles, &second = b.triangles;
-    if (first.positions.empty() && second.positions.empty()) return;
+    if (first.positions.empty() && second.positions.empty()) return true;
     const Topic topic = first.positions.empty() ? second.topic : first.topic;
     const Pairing pairing = Pairer{first, second, findings.tolerance(Measure::distance)}.run();
     if (first.corners.size() != second.corners.size()) {
@@ -228,9 +251,22 @@ void compare_triangles(const Part& a, const Part& b, Findings& findings) {
         findings.add(topic, Change::changed, "vertex count", a,
                      fmt::format("{} in A, {} in B", first.positions.size(), second.positions.size()));
     }
-    if (first.positions.empty() || second.positions.empty()) return;
-    compare_attributes(a, b, pairing, findings);
+    if (first.positions.empty() || second.positions.empty()) return false;
+    if (!pairing.flipped.empty()) {
+        findings.add(topic, Change::changed, "winding", a,
+                     fmt::format("{} flipped, such as triangle {}",
+                                 samples::counted(pairing.flipped.size(), "triangle"), pairing.flipped.front()),
+                     static_cast<double>(pairing.flipped.size()));
+    }
+    const auto stays = [&](const auto& pair) {
+        return gap(Measure::distance, widen(first.positions[pair.first]), widen(second.positions[pair.second])) == 0.0;
+    };
+    const bool same_shape = first.corners.size() == second.corners.size() &&
+                            first.positions.size() == second.positions.size() && pairing.flipped.empty() &&
+                            std::all_of(pairing.vertices.begin(), pairing.vertices.end(), stays);
+    compare_attributes(a, b, pairing, same_shape, findings);
     compare_neighbours(a, b, pairing, findings);
+    return same_shape;
 }
 
 }  // namespace mdlrt::diff
