@@ -14,7 +14,7 @@ namespace {
 
 // The host reads these two where they lie.
 static_assert(sizeof(mdlrt_matrix) == sizeof(Matrix34));
-static_assert(sizeof(mdlrt_vertex) == sizeof(StreamVertex) && alignof(mdlrt_vertex) == alignof(StreamVertex) &&
+static_assert(sizeof(mdlrt_vertex) == sizeof(StreamVertex) && alignof(mdlrt_vertex) % alignof(StreamVertex) == 0 &&
               offsetof(mdlrt_vertex, normal) == offsetof(StreamVertex, normal) &&
               offsetof(mdlrt_vertex, uv) == offsetof(StreamVertex, uv) &&
               offsetof(mdlrt_vertex, colour) == offsetof(StreamVertex, colour));

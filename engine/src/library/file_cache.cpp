@@ -133,14 +133,14 @@ void FileCache::sweep() {
     sweep_at_ = 2 * loaded_.size() + least_between_sweeps;
 }
 
-void FileCache::keep(std::shared_ptr<const void> loaded) {
+void FileCache::keep(const std::shared_ptr<const void>& loaded) {
     if (!options_.checks_only) return;
     // What is kept must never be why a model does not fit.
     constexpr std::size_t arena_parts = 4;
     if (arena_ && arena_->bytes_in_use() > options_.arena.capacity / arena_parts) release_kept();
     const void* const address = loaded.get();
     const std::lock_guard lock{mutex_};
-    kept_.try_emplace(address, std::move(loaded));
+    kept_.try_emplace(address, loaded);
 }
 
 void FileCache::release_kept() noexcept {

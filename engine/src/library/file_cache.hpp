@@ -71,7 +71,7 @@ public:
     }
 
     /// In a library that only checks, holds `loaded` so that the next check need not load it. Call with no lock held.
-    void keep(std::shared_ptr<const void> loaded);
+    void keep(const std::shared_ptr<const void>& loaded);
     /// Models hold the registry that holds this cache, so the library must call this before it goes.
     void release_kept() noexcept;
 

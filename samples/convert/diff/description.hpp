@@ -102,8 +102,8 @@ struct Part {
         return facts.emplace_back(Fact{about, std::move(fact), {}, std::move(values), element});
     }
     template <class Value>
-    Fact& measure(std::string fact, const Value& value, Measure how = Measure::value) {
-        return list(topic, std::move(fact), values_of(std::span{&value, 1}, how));
+    Fact& measure(const std::string& fact, const Value& value, Measure how = Measure::value) {
+        return list(topic, fact, values_of(std::span{&value, 1}, how));
     }
 };
 

@@ -2,6 +2,8 @@
 
 #include "support/catch.hpp"
 
+#include <fmt/format.h>
+
 using namespace mdlrt;
 using namespace mdlrt::odyssey;
 using namespace mdlrt::test;
@@ -116,7 +118,7 @@ TEST_CASE("Choosing tangents reads a texture's TXI, and none of its pixels") {
     files.add("plain.tpc", tpc + "xdecal 1\n");
     files.add("plain.txi", "bumpmaptexture bumps\n");
     for (const std::string name : {"wall", "floor", "plain"}) {
-        const std::string text = text_of(node("trimesh a", "bitmap " + name + "\n" + fold(0, 0) + uvs));
+        const std::string text = text_of(node("trimesh a", fmt::format("bitmap {}\n{}{}", name, fold(0, 0), uvs)));
         CHECK(parsed(text, {.files = &files}).nodes[1].mesh.tangent_basis.empty() == (name == "plain"));
     }
 }

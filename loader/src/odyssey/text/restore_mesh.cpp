@@ -20,12 +20,12 @@ Print print_of_shape(const TextMesh& lists) {
 
 /// The stored values of a whole blade, but for those that repeat a row of its outline which has been edited.
 template <class T>
-std::vector<T> with_outline(const std::vector<T>& stored, const std::vector<T>& outline) {
+std::vector<T> with_outline(const std::vector<T>& stored, const std::vector<T>& edited) {
     std::vector<T> blade = stored;
     for (std::size_t vertex = 0; vertex < blade.size(); ++vertex) {
         const std::size_t row = writer::outline_vertex(vertex);
         const std::size_t shown = row / half_outline * (writer::blade_vertices / 2) + row % half_outline;
-        if (fingerprint(outline[row]) != fingerprint(stored[shown])) blade[vertex] = outline[row];
+        if (fingerprint(edited[row]) != fingerprint(stored[shown])) blade[vertex] = edited[row];
     }
     return blade;
 }
