@@ -29,16 +29,21 @@ std::string with_extension(const std::string& name, const char* extension) {
 }
 
 std::string_view idle_clip(const Model& model) {
-    for (const std::string_view name : {"idle", "pause1", "cpause1", "default", "impact"}) {
+    for (const std::string_view name : {"idle", "pause1", "cpause1", "travel01", "default", "impact"}) {
         if (const auto clip = model.find_clip(name)) return model.clips()[*clip].name;
     }
     return {};
 }
 
+/// A game never shows a view model's first sequence, which is often a reference pose round the camera.
+std::size_t view_model_idle(const source::Model& model) {
+    return model.choose_clip("ACT_VM_IDLE").value_or(model.find_clip("idle").value_or(0));
+}
+
 /// Empty, with a warning, if it cannot be played: nobody asked for it, so that is no reason to refuse the model.
-std::string_view first_clip(const Session& session, const Model& model) {
+std::string_view first_clip(const Session& session, const Model& model, std::size_t clip = 0) {
     if (model.clips().empty()) return {};
-    const std::string_view name = model.clips().front().name;
+    const std::string_view name = model.clips()[clip].name;
     const auto bound = model.bind(name);
     if (bound) return name;
     session.load_options().on_warning(
@@ -160,8 +165,8 @@ Scene load_actors(Session& session, Setup& setup, bool idles) {
 
     const Model& model = *scene.actor()->model();
     if (setup.clip.empty() && !setup.rest) {
-        if (scene.is_source())
-            setup.clip = first_clip(session, model);
+        if (const auto* const studio = model.as<source::Model>())
+            setup.clip = first_clip(session, model, setup.in_hands ? view_model_idle(*studio) : 0);
         else if (idles || !setup.creature.empty())
             setup.clip = idle_clip(model);
     }

@@ -52,6 +52,7 @@ struct Setup {
     std::string texture, environment_map, lip;
     std::string camera_model;
     std::vector<Stunt> stunts;
+    bool in_hands = false;  ///< It opens in the first person, so a Source model idles as a view model does.
 
     [[nodiscard]] bool is_cutscene() const { return !camera_model.empty() || !stunts.empty(); }
     /// The model whose clips are listed and played.

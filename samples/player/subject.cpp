@@ -39,24 +39,30 @@ float gap_between(const Bounds& a, const Bounds& b) {
     return glm::length(glm::max(glm::max(a.min - b.max, b.min - a.max), 0.0F));
 }
 
-/// Triangles that follow one another and lie close together make one clump, so that there are few.
-void add_triangles(const DrawList& list, const DrawItem& item, float gap, std::vector<Clump>& clumps) {
+/// Hands `visit` the corners of each triangle, in the world.
+template <class Visit>
+void for_each_triangle(const DrawList& list, const DrawItem& item, Visit&& visit) {
     std::vector<StreamVertex> vertices(list.skin(item, {}));
     list.skin(item, vertices);
     const std::size_t corners = item.geometry != nullptr ? item.indices.count : vertices.size();
     const auto corner = [&](std::size_t index) -> const StreamVertex& {
         return vertices.at(item.geometry != nullptr ? item.geometry->indices[item.indices.first + index] : index);
     };
-    for (std::size_t first = 0; first + 2 < corners; first += 3) {
-        const StreamVertex &a = corner(first), &b = corner(first + 1), &c = corner(first + 2);
+    for (std::size_t first = 0; first + 2 < corners; first += 3)
+        visit(corner(first), corner(first + 1), corner(first + 2));
+}
+
+/// Triangles that follow one another and lie close together make one clump, so that there are few.
+void add_triangles(const DrawList& list, const DrawItem& item, float gap, std::vector<Clump>& clumps) {
+    for_each_triangle(list, item, [&](const StreamVertex& a, const StreamVertex& b, const StreamVertex& c) {
         const Clump triangle{{glm::min(glm::min(a.position, b.position), c.position),
                               glm::max(glm::max(a.position, b.position), c.position)},
                              glm::length(glm::cross(b.position - a.position, c.position - a.position))};
         const float alpha = item.material.colour.a * std::max({a.colour.a, b.colour.a, c.colour.a});
-        if (!(alpha > faintest && triangle.area > 0.0F && std::isfinite(triangle.area))) continue;
+        if (!(alpha > faintest && triangle.area > 0.0F && std::isfinite(triangle.area))) return;
         if (clumps.empty() || gap_between(clumps.back().box, triangle.box) > gap) clumps.emplace_back();
         clumps.back().add(triangle);
-    }
+    });
 }
 
 /// Cuts at every gap along this axis, and each part along the later axes.
@@ -136,6 +142,20 @@ Bounds subject_of(Scene& scene) {
             subject.add(Transform{each.transform().position} * one);
     }
     return subject.empty() ? scene.bounds() : subject;
+}
+
+bool shows_only_backs(Instance& instance, const glm::vec3& eye) {
+    DrawList list;
+    instance.collect({.position = eye}, list);
+    for (const DrawItem& item : list.items) {
+        bool faces_eye = item.material.two_sided;
+        for_each_triangle(list, item, [&](const StreamVertex& a, const StreamVertex& b, const StreamVertex& c) {
+            faces_eye |=
+                glm::dot(glm::cross(b.position - a.position, c.position - a.position), eye - a.position) > 0.0F;
+        });
+        if (faces_eye) return false;
+    }
+    return !list.items.empty();
 }
 
 }  // namespace mdlrt::player

@@ -9,4 +9,7 @@ namespace mdlrt::player {
 /// such thing, the box round everything.
 Bounds subject_of(Scene& scene);
 
+/// Whether it draws something, and all of that faces away from `eye`, as a sign or a screen may.
+bool shows_only_backs(Instance& instance, const glm::vec3& eye);
+
 }  // namespace mdlrt::player

@@ -10,6 +10,8 @@
 #include <glm/ext/quaternion_common.hpp>
 #include <glm/trigonometric.hpp>
 
+#include <numbers>
+
 namespace mdlrt::player {
 namespace {
 
@@ -111,6 +113,8 @@ void View::frame(Scene& scene, const Framing& framing, glm::ivec2 pixels) {
         fitting_distance(orbit_camera(), subject_, static_cast<float>(pixels.x) / static_cast<float>(pixels.y));
     distance_ = framing.distance.value_or(framing.look_at.empty() ? whole : 0.3F * whole);
     if (flying_ && !framing.distance && framing.look_at.empty()) enter(*scene.area, framing);
+    const bool may_turn = scene.actor() != nullptr && !scene.is_cutscene && framing.yaw == Framing{}.yaw;
+    if (may_turn && shows_only_backs(*scene.actor(), orbit_camera().position)) heading_ += std::numbers::pi_v<float>;
 
     if (!framing.camera.empty()) require_hook(scene, framing.camera);
     if (!framing.gaze.empty() && framing.gaze != "camera") find_point(scene, framing.gaze);

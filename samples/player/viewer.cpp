@@ -2,6 +2,7 @@
 
 #include "player/stage.hpp"
 
+#include <mdlrt/engine/odyssey/model.hpp>
 #include <mdlrt/loader/names.hpp>
 
 #include <fmt/format.h>
@@ -20,6 +21,18 @@ bool is_showable(const std::string& path) {
 bool have_same_subject(const Setup& a, const Setup& b) {
     if (!a.creature.empty() || !b.creature.empty()) return a.creature == b.creature;
     return a.model == b.model && a.lead() == b.lead() && a.is_cutscene() == b.is_cutscene();
+}
+
+/// Why the picture of a model that has only emitters is empty. Empty if it is not.
+std::string effect_advice(Scene& scene) {
+    const auto* const model = scene.actor()->model()->as<odyssey::Model>();
+    if (model == nullptr || !model->meshes().empty()) return {};
+    bool emits = false;
+    for (std::size_t node = 0; node < model->nodes().size(); ++node)
+        emits |= odyssey::as_emitter(model->node(node)) != nullptr;
+    if (!emits || !scene.close_up().items.empty()) return {};
+    return fmt::format("{} has only particles, and none is alive at this moment. Try {}--time 0.5", model->name(),
+                       model->clips().empty() ? "" : fmt::format("--anim {} ", model->clips().back().name));
 }
 
 }  // namespace
@@ -88,6 +101,7 @@ void Viewer::show(Setup setup) {
     for (const std::string& name : setup.files())
         mount_beside(name);
     const bool same_subject = have_same_subject(setup, options.setup);
+    setup.in_hands = loads == 0 && options.framing.first_person;
     Stopwatch stopwatch;
     Scene loaded = load_scene(*session, setup, options.interactive() && !setup.time);
     load_seconds = stopwatch.lap();
@@ -106,6 +120,7 @@ void Viewer::show(Setup setup) {
     bone_colours = {};
     const bool alone = scene.actor() != nullptr && !scene.is_cutscene;
     const std::string earlier = std::exchange(advice, alone ? cutscene_advice(*scene.actor()->model()) : "");
+    if (alone && advice.empty() && !options.interactive()) advice = effect_advice(scene);
     if (!advice.empty() && advice != earlier) fmt::print(stderr, "note: {}\n", printable(advice));
     dependencies.clear();
     if (!options.interactive() && !options.panels) return;

@@ -3,6 +3,7 @@
 #include "player/viewer.hpp"
 #include "program.hpp"
 #include "support/odyssey_fixtures.hpp"
+#include "support/source_clips.hpp"
 
 #include <fmt/format.h>
 
@@ -78,6 +79,18 @@ TEST_CASE_METHOD(Mod, "A Source model opens in its first sequence, and stays at 
     CHECK_FALSE(viewer.scene.actor()->playback());
 }
 
+TEST_CASE_METHOD(Mod, "In the first person, a view model opens in its idle") {
+    test::SourceModel gun = test::arm("gun.mdl");
+    test::add_clip(gun, test::still("ref", {}));
+    test::add_clip(gun, test::still("ready", {9, 0, 0})).activity = "ACT_VM_IDLE";
+    convert::write_source(gun).for_each(
+        "models/gun", [&](const std::string& name, const test::Bytes& bytes) { folder.write(name, bytes); });
+    Options options = with({.model = "models/gun"});
+    CHECK(Viewer{options}.options.setup.clip == "ref");
+    options.framing.first_person = true;
+    CHECK(Viewer{options}.options.setup.clip == "ready");
+}
+
 TEST_CASE_METHOD(Mod,
                  "env_cubemap reflects the player's sky, and a missing texture is marked unless grey is asked for") {
     std::filesystem::copy(SAMPLES "/models", folder.path() / "models");
@@ -123,6 +136,24 @@ TEST_CASE_METHOD(Mod, "Framing leaves out what is not drawn or is parked, and no
     add(strip);
     Viewer viewer{with({.model = "strip", .clip = "park"})};
     CHECK(subject_of(viewer.scene).radius() == Approx(alone));
+}
+
+TEST_CASE_METHOD(Mod, "A sign that faces away is seen from behind, unless a side is chosen") {
+    odyssey::NodeDesc sign = panel_at("sign", {});
+    sign.orientation = test::turn(90, {1, 0, 0});
+    add(test::model_of("sign", {sign}));
+    CHECK(shoot("sign.mdl").covered() > 0.2);
+    CHECK(shoot("sign.mdl --yaw 0").covered() == 0.0);
+
+    add(test::model_of("pair", {sign, panel_at("other", {2, 0, 0})}));
+    CHECK(shoot("pair.mdl") == shoot("pair.mdl --yaw 25.00001"));
+}
+
+TEST_CASE_METHOD(Mod, "The empty picture of an effect says how to see it") {
+    add(test::model_of("bolt", {{.name = "zap", .type = odyssey::NodeType::emitter}},
+                       {test::hold_clip("default", "zap", {}), test::hold_clip("travel01", "zap", {})}));
+    CHECK(shoot("bolt.mdl").covered() == 0.0);
+    CHECK_THAT(output, Contains("only particles") && Contains("--anim travel01"));
 }
 
 TEST_CASE_METHOD(Mod, "A creature is built from loose tables, by number or label") {
