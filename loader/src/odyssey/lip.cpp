@@ -33,7 +33,7 @@ std::span<const LipEntry> entries_of(std::span<const std::byte> file) {
     if (header->key_count > room) {
         throw Error{ErrorCode::truncated,
                     {},
-                    fmt::format("truncated: {} keys, with room for {}", header->key_count.get(), room),
+                    fmt::format("truncated: the count of keys is {}, with room for {}", header->key_count.get(), room),
                     "header.key_count",
                     offsetof(LipHeader, key_count)};
     }

@@ -62,7 +62,7 @@ void relocate_triangles(Blob& blob, MeshNode& mesh) {
     const std::span<const U32> offsets = blob.relocate_checked(mesh.index_offsets, "mesh.index_offsets");
     if (counts.size() < offsets.size()) {
         blob.refuse(ErrorCode::malformed, {"mesh.index_counts", &mesh.index_counts},
-                    fmt::format("has {} entries for {} index lists", counts.size(), offsets.size()));
+                    fmt::format("its length is {}, and that of the index lists {}", counts.size(), offsets.size()));
     }
     for (std::size_t list = 0; list < offsets.size(); ++list) {
         const std::uint32_t count = counts[list];

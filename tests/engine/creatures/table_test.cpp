@@ -65,7 +65,7 @@ TEST_CASE("Rows of a text 2DA that do not fit its columns are one warning") {
     CHECK(cells_of(table) == "1|2|Big|one|4||");
     REQUIRE(log.warnings.size() == 1);
     CHECK(log.warnings[0].rule == "table-row");
-    CHECK(log.warnings[0].message.starts_with("line 4: 3 cells for 2 columns"));
+    CHECK(log.warnings[0].message.starts_with("line 4: the row's width is 3, and the table's 2"));
 }
 
 TEST_CASE("A damaged 2DA is refused with its cause") {

@@ -107,7 +107,8 @@ private:
         }
         if (row_of(id) >= table.size()) {
             bif.refuse(ErrorCode::bad_index, "header.entry_count", offsetof(BifHeader, entry_count),
-                       fmt::format("has {} entries, but the key says {} is number {}", table.size(), name, row_of(id)));
+                       fmt::format("its count of entries is {}, but the key says {} is number {}", table.size(), name,
+                                   row_of(id)));
         }
         return table[row_of(id)];
     }

@@ -105,7 +105,8 @@ public:
         while (next_line()) {
             const std::size_t cells = read_row(), columns = table_.columns_.size();
             if ((cells > columns || (cells < columns && !has_default_)) && misfits++ == 0)
-                first_misfit = fmt::format("line {}: {} cells for {} columns", lines_.line(), cells, columns);
+                first_misfit =
+                    fmt::format("line {}: the row's width is {}, and the table's {}", lines_.line(), cells, columns);
         }
         // Lines stop at a NUL. Padding is harmless, but rows after one would be lost.
         if (file_.find_first_not_of('\0', file_.find('\0')) != std::string_view::npos)
