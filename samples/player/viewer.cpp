@@ -122,11 +122,23 @@ void Viewer::show(Setup setup) {
     const std::string earlier = std::exchange(advice, alone ? cutscene_advice(*scene.actor()->model()) : "");
     if (alone && advice.empty() && !options.interactive()) advice = effect_advice(scene);
     if (!advice.empty() && advice != earlier) fmt::print(stderr, "note: {}\n", printable(advice));
+    warn_of_stale_mdx();
     dependencies.clear();
     if (!options.interactive() && !options.panels) return;
 
     dependencies = scene.dependencies();
     watch_scene();
+}
+
+/// Loading does not compare the two files, yet a model in shreds needs a word on why.
+void Viewer::warn_of_stale_mdx() const {
+    if (scene.actor() == nullptr || scene.is_source()) return;
+    const Result<ModelFiles> files = session->locate(options.setup.lead());
+    if (!files || !files->companion(".mdx")) return;
+    for (const Finding& each : check()) {
+        if (each.rule == "mdx-mismatch" && each.severity == Severity::warning)
+            session->load_options().on_warning({each.rule, each.file, each.message, each.node});
+    }
 }
 
 void Viewer::watch_scene() {

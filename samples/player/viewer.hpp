@@ -92,6 +92,7 @@ private:
     void mount(const std::string& game, const std::string& replaced);
     void start_over(Setup setup);
     void show(Setup setup);
+    void warn_of_stale_mdx() const;
     void watch_scene();
     void watch_sources(const std::string& model);
     template <class Work>

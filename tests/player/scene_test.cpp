@@ -287,6 +287,17 @@ TEST_CASE_METHOD(Mod, "A cutscene is seen through its camera, and its parts say 
     CHECK_THAT(output, Contains("stunt model") && Contains("--stunt part=BODY"));
 }
 
+TEST_CASE_METHOD(Mod, "Another build's MDX gets a warning") {
+    odyssey::ModelDesc model = test::model_of("thing", {panel_at("wall", {})});
+    add(model);
+    CHECK(Viewer{with({.model = "thing"})}.warnings.empty());
+    model.nodes.back().mesh.positions[0].z = 5;
+    folder.write("thing.mdx", test::written(model).mdx);
+    const Viewer stale{with({.model = "thing"})};
+    REQUIRE(stale.warnings.size() == 1);
+    CHECK(stale.warnings[0].rule == "mdx-mismatch");
+}
+
 TEST_CASE_METHOD(Mod, "A model's other files open it") {
     CHECK(shoot(SAMPLES "/models/owl.phy") == shoot("models/owl"));
     folder.write("lost.mdx", "");

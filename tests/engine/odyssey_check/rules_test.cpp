@@ -186,6 +186,8 @@ TEST_CASE("An MDX of another build is told from one that was edited") {
     model.nodes[2].mesh.positions[0].z = 5;
     subject.files.add("m.mdx", written(model).mdx);
     CHECK(subject.summary() == "warning mdx-mismatch n0");
+    subject.files.add("m.mdx", std::vector(written(model).mdx.size(), std::byte{0xFF}));  // Every float is a NaN.
+    CHECK(subject.summary() == "warning mdx-mismatch n0");
 }
 
 TEST_CASE("A head must be linked at its neck") {

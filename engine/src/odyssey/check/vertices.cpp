@@ -17,6 +17,7 @@ bool rows_match_copy(const Rows& rows, const Vec3* copy) {
     for (std::size_t vertex = 0; copy != nullptr && vertex < rows.positions.size(); ++vertex) {
         const glm::vec3 drawn = rows.positions[vertex], kept = copy[vertex].get();
         if (glm::any(glm::greaterThan(glm::abs(drawn - kept), glm::vec3{slack}))) return false;
+        if (glm::isnan(drawn) != glm::isnan(kept)) return false;
     }
     return true;
 }
