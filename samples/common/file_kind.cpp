@@ -45,6 +45,14 @@ constexpr Marks extensions[] = {
     {{FileKind::other, "part of an area"}, {".lyt", ".vis"}},
     {{FileKind::other, "a game's data"}, {".2da", ".lip"}},
     {{FileKind::game_archive, "a game's archive"}, {".vpk"}},
+    {{FileKind::other, "a KotOR blueprint"}, {".utc", ".utd", ".ute", ".uti", ".utm", ".utp", ".uts", ".utt", ".utw"}},
+    {{FileKind::other, "a game's data"}, {".are", ".git", ".ifo", ".dlg", ".gui", ".jrl", ".pth", ".ssf", ".pcf"}},
+    {{FileKind::other, "the source of a Source model"}, {".smd", ".dmx", ".vta", ".qc", ".qci"}},
+    {{FileKind::other, "a 3D scene"}, {".obj", ".fbx", ".dae", ".3ds", ".max", ".gmax", ".blend"}},
+    {{FileKind::other, "a picture or a sound"}, {".bmp", ".jpg", ".jpeg", ".tif", ".xcf", ".wav", ".mp3", ".ogg"}},
+    {{FileKind::other, "a script"}, {".nss", ".ncs", ".lua", ".nut", ".bat", ".sh", ".py"}},
+    {{FileKind::other, "a program"}, {".exe", ".dll"}},
+    {{FileKind::other, "a document"}, {".txt", ".md", ".rtf", ".ini", ".cfg"}},
 };
 
 /// Enough to get past the comments at the top of a text model.

@@ -4,13 +4,31 @@
 
 #include <mdlrt/loader/names.hpp>
 
+#include <map>
+#include <set>
+#include <utility>
+
 namespace mdlrt::samples {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+/// Loose text answers for a model that has no binary.
+bool answers_for(const Resources& files, const ListedResource& text, std::string_view model) {
+    const Result<ResourcePtr> file = files.open(model);
+    return file ? (*file)->origin() == text.copies.front().origin : !is_absent(file);
+}
+
+}  // namespace
+
 bool names_model(std::string_view path) {
     const std::string folded = fold_case(path);
     return folded.ends_with(".mdl") || folded.ends_with(".mdl.ascii");
+}
+
+bool is_absent(const Result<ResourcePtr>& file) {
+    return !file && file.error().code == ErrorCode::not_found;
 }
 
 std::vector<std::string> expand_folders(std::span<const std::string> paths) {
@@ -28,14 +46,25 @@ std::vector<std::string> expand_folders(std::span<const std::string> paths) {
     return models;
 }
 
-Result<std::vector<std::string>> mounted_models(const Resources& files) {
-    return files.list("*.mdl").map([](const std::vector<ListedResource>& resources) {
-        std::vector<std::string> names;
-        names.reserve(resources.size());
-        for (const ListedResource& resource : resources)
-            names.push_back(resource.name);
-        return names;
-    });
+Result<std::vector<std::string>> mounted_models(const Resources& files, const ErrorHandler& on_unreadable) {
+    constexpr std::string_view pattern = "*.mdl*";
+    const auto listed = on_unreadable ? files.list(pattern, on_unreadable) : files.list(pattern);
+    if (!listed) return tl::unexpected{listed.error()};
+
+    // A game searches folders that lie within others, so "addons/x/models/a.mdl" is also "models/a.mdl".
+    std::set<std::string> names;
+    std::map<std::string_view, std::string> by_origin;
+    for (const ListedResource& resource : *listed) {
+        if (!names_model(resource.name)) continue;
+        const std::string name = resource.name.substr(0, resource.name.rfind(".mdl")) + ".mdl";
+        if (name != resource.name && !answers_for(files, resource, name)) continue;
+        names.insert(name);
+        if (!resource.copies.front().fault.empty()) continue;
+        const auto [known, is_new] = by_origin.try_emplace(resource.copies.front().origin, name);
+        if (is_new || name == known->second) continue;
+        names.erase(name.size() < known->second.size() ? std::exchange(known->second, name) : name);
+    }
+    return std::vector<std::string>{names.begin(), names.end()};
 }
 
 }  // namespace mdlrt::samples

@@ -51,7 +51,8 @@ class Check(Program):
         self.assertEqual([each["rule"] for each in report["findings"]], ["load", "unreadable"])
 
     def test_an_unreadable_folder_is_an_error(self):
-        self.write({"fine.mdl": model("fine"), "locked/m.mdl": model("m")})
+        self.write({"fine.mdl": model("fine"), "locked/m.mdl": model("m"), "shut.gma": gma({})})
+        (self.folder / "shut.gma").chmod(0)
         program = shutil.copy(os.environ["MDLRT"], self.folder / "mdlrt")
         self.folder.chmod(0o755)
         (self.folder / "locked").chmod(0)
@@ -59,7 +60,7 @@ class Check(Program):
         run = subprocess.run([program, "check", self.folder], capture_output=True, text=True, check=False,
                              user=65534 if os.getuid() == 0 else None)
         self.assertEqual(run.returncode, 1)
-        self.assertRegex(run.stdout, r"^error: .*locked: .*\[unreadable\]")
+        self.assertRegex(run.stdout, r"^error: .*locked: .*\[unreadable\]\nerror: .*shut.gma: .*\[unreadable\]")
 
     def test_every_file_is_accounted_for(self):
         self.write({"m.mdl": model("m", "used"), "used.tga": TGA, "used.txi": "wateralpha 0,5", "spare.tga": TGA[:5],
@@ -87,6 +88,39 @@ class Check(Program):
                              (2, 1, 0, 1))
         self.write({"addon.gma": b"GMAD"})
         self.assertEqual(self.found(status=1), [("load", "addon.gma")])
+
+    def test_a_games_model_is_checked_once_whatever_its_names(self):
+        self.write({"kotor/Override/a.mdl": model("a"), "kotor/b.mdl.ascii": model("b"), "kotor/c.mdl": model("c"),
+                    "kotor/c.mdl.ascii": model("c"), "kotor/c.mdl.bak": "", "kotor/Override/a.mdl.ascii": model("a"),
+                    "source/gameinfo.txt": "GameInfo { FileSystem { SearchPaths { game |gameinfo_path|. } } }",
+                    "source/addons/X/models/owl.mdl": OWL.read_bytes()})
+        self.assertEqual(self.report("--game", self.folder / "kotor")["models"], 3)
+        report = self.report("--game", self.folder / "source", "--game", SAMPLES, "--only", "load,missing-*")
+        self.assertEqual((report["models"], report["findings"]), (self.report("--game", SAMPLES)["models"], []))
+
+    def test_a_games_damaged_archive_is_a_finding(self):
+        self.write({"m.mdl": model("m"), "cut.gma": b"GMAD"})
+        self.assertEqual(self.found("--game", self.folder), [("damaged-archive", "cut.gma")])
+        self.assertEqual(self.found("m", "--game", self.folder), [])
+
+    def test_a_vpks_parts_go_with_its_index_and_a_lost_one_is_one_error(self):
+        rows = [name + struct.pack("<xIHHIIH", 0, 0, part, 0, 1, 0xFFFF) for name, part in zip((b"a", b"b", b"c"), (0, 1, 1))]
+        tree = b"lua\0 \0" + b"".join(rows) + bytes(3)
+        self.write({"PAK_DIR.VPK": struct.pack("<3I", 0x55AA1234, 1, len(tree)) + tree, "PAK_000.VPK": "x"})
+        self.assertEqual(self.found(status=1), [("unreadable", "PAK_DIR.VPK:b.lua"), ("missing-archive-part", "PAK_DIR.VPK")])
+        self.assertIn("likewise 1 other entry", self.report(status=1)["findings"][0]["message"])
+
+    def test_a_spare_companion_is_told_from_a_stray_one(self):
+        self.write({f"models/{file.name}": file.read_bytes() for file in OWL.parent.glob("owl.*")})
+        self.write({"models/OWL.sw.vtx": "", "models/lost.sw.vtx": ""})
+        self.assertEqual([each["reason"] for each in self.report()["skipped"]],
+                         ["part of a model that was checked without it", "part of a model, which no checked .mdl has read"])
+
+    def test_a_mods_other_files_are_named_and_not_replaced(self):
+        for name, kind in (("a.QC", "the source of a Source model"), ("a.utc", "a KotOR blueprint"), ("a.txt", "a document")):
+            self.write({name: "words"})
+            self.assertIn(kind, self.run_mdlrt("check", self.folder / name, status=1).stdout)
+            self.assertIn(kind, self.run_mdlrt("blob", SAMPLES / "warden.mdl", self.folder / name, status=1).stderr)
 
     def test_a_model_takes_its_companions_from_the_game(self):
         self.write({"warden.mdl": (SAMPLES / "warden.mdl").read_bytes(), "models/owl.mdl": OWL.read_bytes()})

@@ -7,6 +7,7 @@
 #include "common/file_kind.hpp"
 #include "common/model_paths.hpp"
 #include "common/progress.hpp"
+#include "common/words.hpp"
 
 #include <mdlrt/loader/names.hpp>
 
@@ -31,24 +32,31 @@ Role role_by_name(std::string_view path) {
     if (name.ends_with(".txi")) return Role::txi;
     if (can_check_file(name)) return Role::other_checked;
     if (ends_with_any(name, {".mdx", ".vvd", ".vtx", ".phy", ".ani"})) return Role::companion;
-    if (ends_with_any(name, {".erf", ".mod", ".rim", ".hak", ".sav", ".gma", ".vpk", "chitin.key"}))
+    if (ends_with_any(name, {".erf", ".mod", ".rim", ".hak", ".sav", ".gma", "_legacy.bin", ".vpk", "chitin.key"}))
         return Role::archive;
     return name.ends_with(".bif") ? Role::archive_part : Role::unchecked;
 }
 
-Role role_on_disk(const std::string& path) {
+Role role_on_disk(const Tree& tree, const std::string& path) {
     const Role role = role_by_name(path);
     const std::size_t suffix = path.rfind('_');
     if (role != Role::archive || suffix == std::string::npos) return role;
     // NAME_000.vpk is a part of NAME_dir.vpk.
     const std::string ending = fold_case(path.substr(suffix + 1));
     const bool numbered = ending.ends_with(".vpk") && ending.find_first_not_of("0123456789") == ending.rfind('.');
-    return numbered && samples::is_file(path.substr(0, suffix) + "_dir.vpk") ? Role::archive_part : role;
+    return numbered && tree.has(path.substr(0, suffix) + "_dir.vpk") ? Role::archive_part : role;
+}
+
+/// The name or path of the model that a companion goes with.
+std::string model_of_companion(const std::string& companion) {
+    std::string stem = companion.substr(0, companion.rfind('.'));
+    if (ends_with_any(fold_case(stem), {".dx80", ".dx90", ".sw", ".xbox"})) stem.resize(stem.rfind('.'));
+    return stem + ".mdl";
 }
 
 /// A file that the user names is taken for what it holds, whatever it is called.
-Role role_of_named_file(const std::string& path) {
-    const Role role = role_on_disk(path);
+Role role_of_named_file(const Tree& tree, const std::string& path) {
+    const Role role = role_on_disk(tree, path);
     if (role != Role::unchecked) return role;
     switch (samples::recognise(path_from_utf8(path)).kind) {
     case samples::FileKind::odyssey_model:
@@ -86,14 +94,15 @@ struct Job {
 class Checker {
 public:
     explicit Checker(const CheckArguments& arguments)
-        : session_(need(Session::start(arguments.game))),
+        : of_games_(arguments.paths.empty()),
+          session_(need(Session::start(arguments.game, {}, [this](const Warning& warning) { hear(warning); }))),
           search_(session_->files(), arguments.game.games), options_{session_->files().kotor_version(),
                                                                      arguments.supermodel} {
         search_.on_txi = [this](std::string_view origin) { read_.insert(identity(origin)); };
     }
 
     CheckOutcome run(std::span<const std::string> paths) {
-        if (paths.empty()) plan_games();
+        if (of_games_) plan_games();
         for (const std::string& path : paths)
             plan(path);
         run_jobs(jobs_);
@@ -109,10 +118,18 @@ public:
     }
 
 private:
+    /// When the games are what is checked, an archive that they cannot read holds models that the check has missed.
+    void hear(const Warning& warning) {
+        if (of_games_ && (warning.rule == "damaged-archive" || warning.rule == "missing-archive-part"))
+            add(finding_of(warning));
+        else
+            samples::print_warning(warning);
+    }
+
     void plan_games() {
         const auto on_unreadable = [this](const Error& error) { add_error("unreadable", error); };
-        for (const ListedResource& model : need(session_->files().list("*.mdl", on_unreadable)))
-            jobs_.push_back({Role::model, model.name});
+        for (const std::string& model : need(samples::mounted_models(session_->files(), on_unreadable)))
+            jobs_.push_back({Role::model, model});
     }
 
     void plan(const std::string& given) {
@@ -133,7 +150,7 @@ private:
         const auto [known, is_new] = beside_files_.try_emplace(folder);
         if (is_new) known->second = &trees_.emplace_back(folder, samples::walk_folder(folder, false).files);
         if (!planned_.insert(identity(given)).second) return;
-        const Role role = role_of_named_file(given);
+        const Role role = role_of_named_file(*known->second, given);
         named_files_.insert(given);
         jobs_.push_back({role, given, known->second});
     }
@@ -145,7 +162,7 @@ private:
         std::move(walk.skipped.begin(), walk.skipped.end(), std::back_inserter(outcome_.skipped));
         Tree& tree = trees_.emplace_back(folder, walk.files);
         for (const std::string& file : walk.files) {
-            const Role role = role_on_disk(file);
+            const Role role = role_on_disk(tree, file);
             if (role == Role::archive) tree.add_archive(file);
             if (planned_.insert(identity(file)).second) jobs_.push_back({role, file, &tree});
         }
@@ -175,6 +192,8 @@ private:
         if (job.role == Role::archive_part) return "part of an archive, which is checked through its index";
         const std::string_view kind =
             named_files_.contains(job.name) ? samples::recognise(path_from_utf8(job.name)).description : "";
+        if (job.role == Role::companion && met_models_.contains(fold_case(identity(model_of_companion(job.origin)))))
+            return "part of a model that was checked without it";
         if (job.role == Role::companion)
             return std::string{kind.empty() ? "part of a model" : kind} + ", which no checked .mdl has read";
         return std::string{kind.empty() ? "a kind of file" : kind} + " that no check reads";
@@ -182,12 +201,12 @@ private:
 
     void check_model(const Job& job) {
         ++outcome_.models;
+        met_models_.insert(fold_case(identity(job.origin)));
         std::optional<OneModel> loose;
         if (job.tree != nullptr) {
             const auto signature =
                 open_file(path_from_utf8(job.name)).and_then([](const ResourcePtr& file) { return identify(*file); });
-            if (!signature)
-                return add_error(signature.error().code == ErrorCode::io ? "unreadable" : "load", signature.error());
+            if (!signature) return add_refusal(signature.error());
             loose.emplace(search_, search_.move_to_file(*job.tree, job.name, signature->format), job.name);
         }
         const Result<ModelFiles> files = loose         ? ModelFiles::find(*loose, loose->name())
@@ -247,14 +266,22 @@ private:
         const auto listed = archive->mount(path_from_utf8(job.name), {.on_warning = on_warning}).and_then([&](MountId) {
             return archive->list();
         });
-        if (!listed) return add_error("load", listed.error());
+        if (!listed) return add_refusal(listed.error());
         std::vector<Job> entries;
+        std::map<std::string_view, std::vector<std::string_view>> lost;  // By cause: one missing BIF loses thousands.
         for (const ListedResource& entry : *listed) {
             const ResourceCopy& copy = entry.copies.front();
             if (copy.fault.empty())
                 entries.push_back({role_by_name(entry.name), entry.name, nullptr, copy.origin});
             else
-                add_error("unreadable", {ErrorCode::io, job.name + ':' + entry.name, copy.fault});
+                lost[copy.fault].emplace_back(entry.name);
+        }
+        for (const auto& [cause, names] : lost) {
+            const std::string others =
+                names.size() > 1 ? "; likewise " + samples::counted(names.size() - 1, "other entry", "other entries")
+                                 : "";
+            add_error("unreadable",
+                      {ErrorCode::io, job.name + ':' + std::string{names.front()}, std::string{cause} + others});
         }
         search_.move_to_archive(job.tree, archive, job.name);
         in_archive_ = true;
@@ -278,6 +305,8 @@ private:
         add(finding_of({rule, std::move(file), to_string(error)}));
     }
 
+    void add_refusal(const Error& error) { add_error(error.code == ErrorCode::io ? "unreadable" : "load", error); }
+
     void add_unopened(const Job& job, const Error& error) {
         if (error.code == ErrorCode::not_found) return add_wrong_name(job.origin, error.message);
         add_error("unreadable", {error.code, job.origin, error.message});
@@ -295,19 +324,23 @@ private:
         outcome_.skipped.push_back({file, std::string{reason}});
     }
 
+    // Mounting may add findings, so these come before the session.
+    bool of_games_;  ///< No path was given.
+    fs::path working_folder_ = fs::current_path();
+    std::set<std::array<std::string, 4>> reported_;
+    CheckOutcome outcome_;
+
     std::unique_ptr<Session> session_;
     std::deque<Tree> trees_;
     std::map<std::string, const Tree*> beside_files_;  ///< By folder.
     Search search_;
     CheckOptions options_;
-    fs::path working_folder_ = fs::current_path();
     samples::Progress progress_{"Checking", 0};
     std::vector<Job> jobs_;
     bool in_archive_ = false;
     std::set<std::string> named_files_;
     std::set<std::string> planned_, read_, followed_;  ///< Of identities.
-    std::set<std::array<std::string, 4>> reported_;
-    CheckOutcome outcome_;
+    std::set<std::string> met_models_;                 ///< Of identities, in lower case.
 };
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "cli/check/search.hpp"
 
+#include "common/model_paths.hpp"
+
 #include <mdlrt/loader/names.hpp>
 
 namespace mdlrt::cli {
@@ -24,10 +26,6 @@ std::string bare_name(std::string_view path) {
 std::size_t shared_length(std::string_view file, std::string_view folder) {
     const auto same = std::mismatch(folder.begin(), folder.end(), file.begin(), file.end()).first - folder.begin();
     return folder_part(folder.substr(0, static_cast<std::size_t>(same))).size();
-}
-
-bool is_absent(const Result<ResourcePtr>& file) {
-    return !file && file.error().code == ErrorCode::not_found;
 }
 
 /// The folders that a Source file's names count from, nearest first: each that holds a `models` or `materials` above
@@ -82,6 +80,11 @@ const std::string* Tree::nearest(std::string_view name, std::string_view folder)
     const std::size_t shared = std::max(after != paths.end() ? shared_length(*after, folder) : 0,
                                         after != paths.begin() ? shared_length(after[-1], folder) : 0);
     return &*first_from(folder.substr(0, shared));
+}
+
+bool Tree::has(std::string_view path) const {
+    const std::string* const found = nearest(bare_name(path), folder_part(path));
+    return found != nullptr && folder_part(*found) == folder_part(path);
 }
 
 bool Tree::has_several(std::string_view name) const {
@@ -154,7 +157,7 @@ Result<ResourcePtr> Search::open(std::string_view name) const {
 Result<ResourcePtr> Search::open_once(std::string_view name) const {
     const auto find = [&]() -> Result<ResourcePtr> {
         if (mounted_homes_) {
-            if (Result<ResourcePtr> file = mounted_homes_->open(name); !is_absent(file)) return file;
+            if (Result<ResourcePtr> file = mounted_homes_->open(name); !samples::is_absent(file)) return file;
         }
         if (tree_ != nullptr) {
             if (const std::string* const path = tree_->nearest(name, folder_)) return open_file(path_from_utf8(*path));

@@ -23,6 +23,8 @@ public:
 
     /// Of the files with this lower-case name, the one whose folder has most in common with `folder`. Null if none.
     const std::string* nearest(std::string_view name, std::string_view folder) const;
+    /// The file's own name may be in any case.
+    bool has(std::string_view path) const;
     bool has_several(std::string_view name) const;
 
 private:

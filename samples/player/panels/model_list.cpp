@@ -1,3 +1,4 @@
+#include "common/model_paths.hpp"
 #include "player/panels/tabs.hpp"
 #include "player/panels/widgets.hpp"
 
@@ -8,13 +9,12 @@ namespace {
 
 Result<std::vector<std::string>> list_models(const std::shared_ptr<samples::Session>& session) {
     const auto skip = [](const Error& error) { fmt::print(stderr, "warning: {}\n", to_string(error)); };
+    Result<std::vector<std::string>> models = samples::mounted_models(session->files(), skip);
+    if (!models) return models;
     std::vector<std::string> names;
-    for (const char* const pattern : {"*.lyt", "*.mdl"}) {
-        Result<std::vector<ListedResource>> found = session->files().list(pattern, skip);
-        if (!found) return tl::unexpected{found.error()};
-        for (ListedResource& resource : *found)
-            names.push_back(std::move(resource.name));
-    }
+    for (ListedResource& layout : session->files().list("*.lyt", {}).value_or(std::vector<ListedResource>{}))
+        names.push_back(std::move(layout.name));
+    std::move(models->begin(), models->end(), std::back_inserter(names));
     return names;
 }
 
