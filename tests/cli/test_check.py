@@ -104,10 +104,12 @@ class Check(Program):
         self.assertEqual(self.found("m", "--game", self.folder), [])
 
     def test_a_vpks_parts_go_with_its_index_and_a_lost_one_is_one_error(self):
-        rows = [name + struct.pack("<xIHHIIH", 0, 0, part, 0, 1, 0xFFFF) for name, part in zip((b"a", b"b", b"c"), (0, 1, 1))]
+        rows = [name + struct.pack("<xIHHIIH", 0, 0, part, 0, 1, 0xFFFF)
+                for name, part in zip((b"a", b"b", b"c"), (0, 1, 1))]
         tree = b"lua\0 \0" + b"".join(rows) + bytes(3)
         self.write({"PAK_DIR.VPK": struct.pack("<3I", 0x55AA1234, 1, len(tree)) + tree, "PAK_000.VPK": "x"})
-        self.assertEqual(self.found(status=1), [("unreadable", "PAK_DIR.VPK:b.lua"), ("missing-archive-part", "PAK_DIR.VPK")])
+        self.assertEqual(self.found(status=1),
+                         [("unreadable", "PAK_DIR.VPK:b.lua"), ("missing-archive-part", "PAK_DIR.VPK")])
         self.assertIn("likewise 1 other entry", self.report(status=1)["findings"][0]["message"])
 
     def test_a_spare_companion_is_told_from_a_stray_one(self):
@@ -117,7 +119,8 @@ class Check(Program):
                          ["part of a model that was checked without it", "part of a model, which no checked .mdl has read"])
 
     def test_a_mods_other_files_are_named_and_not_replaced(self):
-        for name, kind in (("a.QC", "the source of a Source model"), ("a.utc", "a KotOR blueprint"), ("a.txt", "a document")):
+        for name, kind in (("a.QC", "the source of a Source model"), ("a.utc", "a KotOR blueprint"),
+                           ("a.txt", "a document")):
             self.write({name: "words"})
             self.assertIn(kind, self.run_mdlrt("check", self.folder / name, status=1).stdout)
             self.assertIn(kind, self.run_mdlrt("blob", SAMPLES / "warden.mdl", self.folder / name, status=1).stderr)

@@ -70,7 +70,7 @@ Role role_of_named_file(const Tree& tree, const std::string& path) {
 /// Serves one model file under its resource name, whatever else has that name, and its companions from the search.
 class OneModel final : public ResourceProvider {
 public:
-    OneModel(const Search& search, std::string name, const std::string& path)
+    OneModel(const Search& search, const std::string& name, const std::string& path)
         : search_(search), name_(name.substr(0, name.rfind('.')) + ".mdl"), path_(path) {}
 
     const std::string& name() const { return name_; }
