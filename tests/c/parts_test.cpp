@@ -98,17 +98,19 @@ TEST_CASE("a host's own texture stays with the material that an instance wears")
     CHECK(mdlrt_texture_create(2, 2, pixels.data(), pixels.size(), 0, &material.base, &part) ==
           MDLRT_ERROR_INVALID_ARGUMENT);
     ok(mdlrt_texture_create(2, 1, pixels.data(), pixels.size(), 0, &material.base, &part));
-    ok(mdlrt_instance_replace_material(instance, 0, &material, sizeof material));
+    const auto first_item = [&] {
+        mdlrt_array items;
+        ok(mdlrt_draw_list_clear(list));
+        ok(mdlrt_instance_collect(instance, nullptr, 0, list));
+        ok(mdlrt_draw_list_items(list, &items));
+        return elements<mdlrt_draw_item>(items).at(0);
+    };
+    ok(mdlrt_instance_set(instance, MDLRT_SETTING_LOD, 0, 0));
+    ok(mdlrt_instance_replace_material(instance, first_item().material_index, &material, sizeof material));
     mdlrt_part_release(part);
 
-    mdlrt_array items;
-    ok(mdlrt_instance_collect(instance, nullptr, 0, list));
-    ok(mdlrt_draw_list_items(list, &items));
     std::array<std::uint8_t, 8> drawn{};
-    for (const mdlrt_draw_item& item : elements<mdlrt_draw_item>(items)) {
-        if (item.material_index == 0 && string_of(item.model_name) == expected->name())
-            ok(mdlrt_texture_decode(item.material->base, 0, 0, 0, drawn.data(), drawn.size()));
-    }
+    ok(mdlrt_texture_decode(first_item().material->base, 0, 0, 0, drawn.data(), drawn.size()));
     CHECK(drawn == pixels);
 
     const mdlrt_layer heavy{.id = 1, .weight = 7, .presence = 1};

@@ -4,11 +4,18 @@
 #include <mdlrt/engine/transform.hpp>
 #include <mdlrt/internal/simd.hpp>
 
+#include <bit>
+
 namespace mdlrt::detail {
 
 /// A point as x, y, z, 0.
 inline simd::Float4 to_vector(const glm::vec3& point) noexcept {
     return {point.x, point.y, point.z, 0.0F};
+}
+
+/// The same from memory, where a fourth float must follow the three.
+inline simd::Float4 load_point(const std::byte* point) noexcept {
+    return simd::load_bytes<float>(point) & std::bit_cast<simd::Float4>(simd::Int4{-1, -1, -1, 0});
 }
 
 inline bool is_finite(simd::Float4 vector) noexcept {

@@ -27,8 +27,11 @@ VertexLayout layout_of(const Image& image, const Rows& rows) {
 /// Calls `visit(row, point)` for each position that is finite.
 template <class Visit>
 MDLRT_ALWAYS_INLINE void for_each_point(const Strided<glm::vec3> positions, Visit visit) {
+    // Any row but the last has another after it, so a whole vector can be read.
+    const std::size_t followed = positions.stride >= sizeof(float) && !positions.empty() ? positions.size() - 1 : 0;
     for (std::size_t row = 0; row < positions.size(); ++row) {
-        const Float4 point = detail::to_vector(positions[row]);
+        const Float4 point = row < followed ? detail::load_point(positions.first + row * positions.stride)
+                                            : detail::to_vector(positions[row]);
         if (detail::is_finite(point)) visit(row, point);
     }
 }

@@ -1,5 +1,6 @@
 #include "odyssey/model/skeleton.hpp"
 
+#include "base/prefetch.hpp"
 #include "odyssey/model/controllers.hpp"
 
 namespace mdlrt::odyssey::runtime {
@@ -79,6 +80,12 @@ Skeleton::Skeleton(const NodeTable& nodes, const detail::Warner& warn) {
     first_value.reserve(nodes.size() + 1);
     rest.nodes.resize(nodes.size());
     rest.values.reserve(nodes.mesh_infos().size() * mesh_value_count);
+
+    // Each node's controllers lie behind its mesh, far from the next node's.
+    for (std::size_t index = 0; index < nodes.size(); ++index) {
+        detail::prefetch_line(nodes.record(index).controller_keys.begin());
+        detail::prefetch_line(nodes.record(index).controller_data.begin());
+    }
 
     bool has_controllers = false;
     const NodeInfo* damaged = nullptr;

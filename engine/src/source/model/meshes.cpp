@@ -12,11 +12,8 @@ Matrix34 inverse_bind(const Bone& bone) noexcept {
 }
 
 simd::Float4 position_of(const Vertex& vertex) noexcept {
-    // The fourth float is the normal's first, and is cleared.
     static_assert(offsetof(Vertex, normal) == offsetof(Vertex, position) + sizeof vertex.position);
-    const auto* const bytes = reinterpret_cast<const std::byte*>(&vertex);
-    return simd::load_bytes<float>(bytes + offsetof(Vertex, position)) &
-           std::bit_cast<simd::Float4>(simd::Int4{-1, -1, -1, 0});
+    return detail::load_point(reinterpret_cast<const std::byte*>(&vertex) + offsetof(Vertex, position));
 }
 
 detail::BoneBoxes measure_bones(const Image& image) {
