@@ -24,6 +24,17 @@ endif()
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 mdlrt_add_sample_library(common mdlrt::engine)
+if(WIN32)
+    target_link_libraries(mdlrt_common PRIVATE shlwapi)
+    # Keeps the macros of <windows.h> from their neighbours.
+    set_source_files_properties(common/arguments.cpp common/console.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    enable_language(RC)
+    add_library(mdlrt_manifest OBJECT common/windows/programs.rc)
+    set_source_files_properties(common/windows/programs.rc PROPERTIES
+        OBJECT_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/common/windows/programs.manifest)
+    set(manifest mdlrt_manifest)
+    target_link_options(mdlrt_manifest INTERFACE $<$<BOOL:${MSVC}>:/MANIFEST:NO>)  # It would add a second one.
+endif()
 
 # Each folder within convert/ serves one command, and is built with it.
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp cli/*/*.cpp convert/*/*.cpp)
@@ -36,7 +47,7 @@ add_executable(mdlrt ${cli_sources})
 mdlrt_compile_options(mdlrt)
 target_compile_definitions(mdlrt PRIVATE MDLRT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(mdlrt PRIVATE mdlrt_common mdlrt_convert $<TARGET_NAME_IF_EXISTS:mdlrt_reference> CLI11::CLI11
-    nlohmann_json::nlohmann_json Threads::Threads)
+    nlohmann_json::nlohmann_json Threads::Threads ${manifest})
 if(TARGET TinyGLTF::TinyGLTF)
     target_compile_definitions(mdlrt PRIVATE MDLRT_HAS_TINYGLTF)
     target_link_libraries(mdlrt PRIVATE TinyGLTF::TinyGLTF)

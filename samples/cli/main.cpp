@@ -1,5 +1,7 @@
 #include "cli/check/rules.hpp"
 #include "cli/commands.hpp"
+#include "common/arguments.hpp"
+#include "common/console.hpp"
 
 #include <mdlrt/loader/names.hpp>
 
@@ -23,9 +25,7 @@ public:
     explicit CommandLine(int& refusal) : refusal_(refusal) {
         app_.set_version_flag("--version", MDLRT_VERSION);
         app_.require_subcommand(1);
-        app_.failure_message([](const CLI::App*, const CLI::Error& error) {
-            return printable(error.what()) + "\nRun with --help for more information.\n";
-        });
+        app_.allow_windows_style_options(false);  // They would take a path that begins with a slash.
         app_.footer("MODEL is a file's path, or a resource name in a --game.");
     }
 
@@ -39,17 +39,36 @@ public:
         return {*parser, *arguments};
     }
 
-    int run(int argc, char** argv) {
+    int run(const std::vector<std::string>& typed) {
         try {
-            app_.parse(argc, argv);
+            const std::vector<std::string> words = with_paths_expanded(typed);
+            app_.parse(std::vector<std::string>(words.rbegin(), words.rend()));
+        } catch (const CLI::Success& request) {
+            return app_.exit(request);
         } catch (const CLI::ParseError& error) {
-            return app_.exit(error) == 0 ? 0 : exit_usage;
+            fmt::print(stderr, "{}\nRun with --help for more information.\n", printable(error.what()));
+            return exit_usage;
         }
         if (app_.got_subcommand("diff")) refusal_ = exit_trouble;
         return chosen_();
     }
 
 private:
+    /// Wildcards in a PATTERN, or in an option's value, are the command's own and fit names that are not files.
+    [[nodiscard]] std::vector<std::string> with_paths_expanded(const std::vector<std::string>& typed) const {
+        const auto is_chosen = [&](const CLI::App* each) { return !typed.empty() && each->check_name(typed.front()); };
+        const std::vector<const CLI::App*> chosen = app_.get_subcommands(is_chosen);
+        if (chosen.empty() || chosen.front()->get_option_no_throw("PATTERN") != nullptr) return typed;
+        std::vector<std::string> words{typed.front()};
+        for (std::size_t index = 1; index < typed.size(); ++index) {
+            const CLI::Option* const flag = chosen.front()->get_option_no_throw(typed[index - 1]);
+            const bool is_value = flag != nullptr && flag->nonpositional() && flag->get_items_expected_max() != 0;
+            for (std::string& word : is_value ? std::vector{typed[index]} : samples::expand_wildcards(typed[index]))
+                words.push_back(std::move(word));
+        }
+        return words;
+    }
+
     int& refusal_;
     CLI::App app_{"Inspects, checks and times Odyssey (KotOR) and Source .mdl models.", "mdlrt"};
     std::function<int()> chosen_;
@@ -376,13 +395,14 @@ void add_game_commands(CommandLine& line) {
 }  // namespace
 
 int main(int argc, char** argv) {
+    samples::open_console();
     int refusal = exit_refused;
     try {
         CommandLine line{refusal};
         add_inspecting_commands(line);
         add_game_commands(line);
         add_export(line);
-        const int status = line.run(argc, argv);
+        const int status = line.run(samples::utf8_arguments(argc, argv));
         if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
             throw Error{ErrorCode::io, "standard output", "could not be written"};
         return status;

@@ -1,14 +1,10 @@
 #include "common/progress.hpp"
 
+#include "common/console.hpp"
+
 #include <mdlrt/loader/names.hpp>
 
 #include <fmt/format.h>
-
-#ifdef _WIN32
-#include <io.h>
-#else
-#include <unistd.h>
-#endif
 
 namespace mdlrt::samples {
 namespace {
@@ -18,7 +14,7 @@ constexpr std::chrono::milliseconds redraw_period{100};
 }  // namespace
 
 Progress::Progress(std::string label, std::size_t total)
-    : label_(std::move(label)), total_(total), terminal_(isatty(fileno(stderr)) != 0),
+    : label_(std::move(label)), total_(total), terminal_(enable_escape_codes(stderr)),
       next_draw_(std::chrono::steady_clock::now() + redraw_period) {}
 
 void Progress::step(std::string_view item) {

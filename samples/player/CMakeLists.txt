@@ -22,6 +22,8 @@ list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(mdlrt_viewer STATIC ${sources})
 mdlrt_compile_options(mdlrt_viewer)
 target_compile_definitions(mdlrt_viewer PRIVATE MDLRT_VERSION="${PROJECT_VERSION}")
+# On Windows, SDL would rename every `main`, such as Layer::Role::main.
+target_compile_definitions(mdlrt_viewer PRIVATE SDL_MAIN_HANDLED)
 target_link_libraries(mdlrt_viewer
     PUBLIC mdlrt_common mdlrt::render mdlrt_host_glad SDL2::SDL2
     PRIVATE CLI11::CLI11 Threads::Threads ${CMAKE_DL_LIBS}
@@ -30,9 +32,9 @@ target_link_libraries(mdlrt_viewer
 set_source_files_properties(options.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
 set_source_files_properties(panels/records.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-add_executable(mdlrt-player main.cpp)
+add_executable(mdlrt-player WIN32 main.cpp)  # A double click opens no console.
 mdlrt_compile_options(mdlrt-player)
-target_link_libraries(mdlrt-player PRIVATE mdlrt_viewer $<TARGET_NAME_IF_EXISTS:SDL2::SDL2main>)
+target_link_libraries(mdlrt-player PRIVATE $<TARGET_NAME_IF_EXISTS:SDL2::SDL2main> mdlrt_viewer ${manifest})
 if(TARGET mdlrt_sample_assets)
     add_dependencies(mdlrt-player mdlrt_sample_assets)
 endif()

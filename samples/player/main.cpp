@@ -1,5 +1,6 @@
 // mdlrt-player: runs the window, or takes a picture, or times frames. What a host does with mdlrt is in loading.cpp and
 // frame_runner.cpp.
+#include "common/console.hpp"
 #include "common/output.hpp"
 #include "player/canvas.hpp"
 #include "player/frame_runner.hpp"
@@ -11,6 +12,8 @@
 #include <SDL.h>
 #include <fmt/format.h>
 #include <glad/gl.h>
+
+#include <utility>
 
 namespace mdlrt::player {
 namespace {
@@ -121,7 +124,16 @@ private:
     FrameRunner runner_;
 };
 
+bool is_mountable(const std::filesystem::path& path) {
+    std::error_code unreadable;
+    return std::filesystem::is_directory(path, unreadable) ||
+           samples::recognise(path).kind == samples::FileKind::game_archive;
+}
+
 void run(Options options) {
+    // A folder or an archive that is dropped on the program's icon arrives in the place of a model.
+    if (options.game.games.empty() && is_mountable(path_from_utf8(options.setup.model)))
+        options.game.games.push_back(std::exchange(options.setup.model, {}));
     options.setup.model = model_of_companion(options.setup.model);
     if (options.setup.lead().empty() && options.setup.creature.empty()) {
         options.setup.model = path_to_utf8(sample_model());
@@ -141,6 +153,8 @@ void run(Options options) {
 }  // namespace mdlrt::player
 
 int main(int argc, char** argv) {
+    const bool has_console = mdlrt::samples::open_console();
+    std::string failure;
     try {
         auto parsed = mdlrt::player::parse_options(argc, argv);
         if (const int* const exit_code = std::get_if<int>(&parsed)) return *exit_code;
@@ -148,9 +162,12 @@ int main(int argc, char** argv) {
         if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return 0;
         fmt::print(stderr, "error: standard output could not be written\n");
     } catch (const mdlrt::Error& error) {
-        fmt::print(stderr, "error: {}\n", to_string(error));
+        failure = to_string(error);
     } catch (const std::exception& exception) {
-        fmt::print(stderr, "error: {}\n", mdlrt::printable(exception.what()));
+        failure = mdlrt::printable(exception.what());
     }
+    fmt::print(stderr, "error: {}\n", failure);
+    if (!has_console)
+        SDL_ShowSimpleMessageBox(SDL_MESSAGEBOX_ERROR, "mdlrt-player cannot go on", failure.c_str(), nullptr);
     return 1;
 }

@@ -258,6 +258,7 @@ std::optional<glm::vec3> parse_point(std::string_view text) {
 std::variant<Options, int> parse_options(int argc, const char* const* argv) {
     Options options;
     CLI::App app{"Shows and plays KotOR and Source .mdl models.", "mdlrt-player"};
+    app.allow_windows_style_options(false);
     app.set_version_flag("--version", "mdlrt-player " MDLRT_VERSION);
     std::string footer = "In the window:";
     for (const auto& key : key_help)

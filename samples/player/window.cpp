@@ -37,6 +37,8 @@ Window::Video::Video(bool visible) {
         SDL_SetHint(SDL_HINT_VIDEODRIVER, "x11,offscreen");
 #endif
     }
+    // Otherwise Windows stretches the window on a scaled display. A hidden one keeps the size that it is given.
+    SDL_SetHint(SDL_HINT_WINDOWS_DPI_SCALING, visible ? "1" : "0");
     if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0) refuse("cannot start video");
 }
 
