@@ -11,6 +11,8 @@ from pathlib import Path
 SAMPLES = Path(os.environ["SAMPLES"])
 WARDEN = SAMPLES / "warden.mdl"
 OWL = SAMPLES / "models/owl.mdl"
+UNDER_WINE = "UNDER_WINE" in os.environ
+needs_posix = unittest.skipIf(UNDER_WINE, "Windows has no such names, links, signals, devices or permissions")
 
 
 def triangle_walkmesh():

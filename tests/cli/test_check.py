@@ -5,7 +5,7 @@ import struct
 import subprocess
 import unittest
 
-from harness import OWL, SAMPLES, Program
+from harness import OWL, SAMPLES, Program, needs_posix
 
 TGA = struct.pack("<2xB9xHHBx", 2, 1, 1, 24) + bytes(3)
 
@@ -31,8 +31,11 @@ class Check(Program):
     def report(self, *arguments, status=0):
         return self.json_of("check", "--json", "--ignore", "text-model", *(arguments or [self.folder]), status=status)
 
+    def name_of(self, finding):
+        return os.path.relpath(finding["file"].replace("\\", "/"), self.folder)
+
     def found(self, *arguments, status=0):
-        return [(each["rule"], each["file"].removeprefix(f"{self.folder}/"))
+        return [(each["rule"], self.name_of(each))
                 for each in self.report(*arguments, status=status)["findings"]]
 
     def test_names_are_found_at_any_depth_and_the_nearest_wins(self):
@@ -41,6 +44,7 @@ class Check(Program):
                     "c/m.mdl": model("m", "wood"), "c/wood.tga": TGA})
         self.assertEqual(self.found(self.folder, "--only", "bad-*,missing-*"), [("bad-texture", "b/models/m.mdl")])
 
+    @needs_posix
     def test_links_are_followed_and_loops_end(self):
         self.write({"mod/fine.mdl": model("fine"), "store/broken.mdl": model("broken")[:70]})
         (self.folder / "mod/Override").symlink_to("../store")
@@ -50,6 +54,7 @@ class Check(Program):
         self.assertEqual((report["models"], len(report["skipped"])), (2, 1))
         self.assertEqual([each["rule"] for each in report["findings"]], ["load", "unreadable"])
 
+    @needs_posix
     def test_an_unreadable_folder_is_an_error(self):
         self.write({"fine.mdl": model("fine"), "locked/m.mdl": model("m"), "shut.gma": gma({})})
         (self.folder / "shut.gma").chmod(0)
@@ -68,7 +73,7 @@ class Check(Program):
                     "area.lyt": "beginlayout\nroomcount 2\nm 0 0 0\ngone 0 0 0\ndonelayout\n"})
         report = self.report()
         self.assertEqual((report["models"], report["other_files"]), (1, 4))
-        self.assertEqual(sorted(os.path.basename(each["file"]) for each in report["skipped"]),
+        self.assertEqual(sorted(self.name_of(each) for each in report["skipped"]),
                          ["._m.mdl", ".git", "lone.mdx", "read me.txt"])
         self.assertEqual(self.found(),
                          [("bad-texture", "spare.tga"), ("txi-value", "used.txi"), ("missing-room", "area.lyt")])
@@ -185,6 +190,7 @@ class Check(Program):
             self.assertIn(r"\xe2\x80\xae", run.stdout + run.stderr)
 
     @unittest.skipUnless(os.path.exists("/dev/full"), "needs a device that is always full")
+    @needs_posix
     def test_a_report_that_cannot_be_written_is_a_refusal(self):
         self.write({"m.mdl": model("m")})
         for arguments in (["check"], ["check", "--json"], ["info"], ["dump"], ["check", "--help"]):

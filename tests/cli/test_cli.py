@@ -9,7 +9,7 @@ import struct
 import subprocess
 from pathlib import Path
 
-from harness import OWL, SAMPLES, WARDEN, Program, triangle_walkmesh
+from harness import OWL, SAMPLES, WARDEN, Program, needs_posix, triangle_walkmesh
 
 CUBE = """newmodel cube
 beginmodelgeom cube
@@ -151,6 +151,7 @@ class Command(Program):
         self.assertEqual(tga["outranked_by"], tpc["copies"][0]["origin"])
         self.assertNotIn("outranked_by", tpc)
 
+    @needs_posix
     def test_bench_gives_each_model_of_a_game_a_row(self):
         self.copy_warden('=a,"b.mdl')
         (row,) = csv.DictReader(self.run_mdlrt("bench", "--game", self.folder, "--csv", "--load-only").stdout.splitlines())
@@ -306,6 +307,7 @@ class Outputs(Program):
             self.run_mdlrt(*command, output, "--force")
             self.assertNotEqual(Path(output).read_bytes(), old)
 
+    @needs_posix
     def test_an_earlier_output_or_an_unrecognised_file_is_replaced(self):
         for command, output in ((["blob", "a.mdl"], "blob.mdl"), (["compile", "cube.mdl"], "out.mdl"),
                                 (["texture", "wood.tga", "--png"], "n" * 255)):
@@ -317,6 +319,7 @@ class Outputs(Program):
             self.assertEqual(Path(output).stat().st_mode & 0o777, 0o600)
         self.assertEqual(list(self.folder.glob("*.part")), [])
 
+    @needs_posix
     def test_links_and_devices_are_written_through(self):
         command = [os.environ["MDLRT"], "texture", "wood.tga", "--png"]
         os.symlink("real.png", "link.png")
@@ -329,6 +332,7 @@ class Outputs(Program):
             subprocess.run([*command, "/dev/stdout"], stdout=log, check=True)
         self.assertTrue(Path("log").read_bytes().startswith(b"before" + png + b"{"))
 
+    @needs_posix
     def test_a_refusal_comes_before_the_work(self):
         Path("broken.txt").write_text(CUBE.replace("3 0 0", "3 x 0"))
         Path("folder.mdx").mkdir()
@@ -337,6 +341,7 @@ class Outputs(Program):
         for output in ("nowhere/out.mdl", "folder.mdl", "loop.mdl"):
             self.refused("could not be written", "compile", "broken.txt", output)
 
+    @needs_posix
     def test_a_failed_write_keeps_both_old_files(self):
         self.run_mdlrt("compile", "cube.mdl", "out.mdl")
         Path("cube.mdl").write_text(CUBE.replace("3 0 0", "4 0 0"))
@@ -349,6 +354,7 @@ class Outputs(Program):
             self.assertIn(b"could not be written", run.stderr)
             self.assertEqual(self.contents(), before)
 
+    @needs_posix
     def test_an_interrupt_leaves_no_part_file(self):
         # A draft lives for a moment, so the program is run until a signal has been sent while one was there.
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):

@@ -8,7 +8,7 @@ import sys
 import unittest
 from pathlib import Path
 
-from harness import WARDEN, Program
+from harness import UNDER_WINE, WARDEN, Program
 
 KEY = b"KEY V1  " + struct.pack("<4I", 0, 0, 64, 64) + bytes(40)
 VPK_TREE = b"mdl\0 \0probe\0" + struct.pack("<IHHIIH", 0, 0, 0x7FFF, 0, 1, 0xFFFF) + bytes(3)
@@ -19,7 +19,7 @@ ARCHIVES = {
 }
 
 
-@unittest.skipIf(sys.platform == "win32", "Steam is found through the registry")
+@unittest.skipIf(sys.platform == "win32" or UNDER_WINE, "Steam is found through the registry")
 class Games(Program):
     STEAM = ".local/share/Steam"
 
