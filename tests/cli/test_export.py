@@ -213,7 +213,7 @@ class Export(Program):
         addon = self.write("addon.gma", b"GMAD\3" + bytes(17) + b"n\0d\0a\0" + bytes(4) + entries + bytes(4) + text * 3)
         self.run_mdlrt("export", "--game", addon, self.folder / "a/b/out", "--no-anims")
         self.assertEqual(sorted(path.relative_to(self.folder).as_posix() for path in self.folder.rglob("*.glb")),
-                         ["a/b/out/c_/root.glb", "a/b/out/models/_../dots.glb"])
+                         ["a/b/out/c_/root.glb", "a/b/out/models/_._/dots.glb"])
 
     def test_slips_are_refused_and_write_nothing(self):
         path, out = self.write("arm.mdl", ARM), self.folder / "out.glb"

@@ -22,7 +22,9 @@ public:
         std::string stem = printable(model.substr(0, fold_case(model).rfind(".mdl")));
         for (std::size_t at = 0; at < stem.size(); ++at) {
             const bool begins_part = at == 0 || stem[at - 1] == '/';
-            if (std::string_view{begins_part ? R"(\:*?"<>|./)" : R"(\:*?"<>|)"}.find(stem[at]) != std::string::npos)
+            const bool ends_folder = stem[at + 1] == '/';
+            const auto is_among = [&](std::string_view set) { return set.find(stem[at]) != std::string_view::npos; };
+            if (is_among(R"(\:*?"<>|)") || (begins_part && is_among("./")) || (ends_folder && is_among(". ")))
                 stem[at] = '_';
         }
         int& copies = copies_[fold_case(stem)];
