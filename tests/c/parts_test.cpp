@@ -93,7 +93,7 @@ TEST_CASE("a host's own texture stays with the material that an instance wears")
     CHECK((memory.arena >= expected->memory_use().blob && memory.tables > 0));
 
     const std::array<std::uint8_t, 8> pixels{1, 2, 3, 4, 5, 6, 7, 8};
-    mdlrt_material material{};
+    mdlrt_material material{.colour = {1, 1, 1, 1}};
     mdlrt_part* part;
     CHECK(mdlrt_texture_create(2, 2, pixels.data(), pixels.size(), 0, &material.base, &part) ==
           MDLRT_ERROR_INVALID_ARGUMENT);
