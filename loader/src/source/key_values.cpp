@@ -71,6 +71,12 @@ bool has_decimal_comma(std::string_view value) {
     return joins_digits && (!is_vector || blank_separates || std::count(value.begin(), value.end(), ',') != 2);
 }
 
+/// Whether a value would be numbers, as `O.5` would, if each letter O were a zero.
+bool has_letter_for_zero(std::string_view value) {
+    return value.find_first_not_of("Oo0123456789+-.[]{} \t") == npos && value.find_first_of("Oo") != npos &&
+           value.find_first_of(".[{") != npos;
+}
+
 /// What word processors and web pages put in place of plain marks and spaces, in UTF-8 and in Windows-1252.
 std::string_view typographic_slip(std::string_view word) {
     constexpr std::string_view utf8_quotes[]{"\xE2\x80\x9C", "\xE2\x80\x9D", "\xE2\x80\x9E"};
@@ -158,6 +164,10 @@ private:
     void check_material_value(const Token& key, const Token& value) {
         if (has_decimal_comma(value.text)) {
             warn(value, fmt::format("{} has a decimal comma, and the game stops reading the number there", key.text),
+                 detail::Rule::vmt_value);
+        } else if (has_letter_for_zero(value.text)) {
+            warn(value,
+                 fmt::format("{} has the letter O for a zero, and the game stops reading the number there", key.text),
                  detail::Rule::vmt_value);
         }
         if (in_proxies_) return;

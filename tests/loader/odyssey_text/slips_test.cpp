@@ -28,6 +28,8 @@ TEST_CASE("A slip that the game's compiler passes over is one warning, with its 
         {text_of(node("trimesh a", "bitmap old wood\n")), "text-extra-words", "line 8: "},
         {text_of("", "event 1 snd hit\n"), "text-extra-words", "line 11: "},
         {replaced(text_of("", "\n"), "newanim clip", "newanim my clip"), "text-extra-words", "line 7: "},
+        {replaced(text_of(""), "beginmodelgeom", "classification Charcter\nbeginmodelgeom"), "text-misspelt",
+         "line 2: "},
         {text_of(node("dummy a", "postion 1 2 3\n")), "text-misspelt", "line 8: 'postion' is not"},
         {text_of("", node("dummy a", "orientatoinkey 1\n0 0 0 1 1\n")), "text-misspelt", "line 13: "},
         {text_of(node("dummy a") + "position 1 2 3\n"), "text-misplaced", "line 9: "},

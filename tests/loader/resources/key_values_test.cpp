@@ -62,6 +62,7 @@ TEST_CASE("what was read before a mistake is kept, and the mistake is placed") {
 TEST_CASE("a slip in a material is told with its line") {
     const auto [line, cause] = GENERATE(table<std::string, std::string>({
         {"$alpha \"0,5\"", "decimal comma"},
+        {"$alpha \"O.5\"", "letter O"},
         {"$color \"[0,5 0,5 1]\"", "decimal comma"},
         {"$t \"center .5 .5 scale 1,5 1\"", "decimal comma"},
         {"Proxies { Sine { sineMax 0,5 } }", "decimal comma"},

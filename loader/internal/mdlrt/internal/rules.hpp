@@ -524,8 +524,9 @@ inline constexpr RuleInfo rules[] = {
     {Rule::keyvalues_include, "keyvalues-include", RuleInfo::warning,
      "A file that KeyValues text names with `#include` or `#base` is left out", "The game goes on without those keys",
      "Ship the file, or correct its path"},
-    {Rule::vmt_value, "vmt-value", RuleInfo::warning, "A number in a VMT has a decimal comma",
-     "The game stops reading the number at the comma, so `0,5` is 0", "Write the number with a decimal point"},
+    {Rule::vmt_value, "vmt-value", RuleInfo::warning,
+     "A number in a VMT has a decimal comma, or the letter O for a zero",
+     "The game stops reading the number there, so `0,5` is 0", "Write the number with digits and a decimal point"},
 
     // Mounting
     {Rule::damaged_archive, "damaged-archive", RuleInfo::warning,

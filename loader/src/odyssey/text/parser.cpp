@@ -1,6 +1,7 @@
 // The structure of a text model: its header, geometry and animations.
 #include "odyssey/text/slips.hpp"
 #include "odyssey/writer/tree.hpp"
+#include "text/scan.hpp"
 
 #include <mdlrt/loader/names.hpp>
 
@@ -165,12 +166,25 @@ private:
         if (in_.field("headlink", flag) && flag) model().animation_root = "neck_g";
         in_.field("smodelanimationrootname", model().animation_root);
         if (in_.is("headlink") || in_.is("smodelanimationrootname")) animation_root_line_ = in_.line();
-        in_.field("classification", classification_);
+        if (in_.field("classification", classification_)) check_classification();
         in_.field("setanimationscale", model().animation_scale);
         in_.field("compress_quaternions", document_.compress_quaternions);
         in_.field("bmin", model().box_min);
         in_.field("bmax", model().box_max);
         in_.field("radius", model().radius);
+    }
+
+    /// Exporters write words of their own here, which mean nothing, so only a near miss is a slip.
+    void check_classification() {
+        const std::string given = fold_case(classification_);
+        std::string_view nearest;
+        for (const auto& [word, flags] : classifications) {
+            if (word == given) return;
+            if (mdlrt::text::one_slip_apart(given, word)) nearest = word;
+        }
+        if (nearest.empty()) return;
+        in_.warn(detail::Rule::text_misspelt, fmt::format("{} is not a classification, and is ignored; is it '{}'?",
+                                                          in_quotes(classification_), nearest));
     }
 
     void finish_header() {
