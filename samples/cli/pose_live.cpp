@@ -105,7 +105,7 @@ private:
 
     std::optional<Layer> main_layer() const {
         for (const Layer& layer : instance_.layers()) {
-            if (layer.role == Layer::Role::main) return layer;
+            if (layer.role == Layer::Role::main_layer) return layer;
         }
         return std::nullopt;
     }

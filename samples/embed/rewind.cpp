@@ -34,7 +34,7 @@ struct Packet {
 class Server {
 public:
     Server(const ModelRef& model, std::size_t clip, std::size_t overlay) : character_(model), past_(model) {
-        must(character_.set_layer({.id = legs, .clip = clip, .role = Layer::Role::main}));
+        must(character_.set_layer({.id = legs, .clip = clip, .role = Layer::Role::main_layer}));
         must(character_.set_layer({.id = gesture, .clip = overlay, .weight = 0.0F}));
     }
 

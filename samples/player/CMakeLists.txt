@@ -22,7 +22,7 @@ list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(mdlrt_viewer STATIC ${sources})
 mdlrt_compile_options(mdlrt_viewer)
 target_compile_definitions(mdlrt_viewer PRIVATE MDLRT_VERSION="${PROJECT_VERSION}")
-# On Windows, SDL would rename every `main`, such as Layer::Role::main.
+# On Windows, SDL would rename whatever is called `main`.
 target_compile_definitions(mdlrt_viewer PRIVATE SDL_MAIN_HANDLED)
 target_link_libraries(mdlrt_viewer
     PUBLIC mdlrt_common mdlrt::render mdlrt_host_glad SDL2::SDL2

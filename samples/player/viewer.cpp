@@ -303,7 +303,7 @@ void Viewer::remove_layer(LayerId id) {
     const std::string_view name = scene.actor()->model()->clips()[layer->clip].name;
     const auto listed = std::find_if(setup.overlays.begin(), setup.overlays.end(),
                                      [&](const std::string& each) { return same_name(each, name); });
-    if (layer->role == Layer::Role::main) {
+    if (layer->role == Layer::Role::main_layer) {
         setup.clip.clear();
         setup.rest = true;
     }

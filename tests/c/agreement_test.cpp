@@ -241,7 +241,7 @@ TEST_CASE("a host's table of layers is played to, and a ray hits, as in C++") {
     Host host{scene};
     const mdlrt_layer layer{1, Character::walk, MDLRT_ROLE_MAIN, MDLRT_ENDING_LOOP, 0, 0.6F, 1, 1, 1};
     const mdlrt_array table{&layer, 1, sizeof layer};
-    const Layer twin{.id = 1, .clip = Character::walk, .cycle = 0.6F, .role = Layer::Role::main};
+    const Layer twin{.id = 1, .clip = Character::walk, .cycle = 0.6F, .role = Layer::Role::main_layer};
     ok(mdlrt_instance_advance(host.instance, tick, &table));
     ok(mdlrt_instance_evaluate(host.instance, nullptr, 0));
     must(scene.actor.advance(tick, {&twin, 1}));

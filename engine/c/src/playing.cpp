@@ -8,7 +8,7 @@ using namespace mdlrt::c;
 
 namespace {
 
-static_assert(MDLRT_ROLE_MAIN == number_of(Layer::Role::main) &&
+static_assert(MDLRT_ROLE_MAIN == number_of(Layer::Role::main_layer) &&
               MDLRT_ROLE_OUTGOING == number_of(Layer::Role::outgoing));
 static_assert(MDLRT_ENDING_HOLD == number_of(Layer::Ending::hold) && MDLRT_ENDING_END == number_of(Layer::Ending::end));
 

@@ -45,7 +45,7 @@ void check_table(std::span<const Layer> table) {
         check_numbers(*row);
         if (row->id == 0 || std::any_of(table.begin(), row, [&](const Layer& other) { return other.id == row->id; }))
             refuse_argument(fmt::format("each layer of a table needs an id of its own, and {} is not one", row->id));
-        if (row->role == Layer::Role::main && std::exchange(has_main, true))
+        if (row->role == Layer::Role::main_layer && std::exchange(has_main, true))
             refuse_argument("a table has two main layers");
     }
 }

@@ -19,7 +19,7 @@ constexpr std::size_t most_outgoing = 8;
 /// Where a layer belongs in the stack.
 std::pair<int, int> rank_of(const LayerState& layer) noexcept {
     if (layer.role == Role::outgoing) return {0, 0};
-    if (layer.role == Role::main) return {layer.queued ? 2 : 1, 0};
+    if (layer.role == Role::main_layer) return {layer.queued ? 2 : 1, 0};
     return {layer.queued ? 4 : 3, layer.order};
 }
 
@@ -39,7 +39,7 @@ double cycle_at(const ReadyClip& clip, double seconds) noexcept {
 
 void drop(LayerState& layer) noexcept {
     layer.queued = false;
-    if (layer.role == Role::main) layer.role = Role::outgoing;
+    if (layer.role == Role::main_layer) layer.role = Role::outgoing;
     layer.fade_out_over(0.0F);
 }
 
@@ -57,7 +57,7 @@ LayerId LayerStack::play(std::size_t clip, const PlayOptions& options, LayerId i
     if (LayerState* const namesake = by_id(id); namesake != nullptr && namesake != layer) namesake->id = choose_id();
     if (id == 0) id = resumed ? layer->id : choose_id();
 
-    const Role role = options.overlay ? Role::overlay : Role::main;
+    const Role role = options.overlay ? Role::overlay : Role::main_layer;
     const LayerState* const ahead = ahead_of(role);
     const bool waits = options.queue && ahead != nullptr && !ahead->finished;
     const LayerId awaited = waits && options.overlay ? ahead->id : 0;
@@ -73,7 +73,8 @@ LayerId LayerStack::play(std::size_t clip, const PlayOptions& options, LayerId i
         layer->cycle = start == 0.0 && !still ? 1.0 - layer->last_cycle() : layer->within_clip(cycle_at(ready, start));
         layer->eases_in = options.transition;
         for (LayerState& other : layers_) {
-            if (!waits && role == Role::main && other.role == role && other.queued && &other != layer) drop(other);
+            if (!waits && role == Role::main_layer && other.role == role && other.queued && &other != layer)
+                drop(other);
         }
         if (!waits) begin(*layer, leader != nullptr);
     }
@@ -83,12 +84,12 @@ LayerId LayerStack::play(std::size_t clip, const PlayOptions& options, LayerId i
 
 /// The layer that `play` should keep going rather than start another, or null.
 LayerState* LayerStack::resumable(std::size_t clip, const PlayOptions& options) noexcept {
-    const Role role = options.overlay ? Role::overlay : Role::main;
+    const Role role = options.overlay ? Role::overlay : Role::main_layer;
     const LayerState* const last = ahead_of(role);
     for (LayerState& layer : layers_) {
         const bool current = options.queue ? &layer == last : !layer.queued;
         // A main clip that has finished plays again. An overlay that has finished and stays is a pose being held.
-        const bool over = layer.leaving() || (layer.finished && role == Role::main);
+        const bool over = layer.leaving() || (layer.finished && role == Role::main_layer);
         if (layer.clip == clip && layer.role == role && current && !over) return &layer;
     }
     return nullptr;
@@ -97,7 +98,7 @@ LayerState* LayerStack::resumable(std::size_t clip, const PlayOptions& options) 
 /// What a layer of that role would wait for if it were queued now, or null.
 const LayerState* LayerStack::ahead_of(Role role) const noexcept {
     const auto found = std::find_if(layers_.rbegin(), layers_.rend(), [&](const LayerState& layer) {
-        return !layer.leaving() && (layer.role == Role::main || role == Role::overlay);
+        return !layer.leaving() && (layer.role == Role::main_layer || role == Role::overlay);
     });
     return found != layers_.rend() ? &*found : nullptr;
 }
@@ -105,7 +106,7 @@ const LayerState* LayerStack::ahead_of(Role role) const noexcept {
 /// Takes a layer out of the queue, and starts the fades that bring it in.
 void LayerStack::begin(LayerState& layer, bool synchronised) noexcept {
     assert(layer.queued);
-    if (layer.role == Role::main) {
+    if (layer.role == Role::main_layer) {
         replace_main(layer, synchronised);
     } else {
         // An overlay that starts afresh cross-fades with its own earlier self.
@@ -129,7 +130,7 @@ void LayerStack::replace_main(LayerState& successor, bool synchronised) noexcept
     std::size_t outgoing = 0;
     for (auto old = layers_.rbegin(); old != layers_.rend(); ++old) {
         if (old->role == Role::overlay || !old->plays()) continue;
-        if (old->role == Role::main && old_fades_out)
+        if (old->role == Role::main_layer && old_fades_out)
             old->fade_out_over(std::min(clip_of(*old).fade_out, next.fade_in));
         old->role = Role::outgoing;
         if (!old_stays || ++outgoing > most_outgoing) drop(*old);
@@ -138,7 +139,7 @@ void LayerStack::replace_main(LayerState& successor, bool synchronised) noexcept
 
 void LayerStack::retire(LayerState& layer, bool fade) noexcept {
     if (layer.queued || !fade) return drop(layer);
-    if (layer.role == Role::main) layer.role = Role::outgoing;
+    if (layer.role == Role::main_layer) layer.role = Role::outgoing;
     if (layer.fade >= 0.0F) layer.fade_out_over(clip_of(layer).fade_out);
 }
 
@@ -181,9 +182,9 @@ LayerState& LayerStack::rewrite(const Layer& layer, Move move) {
     if (state == nullptr) state = &layers_.emplace_back();
     if (fresh) *state = {.id = id, .clip = layer.clip};
     const bool was_leaving = state->leaving();
-    const bool takes_over = layer.role == Role::main && state->role != Role::main;
+    const bool takes_over = layer.role == Role::main_layer && state->role != Role::main_layer;
     for (LayerState& other : layers_) {
-        if (takes_over && other.role == Role::main) drop(other);
+        if (takes_over && other.role == Role::main_layer) drop(other);
     }
 
     state->weight = bounded(layer.weight, 0.0F, 1.0F);
@@ -225,8 +226,9 @@ void LayerStack::set_speed(LayerId id, float speed) noexcept {
 /// Ends every change: puts the stack in order, and lets the queue fill the main layer's place if that is empty.
 void LayerStack::settle() noexcept {
     sort();
-    const auto first = std::find_if(layers_.begin(), layers_.end(),
-                                    [](const LayerState& layer) { return layer.role == Role::main && !layer.spent(); });
+    const auto first = std::find_if(layers_.begin(), layers_.end(), [](const LayerState& layer) {
+        return layer.role == Role::main_layer && !layer.spent();
+    });
     if (first != layers_.end() && first->queued) begin(*first, false);
     std::erase_if(layers_, [](const LayerState& layer) { return layer.spent(); });
     ++revision_;
@@ -260,14 +262,14 @@ void LayerStack::advance(double seconds, std::vector<Event>* events) {
         const std::optional<double> share = layer.queued ? turn_of(layer, handed_on) : seconds;
         if (layer.spent() || !share) continue;
         if (layer.queued) {
-            LayerState* const before = layer.role == Role::main && index > 0 ? &layers_[index - 1] : nullptr;
+            LayerState* const before = layer.role == Role::main_layer && index > 0 ? &layers_[index - 1] : nullptr;
             begin(layer, false);
             if (before != nullptr && before->plays()) before->step(clip_of(*before), *share, false, nullptr);
             began = true;
         }
 
-        const bool is_main = layer.role == Role::main, leaving = layer.leaving(), fading_in = layer.fade > 0.0F;
-        const bool last_lap = is_main && index + 1 < layers_.size() && layers_[index + 1].role == Role::main;
+        const bool is_main = layer.role == Role::main_layer, leaving = layer.leaving(), fading_in = layer.fade > 0.0F;
+        const bool last_lap = is_main && index + 1 < layers_.size() && layers_[index + 1].role == Role::main_layer;
         const ReadyClip& clip = clip_of(layer);
         const Stride stride = layer.step(clip, *share, last_lap, events);
         if (is_main) root_motion_ = root_motion_ * clip.travel(stride.from, stride.to);
@@ -317,13 +319,13 @@ const LayerState* LayerStack::find(LayerId id) const noexcept {
 
 const LayerState* LayerStack::main() const noexcept {
     for (const LayerState& layer : layers_) {
-        if (layer.role == Role::main && layer.plays()) return &layer;
+        if (layer.role == Role::main_layer && layer.plays()) return &layer;
     }
     return nullptr;
 }
 
 const LayerState* LayerStack::last_in_line() const noexcept {
-    return ahead_of(Role::main);
+    return ahead_of(Role::main_layer);
 }
 
 Layer LayerStack::describe(const LayerState& layer) const noexcept {
@@ -369,7 +371,7 @@ void LayerStack::transfer_rest(StateStream& stream) {
     if (!stream.restoring()) return;
     ++revision_;
 
-    const auto is_main = [](const LayerState& layer) { return layer.role == Role::main && layer.plays(); };
+    const auto is_main = [](const LayerState& layer) { return layer.role == Role::main_layer && layer.plays(); };
     const auto before = [](const LayerState& a, const LayerState& b) { return rank_of(a) < rank_of(b); };
     stream.require(std::count_if(layers_.begin(), layers_.end(), is_main) <= 1 &&
                        std::is_sorted(layers_.begin(), layers_.end(), before),

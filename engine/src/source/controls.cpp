@@ -67,7 +67,7 @@ void Actor::play_through_graph(std::size_t goal, PlayOptions options) {
 
     // What was queued led somewhere else.
     const auto in_line = [](const detail::LayerState& layer) {
-        return layer.queued && layer.role == Layer::Role::main;
+        return layer.queued && layer.role == Layer::Role::main_layer;
     };
     if (!options.queue && !options.overlay) instance_.changed_layers().stop(in_line, false);
     for (const TransitionStep& step : steps) {

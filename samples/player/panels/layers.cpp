@@ -6,7 +6,7 @@ namespace {
 
 std::string_view role_of(const Layer& layer) {
     if (layer.role == Layer::Role::outgoing || layer.fade < 0.0F) return "fading out";
-    return layer.role == Layer::Role::main ? "main" : "overlay";
+    return layer.role == Layer::Role::main_layer ? "main" : "overlay";
 }
 
 void show_layer(Viewer& viewer, Layer layer) {
@@ -19,7 +19,7 @@ void show_layer(Viewer& viewer, Layer layer) {
 
     bool changed = ui::slider("Weight", layer.weight, 0.0F, 1.0F);
     if (ui::slider("Cycle", layer.cycle, 0.0F, 1.0F)) {
-        if (layer.role == Layer::Role::main) return viewer.scrub(layer.cycle * layer.duration);
+        if (layer.role == Layer::Role::main_layer) return viewer.scrub(layer.cycle * layer.duration);
         constexpr float last_cycle = 0.9999F;  // At 1, a loop would wrap.
         layer.cycle = std::min(layer.cycle, last_cycle);
         changed = true;

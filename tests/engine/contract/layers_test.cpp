@@ -10,7 +10,7 @@ using namespace mdlrt::test;
 
 namespace {
 
-constexpr Layer walking{.id = 1, .clip = Character::walk, .role = Layer::Role::main};
+constexpr Layer walking{.id = 1, .clip = Character::walk, .role = Layer::Role::main_layer};
 
 Layer walking_at(float cycle) {
     Layer layer = walking;
@@ -74,13 +74,13 @@ TEST_CASE("Layers are added, changed, listed and removed by id") {
         CHECK_FALSE(actor.seek_layer(99, 0));
     }
     SECTION("a new main layer takes the old one's place") {
-        must(actor.set_layer({.id = 7, .clip = Character::crouch, .role = Layer::Role::main}));
+        must(actor.set_layer({.id = 7, .clip = Character::crouch, .role = Layer::Role::main_layer}));
         actor.evaluate();
         CHECK(walker.hip() == at(0, 0, 8));
         CHECK_FALSE(actor.layer(1));
     }
     SECTION("what cannot be written changes nothing") {
-        const Layer crouch{.id = 5, .clip = Character::crouch, .role = Layer::Role::main};
+        const Layer crouch{.id = 5, .clip = Character::crouch, .role = Layer::Role::main_layer};
         CHECK(refusal(actor.set_layer({.id = 1, .clip = 99})).code == ErrorCode::not_found);
         CHECK(refusal(actor.set_layer({.id = 1, .cycle = NAN})).code == ErrorCode::invalid_argument);
         CHECK(refusal(actor.set_layers(std::array{crouch, Layer{.id = 6, .clip = 99}})).code == ErrorCode::not_found);

@@ -121,7 +121,8 @@ TEST_CASE("Starting a clip while another plays") {
     }
     SECTION("a main layer that the host writes empties the queue, and so does a table that removes one") {
         must(actor.play("crouch", {.queue = true}));
-        const Layer held{.id = 1, .clip = Character::wave, .ending = Layer::Ending::hold, .role = Layer::Role::main};
+        const Layer held{
+            .id = 1, .clip = Character::wave, .ending = Layer::Ending::hold, .role = Layer::Role::main_layer};
         const std::size_t way = GENERATE(0U, 1U, 2U);
         way == 2 ? void(must(actor.set_layer(held))) : must(actor.set_layers({&held, way}));
         CHECK(run(actor, 3) == (way == 0 ? "" : "wave:started wave:finished"));

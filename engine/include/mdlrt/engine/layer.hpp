@@ -15,9 +15,9 @@ using LayerId = std::uint32_t;
 /// One clip as it plays: numbers alone, so that a table of layers can be stored, sent and written back.
 struct Layer {
     enum class Role : std::uint8_t {
-        overlay,   ///< Plays on top of the main layer.
-        main,      ///< There is at most one. It gives the root motion, and is what `Instance::play` replaces.
-        outgoing,  ///< Was the main layer, and lasts until the cross-fade is over.
+        overlay,     ///< Plays on top of the main layer.
+        main_layer,  ///< There is at most one. It gives the root motion, and is what `Instance::play` replaces.
+        outgoing,    ///< Was the main layer, and lasts until the cross-fade is over.
     };
     /// What happens when the cycle reaches the end.
     enum class Ending : std::uint8_t {

@@ -15,7 +15,7 @@ SequencePlayer& player_of(const detail::LayerStack& layers, const LayerState& la
 
 float cycle_of(const LayerState& layer) noexcept {
     const auto cycle = static_cast<float>(layer.cycle);
-    if (layer.role == Layer::Role::main) return cycle;
+    if (layer.role == Layer::Role::main_layer) return cycle;
     return layer.ending == Layer::Ending::loop ? fraction_of(cycle) : std::min(cycle, last_layer_cycle);
 }
 
