@@ -6,6 +6,7 @@
 #include <mdlrt/loader/names.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 

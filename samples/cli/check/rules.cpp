@@ -3,6 +3,7 @@
 #include <mdlrt/loader/names.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cassert>
 

@@ -28,7 +28,7 @@ Floats track_of(const Model& model, const BakedClip& clip, std::string_view node
 }
 
 auto about(const Floats& expected) {
-    return Catch::Approx(expected).margin(0.01F);
+    return Catch::Matchers::Approx(expected).margin(0.01F);
 }
 
 /// Two meshes side by side, whose materials are "cloth", which is there, and "absent".
