@@ -34,6 +34,7 @@ public:
     std::pair<CLI::App&, Arguments&> add(const char* name, const char* summary, int (*command)(const Arguments&)) {
         const auto arguments = std::make_shared<Arguments>();
         CLI::App* const parser = app_.add_subcommand(name, summary);
+        parser->footer("");  // It would inherit the program's, which speaks of a MODEL that it may not have.
         parser->callback(
             [this, arguments, command] { chosen_ = [arguments, command] { return command(*arguments); }; });
         return {*parser, *arguments};
@@ -46,7 +47,8 @@ public:
         } catch (const CLI::Success& request) {
             return app_.exit(request);
         } catch (const CLI::ParseError& error) {
-            fmt::print(stderr, "{}\nRun with --help for more information.\n", printable(error.what()));
+            fmt::print(stderr, "{}\nRun with --help for more information.\n",
+                       printable(app_.get_subcommands().empty() ? lack_of_command(typed) : error.what()));
             return exit_usage;
         }
         if (app_.got_subcommand("diff")) refusal_ = exit_trouble;
@@ -54,6 +56,15 @@ public:
     }
 
 private:
+    [[nodiscard]] std::string lack_of_command(const std::vector<std::string>& typed) const {
+        std::string message =
+            typed.empty() ? "A command is required" : fmt::format("'{}' is not a command", typed.front());
+        const char* separator = "; the commands are ";
+        for (const CLI::App* const command : app_.get_subcommands({}))
+            message += std::exchange(separator, ", ") + command->get_name();
+        return message;
+    }
+
     /// Wildcards in a PATTERN, or in an option's value, are the command's own and fit names that are not files.
     [[nodiscard]] std::vector<std::string> with_paths_expanded(const std::vector<std::string>& typed) const {
         const auto is_chosen = [&](const CLI::App* each) { return !typed.empty() && each->check_name(typed.front()); };
@@ -70,7 +81,7 @@ private:
     }
 
     int& refusal_;
-    CLI::App app_{"Inspects, checks and times Odyssey (KotOR) and Source .mdl models.", "mdlrt"};
+    CLI::App app_{"Inspects, checks, converts and times Odyssey (KotOR) and Source .mdl models.", "mdlrt"};
     std::function<int()> chosen_;
 };
 
@@ -96,6 +107,14 @@ void add_supermodel(CLI::App& command, ModelArguments& target) {
 
 void add_force(CLI::App& command, bool& force) {
     command.add_flag("--force", force, "Let the output replace any file but an input");
+}
+
+/// `flag` is the one with which the command has work to do without any file.
+void require_files_unless(CLI::App& command, const char* flag) {
+    command.parse_complete_callback([&command, flag] {
+        if (command.count("PATH") + command.count("--game") + command.count(flag) == 0)
+            throw CLI::RequiredError{"PATH or --game"};
+    });
 }
 
 /// An option's value that has several fields, such as NAME=VALUE, taken apart from either end.
@@ -276,20 +295,23 @@ void add_export(CommandLine& line) {
     auto [command, arguments] = line.add("export", "Write models, with their clips, as glTF", run_export);
     command.add_option("MODEL", arguments.target.model, "A model, a .lyt or a folder; none for a whole --game")
         ->required();
-    command.add_option("OUT", arguments.output, "The .glb to write; for a folder or a game, the folder to fill");
+    command.add_option("OUT", arguments.output, "The .glb or .gltf to write, or the folder to fill with many");
     add_game(command, arguments.target.game);
     add_supermodel(command, arguments.target);
     add_force(command, arguments.force);
 
     gltf::Options& options = arguments.options;
-    const CLI::Range counting{0, std::numeric_limits<int>::max(), "N"};
+    const auto add_number = [&parser = command](const char* flag, auto& number, const char* summary,
+                                                int most = std::numeric_limits<int>::max()) {
+        return parser.add_option(flag, number, summary)->type_name("N")->check(CLI::Range{0, most}.description(""));
+    };
     command.add_option("--anim", options.clips, "Take only the clips that fit, with * and ?; repeatable")
         ->type_name("PATTERN")
         ->allow_extra_args(false);
     command.add_flag("--no-anims", options.no_clips, "Take no clips")->excludes("--anim");
-    command.add_option("--lod", options.lod, "The level of detail; 0 is the finest")->check(counting);
-    command.add_option("--body", options.body, "Source: choose the body groups")->check(counting);
-    command.add_option("--skin", options.skin, "Source: choose the skin family")->check(counting);
+    add_number("--lod", options.lod, "The level of detail; 0 is the finest");
+    add_number("--body", options.body, "Source: choose the body groups");
+    add_number("--skin", options.skin, "Source: choose the skin family");
     add_settings(command, "--param", options.parameters, "Source: set a pose parameter for every clip");
     add_settings(command, "--flex", options.flexes, "Source: set a flex controller for the targets' weights");
     command.add_flag("--hidden", options.hidden, "Also take the meshes that the game never draws");
@@ -305,10 +327,9 @@ void add_export(CommandLine& line) {
     command.add_option("--armour,--armor", arguments.armour, "Its body's letter, or a row of baseitems.2da")
         ->type_name("LETTER|ROW")
         ->needs(creature);
-    command.add_option("--variation", arguments.variation, "Its armour's texture")->check(counting)->needs(creature);
-    command.add_option("--alignment", arguments.alignment, "From 0, the darkest, to 100")
-        ->check(CLI::Range{0, 100})
-        ->needs(creature);
+    constexpr int lightest = 100;
+    add_number("--variation", arguments.variation, "Its armour's texture")->needs(creature);
+    add_number("--alignment", arguments.alignment, "From 0, the darkest, to 100", lightest)->needs(creature);
     command.parse_complete_callback([&given = arguments] {
         if (given.output.empty() && given.target.game.games.empty()) throw CLI::RequiredError{"OUT"};
     });
@@ -344,7 +365,7 @@ void add_check_command(CommandLine& line) {
     add_rules("--explain", arguments.explain, "Print what these rules mean, and check nothing")
         ->excludes("PATH")
         ->excludes("--json");
-    command.require_option(1, 0);
+    require_files_unless(command, "--explain");
 }
 
 void add_game_commands(CommandLine& line) {
@@ -388,7 +409,7 @@ void add_game_commands(CommandLine& line) {
         command.add_flag("--scaling", arguments.scaling, "Also time mounting, compiling and particles at two sizes")
             ->excludes("--csv");
         add_game(command, arguments.game);
-        command.require_option(1, 0);
+        require_files_unless(command, "--scaling");
     }
 }
 

@@ -138,7 +138,10 @@ Error Session::with_suggestions(Error error, std::string_view model) const {
     if (error.code != ErrorCode::not_found) return error;
     error.file = model;
     if (files_.places().empty()) {
-        error.message = "no such file; to find a model by name, give its game with --game";
+        std::error_code unreadable;
+        const bool is_folder = std::filesystem::is_directory(path_from_utf8(model), unreadable);
+        error.message = is_folder ? "this is a folder; name a model in it, or mount it with --game"
+                                  : "no such file; to find a model by name, give its game with --game";
         return error;
     }
     const std::vector<std::string> near = files_.suggest(model);
