@@ -23,7 +23,7 @@ SDL_Window* open_window(glm::ivec2 size, bool visible) {
     const Uint32 kind = visible ? SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI : SDL_WINDOW_HIDDEN;
     SDL_Window* const window = SDL_CreateWindow("mdlrt-player", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, size.x,
                                                 size.y, SDL_WINDOW_OPENGL | kind);
-    if (window == nullptr) refuse("cannot open a window");
+    if (window == nullptr) refuse("cannot open a window with OpenGL 3.3, which the graphics driver must provide");
     return window;
 }
 
