@@ -49,8 +49,8 @@ public:
 
     /// Fills in the fraction, the point, the normal and, as its element, the face.
     [[nodiscard]] std::optional<Hit> hit() const noexcept {
-        if (!face_) return std::nullopt;
-        return Hit{reach_, segment_.start + way_ * reach_, normal_, -1, static_cast<int>(*face_)};
+        if (face_ == no_face) return std::nullopt;
+        return Hit{reach_, segment_.start + way_ * reach_, normal_, -1, static_cast<int>(face_)};
     }
 
     /// Points to the front, and is twice as long as the triangle's area.
@@ -63,6 +63,7 @@ private:
     static constexpr float box_slack = 1e-3F;
     /// As a share of a face's area: leaves no crack between two faces.
     static constexpr float edge_slack = 1e-5F;
+    static constexpr std::size_t no_face = std::numeric_limits<std::size_t>::max();
 
     /// `before` and `after` are the heights of the segment's ends above the face's plane.
     template <class GetCorners>
@@ -70,7 +71,7 @@ private:
         if (!(before >= 0.0F && after <= 0.0F && before > after)) return;
         const float fraction = before / (before - after);
         // Of two faces at one distance the first wins, whatever order a tree gives them in.
-        const bool nearer = fraction < reach_ || (fraction == reach_ && (!face_ || face < *face_));
+        const bool nearer = fraction < reach_ || (fraction == reach_ && face < face_);
         if (!nearer || !contains(corners(), segment_.start + way_ * fraction)) return;
         reach_ = fraction;
         face_ = face;
@@ -90,7 +91,7 @@ private:
     Segment segment_;
     glm::vec3 way_;
     float reach_;
-    std::optional<std::size_t> face_;
+    std::size_t face_ = no_face;
     glm::vec3 normal_{0.0F};
 };
 
