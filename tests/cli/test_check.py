@@ -160,7 +160,7 @@ class Check(Program):
         self.write({"a/m.mdl": model("m", "t"), "a/n.mdl": model("n", "t"), "a/t.tga": TGA[:-1],
                     "b/m.mdl": model("m", "t"), "b/t.tga": TGA[:-1]})
         self.assertRegex(self.run_mdlrt("check", self.folder, "--only", "bad-texture").stdout,
-                         r"^warning: .*a/t.tga.*needed by 2 models.*\nwarning: .*b/t.tga.*\n    effect")
+                         r"^warning: .*a.t.tga.*needed by 2 models.*\nwarning: .*b.t.tga.*\n    effect")
 
     def test_the_failing_severity_and_the_rules_can_be_chosen(self):
         self.write({"m.mdl": model("m", "wood")})
