@@ -58,6 +58,7 @@ class Library(unittest.TestCase):
 
             pc_folder = next(prefix.rglob("mdlrt.pc")).parent
             flags = shlex.split(run("pkg-config", "--cflags", "--libs", "mdlrt", PKG_CONFIG_PATH=str(pc_folder)))
+            flags += shlex.split(os.environ.get("LDFLAGS", ""))
             run(CC, "-std=c99", *STRICT, ROOT / "samples/embed/c_host.c", *flags, "-o", Path(folder, "c_host"))
             self.assertEqual(run(Path(folder, "c_host"), *arguments, LD_LIBRARY_PATH=str(pc_folder.parent)),
                              run(EXAMPLE, *arguments))
