@@ -150,6 +150,7 @@ private:
     template <class Number>
     [[nodiscard]] Number number(const std::string& field) const {
         Number value{};
+        if (field.find(',') != std::string::npos) refuse();  // Later versions of CLI11 would read "1,0" as 10.
         if (field.empty() || !CLI::detail::lexical_cast(field, value) || !std::isfinite(value)) refuse();
         return value;
     }
