@@ -1,5 +1,5 @@
 // Writes a binary Odyssey model as text that `odyssey::compile_text` turns back into the same model. The text is in the
-// dialect of the community's tools. What that has no words for goes in marks: see docs/decompiling.md.
+// dialect of the community's tools. What that has no words for goes in marks: see docs/text-models.md.
 #pragma once
 
 #include <mdlrt/loader/odyssey/text.hpp>

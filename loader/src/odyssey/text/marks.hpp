@@ -1,6 +1,6 @@
 // The marks of decompiled text: comments that begin with "#@" and carry what the dialect has no words for.
 // Most hold a fingerprint of the lines that they refine, and count only while those lines are as they were.
-// docs/decompiling.md lists them. Views borrow from the text, and faults are thrown.
+// docs/text-models.md lists them. Views borrow from the text, and faults are thrown.
 #pragma once
 
 #include "odyssey/text/reader.hpp"
