@@ -15,7 +15,8 @@ function(mdlrt_add_sample_library folder)
     target_link_libraries(mdlrt_${folder} PUBLIC fmt::fmt ${ARGN})
 endfunction()
 
-mdlrt_add_sample_library(convert mdlrt::loader)
+# Of the private headers, the programs use only the table of rules, since they raise some of the rules themselves.
+mdlrt_add_sample_library(convert mdlrt::loader mdlrt_internal)
 mdlrt_add_sample_library(reference mdlrt::engine)
 if(NOT MDLRT_SAMPLES)
     return()  # The tests need only those two.
@@ -23,7 +24,7 @@ endif()
 
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
-mdlrt_add_sample_library(common mdlrt::engine)
+mdlrt_add_sample_library(common mdlrt::engine mdlrt_internal)
 if(WIN32)
     target_link_libraries(mdlrt_common PRIVATE shlwapi)
     # Keeps the macros of <windows.h> from their neighbours.
@@ -53,7 +54,7 @@ if(TARGET TinyGLTF::TinyGLTF)
     target_link_libraries(mdlrt PRIVATE TinyGLTF::TinyGLTF)
 endif()
 # Parsing arguments takes no time, and optimising the parser takes long.
-set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+set_source_files_properties(cli/options/options.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
 
 foreach(folder assets player embed)
     if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)

@@ -1,4 +1,4 @@
-// The commands of `mdlrt`, each in a file of its own. main.cpp fills in their arguments.
+// The commands of `mdlrt`, each in a file of its own. options/ fills in their arguments.
 // A command prints its results and returns the exit status. It refuses by throwing an `Error`, which main prints.
 #pragma once
 
