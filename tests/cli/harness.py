@@ -14,6 +14,26 @@ OWL = SAMPLES / "models/owl.mdl"
 UNDER_WINE = "UNDER_WINE" in os.environ
 needs_posix = unittest.skipIf(UNDER_WINE, "Windows has no such names, links, signals, devices or permissions")
 
+CUBE = """newmodel cube
+beginmodelgeom cube
+node dummy cube
+  parent NULL
+endnode
+node trimesh side
+  parent cube
+  position 0 0 2
+  verts 3
+    0 0 0
+    3 0 0
+    0 3 0
+  faces 1
+    0 1 2 1 0 0 0 1
+endnode
+endmodelgeom cube
+donemodel cube
+"""
+TGA = struct.pack("<2xB9xHHBx", 2, 1, 1, 24) + bytes(3)
+
 
 def triangle_walkmesh():
     header = struct.pack("<8sI15f7I36x", b"BWM V1.0", 0, 0, -1, 0, *[0] * 12, 3, 136, 1, 172, 184, 0, 0)

@@ -5,9 +5,7 @@ import struct
 import subprocess
 import unittest
 
-from harness import OWL, SAMPLES, Program, needs_posix
-
-TGA = struct.pack("<2xB9xHHBx", 2, 1, 1, 24) + bytes(3)
+from harness import OWL, SAMPLES, TGA, Program, needs_posix
 
 
 def model(name, texture="NULL", supermodel="NULL"):
@@ -93,6 +91,16 @@ class Check(Program):
                              (2, 1, 0, 1))
         self.write({"addon.gma": b"GMAD"})
         self.assertEqual(self.found(status=1), [("load", "addon.gma")])
+
+    def test_each_add_on_sees_its_own_files_before_the_games(self):
+        owl = {f"models/{file.name}": file.read_bytes() for file in OWL.parent.glob("owl.*")}
+        bark = "materials/models/owl/bark.vtf"
+        self.write({f"{name}/{path}": data for name in "abc" for path, data in owl.items()})
+        self.write({f"b/{bark}": "VTF", "d/m.mdl": model("m", "metal", "s_warden"), "e/m.mdl": model("m", "metal"),
+                    "e/metal.tga": TGA[:-1], "f/m.mdl": model("m", "metal", "s_warden"), "f/s_warden.mdl": "x"})
+        found = self.found(*(self.folder / name for name in "abcdef"), "--game", SAMPLES, "--only", "bad-*")
+        self.assertEqual(found, [("bad-supermodel", "f/m.mdl"), ("bad-texture", "b/models/owl.mdl"),
+                                 ("bad-texture", "e/m.mdl")])
 
     def test_a_games_model_is_checked_once_whatever_its_names(self):
         self.write({"kotor/Override/a.mdl": model("a"), "kotor/b.mdl.ascii": model("b"), "kotor/c.mdl": model("c"),

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <array>
 #include <cassert>
 
@@ -33,15 +34,15 @@ std::string list_places(std::string_view verb, std::span<const std::string> plac
 
 Finding::Subject subject_of(detail::Rule rule) {
     using detail::Rule;
-    if (detail::info(rule).listed_as_dependency || rule == Rule::missing_room) return Finding::Subject::missing_file;
+    if (!detail::info(rule).missing_kind.empty()) return Finding::Subject::missing_file;
     const bool damaged = rule == Rule::bad_texture || rule == Rule::bad_material || rule == Rule::bad_supermodel;
     return damaged ? Finding::Subject::damaged_file : Finding::Subject::itself;
 }
 
-/// Each kind of dependency has a rule that is named after it.
 detail::Rule rule_for_missing(const Dependency& needed) {
-    const detail::RuleInfo* const found = detail::find_rule("missing-" + needed.kind);
-    assert(found != nullptr);
+    const auto is_of_kind = [&](const detail::RuleInfo& rule) { return rule.missing_kind == needed.kind; };
+    const auto* const found = std::find_if(std::begin(detail::rules), std::end(detail::rules), is_of_kind);
+    assert(found != std::end(detail::rules));
     return found->rule;
 }
 

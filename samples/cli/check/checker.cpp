@@ -9,6 +9,7 @@
 #include "common/progress.hpp"
 #include "common/words.hpp"
 
+#include <mdlrt/internal/rules.hpp>
 #include <mdlrt/loader/names.hpp>
 
 #include <deque>
@@ -17,6 +18,7 @@ namespace mdlrt::cli {
 namespace {
 
 namespace fs = std::filesystem;
+using detail::Rule;
 
 /// In the order in which they are checked.
 enum class Role { model, material, other_checked, txi, companion, archive, archive_part, unchecked };
@@ -75,7 +77,7 @@ public:
 
     const std::string& name() const { return name_; }
     Result<ResourcePtr> open(std::string_view name) const override {
-        return name == name_ ? open_file(path_from_utf8(path_)) : search_.open_once(name);
+        return name == name_ ? open_file(path_from_utf8(path_)) : search_.open(name);
     }
 
 private:
@@ -120,14 +122,14 @@ public:
 private:
     /// When the games are what is checked, an archive that they cannot read holds models that the check has missed.
     void hear(const Warning& warning) {
-        if (of_games_ && (warning.rule == "damaged-archive" || warning.rule == "missing-archive-part"))
+        if (of_games_ && (is_of(warning, Rule::damaged_archive) || is_of(warning, Rule::missing_archive_part)))
             add(finding_of(warning));
         else
             samples::print_warning(warning);
     }
 
     void plan_games() {
-        const auto on_unreadable = [this](const Error& error) { add_error("unreadable", error); };
+        const auto on_unreadable = [this](const Error& error) { add_error(Rule::unreadable, error); };
         for (const std::string& model : need(samples::mounted_models(session_->files(), on_unreadable)))
             jobs_.push_back({Role::model, model});
     }
@@ -139,7 +141,7 @@ private:
         if (fs::is_directory(status)) return plan_folder(given);
         if (!fs::exists(status)) {
             if (fs::is_symlink(path, failed) || status.type() != fs::file_type::not_found)
-                return add_error("unreadable", {ErrorCode::io, given, "it cannot be reached"});
+                return add_error(Rule::unreadable, {ErrorCode::io, given, "it cannot be reached"});
             return jobs_.push_back({can_check_file(given) ? Role::other_checked : Role::model, given});
         }
         const std::string_view clutter = samples::clutter_reason(path_to_utf8(path.filename()));
@@ -158,7 +160,7 @@ private:
     void plan_folder(const std::string& folder) {
         samples::FolderWalk walk = samples::walk_folder(folder);
         for (const Error& error : walk.unreadable)
-            add_error("unreadable", error);
+            add_error(Rule::unreadable, error);
         std::move(walk.skipped.begin(), walk.skipped.end(), std::back_inserter(outcome_.skipped));
         Tree& tree = trees_.emplace_back(folder, walk.files);
         for (const std::string& file : walk.files) {
@@ -253,7 +255,7 @@ private:
         for (; !named.empty(); named.pop_front()) {
             const Result<ResourcePtr> next = search_.open(named.front());
             if (!next)
-                add_error("unreadable", next.error());
+                add_error(Rule::unreadable, next.error());
             else if (fold_case(named.front()).ends_with(".txi") || !read_.contains(identity((*next)->origin())))
                 check(**next);
         }
@@ -280,7 +282,7 @@ private:
             const std::string others =
                 names.size() > 1 ? "; likewise " + samples::counted(names.size() - 1, "other entry", "other entries")
                                  : "";
-            add_error("unreadable",
+            add_error(Rule::unreadable,
                       {ErrorCode::io, job.name + ':' + std::string{names.front()}, std::string{cause} + others});
         }
         search_.move_to_archive(job.tree, archive, job.name);
@@ -300,21 +302,23 @@ private:
             outcome_.findings.push_back(std::move(finding));
     }
 
-    void add_error(const char* rule, Error error) {
-        std::string file = std::exchange(error.file, {});
-        add(finding_of({rule, std::move(file), to_string(error)}));
+    void add_error(Rule rule, Error error) {
+        const std::string file = std::exchange(error.file, {});
+        add(finding_of(make_warning(rule, file, to_string(error))));
     }
 
-    void add_refusal(const Error& error) { add_error(error.code == ErrorCode::io ? "unreadable" : "load", error); }
+    void add_refusal(const Error& error) {
+        add_error(error.code == ErrorCode::io ? Rule::unreadable : Rule::load, error);
+    }
 
     void add_unopened(const Job& job, const Error& error) {
         if (error.code == ErrorCode::not_found) return add_wrong_name(job.origin, error.message);
-        add_error("unreadable", {error.code, job.origin, error.message});
+        add_error(Rule::unreadable, {error.code, job.origin, error.message});
     }
 
     /// The fault is in what was typed, so the rule's words about the game do not apply.
     void add_wrong_name(const std::string& name, const std::string& message) {
-        Finding finding = finding_of({"load", name, message});
+        Finding finding = finding_of(make_warning(Rule::load, name, message));
         finding.effect = "Nothing was checked under this name";
         finding.remedy = "Name a folder, an archive, a model, or another file that a check reads";
         add(std::move(finding));

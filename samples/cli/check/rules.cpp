@@ -1,5 +1,6 @@
 #include "cli/check/rules.hpp"
 
+#include <mdlrt/internal/rules.hpp>
 #include <mdlrt/loader/names.hpp>
 
 #include <fmt/format.h>
@@ -43,12 +44,14 @@ void explain_rules(std::span<const std::string> patterns) {
 }
 
 Finding finding_of(const Warning& warning) {
-    const std::span<const RuleDescription> rules = all_rules();
-    const auto rule = std::find_if(rules.begin(), rules.end(),
-                                   [&](const RuleDescription& each) { return each.name == warning.rule; });
-    assert(rule != rules.end());
-    return {rule->severity,           warning.rule, warning.file,
-            warning.message,          warning.node, std::string{rule->effect},
+    const detail::RuleInfo* const rule = detail::find_rule(warning.rule);
+    assert(rule != nullptr);
+    return {static_cast<Severity>(rule->severity),
+            warning.rule,
+            warning.file,
+            warning.message,
+            warning.node,
+            std::string{rule->effect},
             std::string{rule->remedy}};
 }
 

@@ -40,6 +40,11 @@ std::vector<fs::path> content_roots(const fs::path& file) {
     return roots;
 }
 
+std::string origin_or_none(const Result<ResourcePtr>& file) {
+    if (samples::is_absent(file)) return {};
+    return file ? std::string{(*file)->origin()} : file.error().file;
+}
+
 }  // namespace
 
 Tree::Tree(std::string root, std::span<const std::string> files) : root_(std::move(root)) {
@@ -93,7 +98,7 @@ bool Tree::has_several(std::string_view name) const {
 }
 
 Search::Search(const ResourceProvider& games, std::vector<std::string> game_names)
-    : games_(games), game_names_(std::move(game_names)), library_(*this, {.checks_only = true}) {}
+    : games_(games), game_names_(std::move(game_names)), library_(for_library_, {.checks_only = true}) {}
 
 std::string Search::move_to_file(const Tree& tree, const std::string& path, Format format) {
     if (format == Format::odyssey) {
@@ -131,41 +136,70 @@ void Search::enter(const Tree* tree, std::vector<std::string> homes, std::shared
     homes_ = std::move(homes);
     mounted_homes_ = std::move(mounted);
     chosen_.clear();
-    library_.forget_all();
+    // Each move looks again for all that was asked for. Past this many names, that costs more than to start afresh.
+    constexpr std::size_t most_asked_again = 1024;
+    if (asked_.size() > most_asked_again) {
+        asked_.clear();
+        library_.forget_all();
+    }
+    std::erase_if(asked_, [&](const auto& asked) {
+        const bool differs = origin_or_none(open_nearby(asked.first)) != asked.second;
+        if (differs)
+            forget(asked.first);
+        else
+            note_choice(asked.first);
+        return differs;
+    });
 }
 
 void Search::enter_folder(std::string folder) {
     if (folder == folder_) return;
     folder_ = std::move(folder);
     std::erase_if(chosen_, [&](const auto& choice) {
-        const std::string& name = choice.first;
-        if (tree_->nearest(name, folder_) == choice.second) return false;
-        // Other models may be linked to a model.
-        if (name.ends_with(".mdl") || name.ends_with(".mdx"))
-            library_.forget_all();
-        else
-            library_.forget(name.substr(0, name.rfind('.')));
-        return true;
+        const bool differs = tree_->nearest(choice.first, folder_) != choice.second;
+        if (differs) forget(choice.first);
+        return differs;
     });
 }
 
-Result<ResourcePtr> Search::open(std::string_view name) const {
+void Search::note_choice(std::string_view name) {
     if (tree_ != nullptr && tree_->has_several(name)) chosen_.emplace(name, tree_->nearest(name, folder_));
-    return open_once(name);
 }
 
-Result<ResourcePtr> Search::open_once(std::string_view name) const {
-    const auto find = [&]() -> Result<ResourcePtr> {
-        if (mounted_homes_) {
-            if (Result<ResourcePtr> file = mounted_homes_->open(name); !samples::is_absent(file)) return file;
-        }
-        if (tree_ != nullptr) {
-            if (const std::string* const path = tree_->nearest(name, folder_)) return open_file(path_from_utf8(*path));
-            if (const ResourceProvider* const archives = tree_->archives_with(name)) return archives->open(name);
-        }
-        return games_.open(name);
-    };
-    Result<ResourcePtr> file = find();
+void Search::forget(std::string_view name) {
+    // Other models may be linked to a model.
+    if (name.ends_with(".mdl") || name.ends_with(".mdx") || name.ends_with(".ani")) return library_.forget_all();
+    // Source's textures go by their files' names, and Odyssey's by the stem, less any number from a `filerange`.
+    library_.forget(name);
+    const std::string_view stem = name.substr(0, name.rfind('.'));
+    for (std::size_t length = stem.find_last_not_of("0123456789") + 1; length <= stem.size(); ++length)
+        library_.forget(stem.substr(0, length));
+}
+
+Result<ResourcePtr> Search::ForLibrary::open(std::string_view name) const {
+    Result<ResourcePtr> nearby = search.open_nearby(name);
+    search.asked_.insert_or_assign(std::string{name}, origin_or_none(nearby));
+    search.note_choice(name);
+    return search.or_from_games(name, std::move(nearby));
+}
+
+Result<ResourcePtr> Search::open(std::string_view name) const {
+    return or_from_games(name, open_nearby(name));
+}
+
+Result<ResourcePtr> Search::open_nearby(std::string_view name) const {
+    if (mounted_homes_) {
+        if (Result<ResourcePtr> file = mounted_homes_->open(name); !samples::is_absent(file)) return file;
+    }
+    if (tree_ != nullptr) {
+        if (const std::string* const path = tree_->nearest(name, folder_)) return open_file(path_from_utf8(*path));
+        if (const ResourceProvider* const archives = tree_->archives_with(name)) return archives->open(name);
+    }
+    return fail(ErrorCode::not_found, {}, {});
+}
+
+Result<ResourcePtr> Search::or_from_games(std::string_view name, Result<ResourcePtr> nearby) const {
+    Result<ResourcePtr> file = samples::is_absent(nearby) ? games_.open(name) : std::move(nearby);
     if (file && name.ends_with(".txi") && on_txi) on_txi((*file)->origin());
     return file;
 }

@@ -48,16 +48,28 @@ public:
     void move_to_archive(const Tree* tree, std::shared_ptr<const Resources> archive, const std::string& path);
     void move_to_games();
 
-    /// For the library, which may remember the answer.
     Result<ResourcePtr> open(std::string_view name) const override;
-    /// For anyone who will not.
-    Result<ResourcePtr> open_once(std::string_view name) const;
     std::vector<std::string> places() const override;
 
     /// Hears the origin of each TXI that is opened, since those are not listed as dependencies.
     std::function<void(std::string_view origin)> on_txi;
 
 private:
+    /// The library's provider, which notes the answers that the library may keep.
+    struct ForLibrary final : ResourceProvider {
+        explicit ForLibrary(Search& owner) : search(owner) {}
+        Result<ResourcePtr> open(std::string_view name) const override;
+        std::vector<std::string> places() const override { return search.places(); }
+
+        Search& search;
+    };
+
+    /// Looks everywhere but in the games.
+    Result<ResourcePtr> open_nearby(std::string_view name) const;
+    /// `nearby`, or the games' copy if that is absent.
+    Result<ResourcePtr> or_from_games(std::string_view name, Result<ResourcePtr> nearby) const;
+    void note_choice(std::string_view name);
+    void forget(std::string_view name);
     void enter(const Tree* tree, std::vector<std::string> homes, std::shared_ptr<const Resources> mounted);
     void enter_folder(std::string folder);
 
@@ -67,8 +79,11 @@ private:
     std::vector<std::string> homes_;  ///< An archive, or the folders that hold Source's `models` and `materials`.
     std::shared_ptr<const Resources> mounted_homes_;
     std::string folder_;
+    /// What the library has asked for, with the origin of the nearby copy: empty if there was none.
+    std::map<std::string, std::string> asked_;
     /// The library's choices among files of one name.
-    mutable std::map<std::string, const std::string*, std::less<>> chosen_;
+    std::map<std::string, const std::string*, std::less<>> chosen_;
+    ForLibrary for_library_{*this};
     Library library_;
 };
 

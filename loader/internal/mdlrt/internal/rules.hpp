@@ -1,4 +1,4 @@
-// Every rule that the libraries raise as a `Warning` or a `Finding`. Code names a rule by its enumerator, and learns
+// Every rule that mdlrt raises as a `Warning` or a `Finding`. Code names a rule by its enumerator, and learns
 // what it means from this table, never from its spelling. A released rule keeps its name.
 // docs/check.md lists the same rules, and a test holds the two together.
 #pragma once
@@ -154,8 +154,9 @@ struct RuleInfo {
     std::string_view meaning;  ///< As the manual has it.
     std::string_view effect;   ///< What the game will do. It says "may" where that is inference.
     std::string_view remedy;   ///< What to do about it.
-    /// A check passes over this warning, and reports the file from the model's dependencies, with the places searched.
-    bool listed_as_dependency = false;
+    /// Of a rule for a missing file, the file's `Dependency::kind`. A check passes over such a warning, and reports the
+    /// file from the dependencies, with the places searched, under the first rule of its kind.
+    std::string_view missing_kind;
 };
 
 inline constexpr RuleInfo rules[] = {
@@ -172,28 +173,28 @@ inline constexpr RuleInfo rules[] = {
     {Rule::missing_texture, "missing-texture", RuleInfo::warning,
      "A texture, or one of the numbered files of a TXI's `filerange`, was not found",
      "Odyssey draws the mesh without it, and Source draws a magenta and black chequerboard",
-     "Ship the file or correct its name", true},
+     "Ship the file or correct its name", "texture"},
     {Rule::missing_companion, "missing-companion", RuleInfo::warning,
      "A file that goes with the `.mdl`, such as its `.vvd` or `.vtx`, was not found", "The game cannot draw the model",
-     "Ship all the files that the compiler wrote, side by side", true},
+     "Ship all the files that the compiler wrote, side by side", "companion"},
 
     // Odyssey: other models and textures
     {Rule::missing_supermodel, "missing-supermodel", RuleInfo::warning,
      "The supermodel was not found, so the clips that it holds will not play",
      "The game loads the model in silence, and it stands in a T-pose for each inherited clip",
-     "Ship the supermodel or correct its name", true},
+     "Ship the supermodel or correct its name", "supermodel"},
     {Rule::missing_lightmap, "missing-lightmap", RuleInfo::warning, "A mesh's lightmap was not found",
-     "The game draws the mesh without its baked light", "Ship the file or correct its name", true},
+     "The game draws the mesh without its baked light", "Ship the file or correct its name", "lightmap"},
     {Rule::missing_environment_map, "missing-environment-map", RuleInfo::warning,
      "The environment map that a TXI names was not found", "The game draws the surface without its reflection",
-     "Ship the file or correct the TXI", true},
+     "Ship the file or correct the TXI", "environment-map"},
     {Rule::missing_bump_map, "missing-bump-map", RuleInfo::warning, "The bump map that a TXI names was not found",
      "The game draws the surface without its bumps, and may not draw it at all", "Ship the file or correct the TXI",
-     true},
+     "bump-map"},
     {Rule::missing_reference, "missing-reference", RuleInfo::warning, "The model of a reference node was not found",
-     "The game shows nothing at that node", "Ship the model or correct its name", true},
+     "The game shows nothing at that node", "Ship the model or correct its name", "reference"},
     {Rule::missing_chunk, "missing-chunk", RuleInfo::warning, "The model of a chunk emitter was not found",
-     "The emitter has nothing to throw", "Ship the model or correct its name", true},
+     "The emitter has nothing to throw", "Ship the model or correct its name", "chunk"},
     {Rule::bad_supermodel, "bad-supermodel", RuleInfo::warning, "The supermodel is there but cannot be used",
      "The game may crash as it loads the supermodel", "Check the supermodel by itself, and mend or replace it"},
     {Rule::bad_lod_variant, "bad-lod-variant", RuleInfo::warning,
@@ -413,7 +414,7 @@ inline constexpr RuleInfo rules[] = {
      "The game may show the creature without a head, or crash",
      "Ship `heads.2da` and the head's model, and give the body a node called `headhook`"},
     {Rule::missing_room, "missing-room", RuleInfo::warning, "A room of a layout cannot be loaded, and is left out",
-     "The game may crash as it loads the area", "Ship the room's model or correct its name"},
+     "The game may crash as it loads the area", "Ship the room's model or correct its name", "room"},
     {Rule::layout_count, "layout-count", RuleInfo::warning,
      "A section of a layout has more or fewer rows than its count",
      "The game trusts the count, so it loses rows or misreads the next section", "Correct the count"},
@@ -439,14 +440,14 @@ inline constexpr RuleInfo rules[] = {
     // Source: files
     {Rule::missing_ani, "missing-ani", RuleInfo::error,
      "The file of animation blocks was not found, so sequences and layers that need it do not play",
-     "The game cannot play those sequences", "Ship the `.ani` that the compiler wrote", true},
+     "The game cannot play those sequences", "Ship the `.ani` that the compiler wrote", "ani"},
     {Rule::missing_include, "missing-include", RuleInfo::warning,
      "An included model was not found, so the clips that it holds will not play",
      "The game skips it in silence, and the model stands in its reference pose for those clips",
-     "Ship the model or correct `$includemodel`", true},
+     "Ship the model or correct `$includemodel`", "include"},
     {Rule::missing_geometry, "missing-geometry", RuleInfo::warning,
      "The model has meshes but no `.vvd` or `.vtx`, so only its skeleton and clips are loaded",
-     "The game cannot draw the model", "Ship all the files that the compiler wrote, side by side", true},
+     "The game cannot draw the model", "Ship all the files that the compiler wrote, side by side", "companion"},
     {Rule::phy_checksum, "phy-checksum", RuleInfo::warning, "The `.phy` belongs to another build of the model",
      "The game may use collision that does not fit the model", "Ship the `.phy` that was compiled with this `.mdl`"},
     {Rule::bad_phy, "bad-phy", RuleInfo::warning,
@@ -499,7 +500,7 @@ inline constexpr RuleInfo rules[] = {
     // Source: materials
     {Rule::missing_material, "missing-material", RuleInfo::warning,
      "No VMT of that name is in the model's material folders", "The game draws a magenta and black chequerboard",
-     "Ship the VMT or correct `$cdmaterials`", true},
+     "Ship the VMT or correct `$cdmaterials`", "material"},
     {Rule::bad_material, "bad-material", RuleInfo::warning, "A VMT is there, but cannot be read",
      "The game draws a magenta and black chequerboard", "Save the VMT again as plain text"},
     {Rule::empty_material, "empty-material", RuleInfo::warning, "A VMT has no shader and no parameters",
@@ -570,6 +571,11 @@ static_assert(
         if (each.name == name) return &each;
     }
     return nullptr;
+}
+
+/// Whether a `Warning` or a `Finding` is of this rule.
+[[nodiscard]] constexpr bool is_of(const auto& raised, Rule rule) noexcept {
+    return raised.rule == info(rule).name;
 }
 
 [[nodiscard]] inline Warning make_warning(Rule rule, std::string_view file, std::string message,
