@@ -1,5 +1,5 @@
 #include "cli/dump.hpp"
-#include "convert/diff/odyssey_keys.hpp"
+#include "convert/odyssey_keys.hpp"
 
 #include <unordered_map>
 
@@ -40,7 +40,7 @@ private:
     Json controllers(const Node& node, NodeType type) {
         Json list = Json::array();
         for (const ControllerKey& key : node.controller_keys) {
-            const diff::KeyRows rows{node, key};
+            const convert::KeyRows rows{node, key};
             if (rows.times.size() >= keys_left_) {
                 throw Error{ErrorCode::limit_exceeded, std::string{image_.header().geometry.name.get()},
                             "its controllers share their data, and have more keys than the file has bytes"};
@@ -58,7 +58,7 @@ private:
         return list;
     }
 
-    Json keys(const diff::KeyRows& rows) const {
+    Json keys(const convert::KeyRows& rows) const {
         Json list = Json::array();
         for (std::size_t row = 0; row < rows.times.size(); ++row) {
             const auto numbers = [&](std::size_t part) {
@@ -66,7 +66,7 @@ private:
                 all.erase(all.begin() + static_cast<std::ptrdiff_t>(rows.width), all.end());
                 return all;
             };
-            const U32* const words = rows.words.data() + row * (rows.words.size() / rows.times.size());
+            const U32* const words = rows.words_of(row).data();
             Json entry{{"time", rows.times[row].get()},
                        {"time_offset", offset_of(&rows.times[row])},
                        {"value", numbers(0)},

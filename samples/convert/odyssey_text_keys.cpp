@@ -1,5 +1,6 @@
 // Controllers as text. The dialect wants a rotation as an axis and an angle, and a position key as the sum of the rest
 // position and the stored offset. Where that would not read back to the same bits, a mark after the list holds them.
+#include "convert/odyssey_keys.hpp"
 #include "convert/odyssey_text.hpp"
 
 #include <glm/geometric.hpp>
@@ -39,53 +40,28 @@ glm::vec4 axis_and_angle(const glm::dvec4& rotation) {
     return typed;
 }
 
-/// One controller's rows, as stored.
-struct StoredKeys {
-    std::int32_t id;
-    std::int16_t base_field;
-    ControllerKey form;  ///< Only its column byte counts.
-    std::vector<float> times;
-    std::vector<std::uint32_t> words;
-
-    [[nodiscard]] float value(std::size_t row, std::size_t column) const {
-        return std::bit_cast<float>(words[row * form.words_per_row() + column]);
-    }
-    [[nodiscard]] glm::vec3 vector(std::size_t row) const { return {value(row, 0), value(row, 1), value(row, 2)}; }
-    [[nodiscard]] bool packed() const { return form.kind() == ValueKind::packed_quaternion; }
-};
-
-StoredKeys stored_keys(const Node& node, const ControllerKey& key) {
-    StoredKeys keys{key.id, key.base_field, key};
-    for (std::size_t row = 0; row < key.rows; ++row)
-        keys.times.push_back(std::bit_cast<float>(node.controller_data[key.first_time + row].get()));
-    for (std::size_t word = 0; word < std::size_t{key.rows} * key.words_per_row(); ++word)
-        keys.words.push_back(node.controller_data[key.first_value + word]);
-    return keys;
-}
-
 /// Null if the dialect has no way to write these keys.
-const ControllerInfo* keyword_for(const StoredKeys& keys, const Node* driven) {
+const ControllerInfo* keyword_for(const KeyRows& rows, const Node* driven) {
     const auto finite = [](auto word) { return std::isfinite(std::bit_cast<float>(word)); };
-    if (keys.times.empty() || !std::all_of(keys.times.begin(), keys.times.end(), finite)) return nullptr;
-    if (!keys.packed() && !std::all_of(keys.words.begin(), keys.words.end(), finite)) return nullptr;
+    if (rows.times.empty() || !std::all_of(rows.times.begin(), rows.times.end(), finite)) return nullptr;
+    if (!rows.packed && !std::all_of(rows.words.begin(), rows.words.end(), finite)) return nullptr;
     constexpr U8 bezier_bit = 0x10;
-    const int columns = keys.form.bezier() ? keys.form.columns - bezier_bit : keys.form.columns;
+    const int columns = rows.key.bezier() ? rows.key.columns - bezier_bit : rows.key.columns;
     const int width = columns == static_cast<int>(ValueKind::packed_quaternion) ? 4 : columns;
     for (const NodeType guess : {NodeType::trimesh, NodeType::light, NodeType::emitter}) {
-        const ControllerInfo* const info = find_controller(driven != nullptr ? driven->type.get() : guess, keys.id);
+        const ControllerInfo* const info = find_controller(driven != nullptr ? driven->type.get() : guess, rows.key.id);
         if (info != nullptr && info->width == width) return info;
     }
     return nullptr;
 }
 
-void write_as_marks(TextOut& out, const StoredKeys& keys) {
-    out.line("#@controller", keys.id, keys.base_field, keys.form.columns);
-    const std::size_t width = keys.form.words_per_row();
-    for (std::size_t row = 0; row < keys.times.size(); ++row) {
+void write_as_marks(TextOut& out, const KeyRows& rows) {
+    out.line("#@controller", rows.key.id, rows.key.base_field, rows.key.columns);
+    for (std::size_t row = 0; row < rows.times.size(); ++row) {
         out.put("#@row");
-        out.put(keys.id);
-        out.put(Hex{std::bit_cast<std::uint32_t>(keys.times[row])});
-        for (const std::uint32_t word : std::span{keys.words}.subspan(row * width, width))
+        out.put(rows.key.id);
+        out.put(Hex{std::bit_cast<std::uint32_t>(rows.times[row])});
+        for (const std::uint32_t word : rows.words_of(row))
             out.put(Hex{word});
         out.line();
     }
@@ -95,47 +71,47 @@ class KeyWriter {
 public:
     KeyWriter(TextOut& out, const KeyContext& context) : out_(out), context_(context) {}
 
-    void write(const StoredKeys& keys) {
-        const ControllerInfo* const info = keyword_for(keys, context_.driven);
-        if (info == nullptr) return write_as_marks(out_, keys);
-        const bool is_list =
-            context_.in_animation || keys.times.size() > 1 || !same_bits(keys.times[0], 0.0F) || keys.form.bezier();
+    void write(const KeyRows& rows) {
+        const ControllerInfo* const info = keyword_for(rows, context_.driven);
+        if (info == nullptr) return write_as_marks(out_, rows);
+        const bool is_list = context_.in_animation || rows.times.size() > 1 || !same_bits(rows.times[0].get(), 0.0F) ||
+                             rows.key.bezier();
         if (is_list) {
-            out_.open(fmt::format("{}{}key", info->keyword, keys.form.bezier() ? "bezier" : ""));
-            for (std::size_t row = 0; row < keys.times.size(); ++row) {
-                out_.put(keys.times[row]);
-                write_row(keys, row, nullptr);
+            out_.open(fmt::format("{}{}key", info->keyword, rows.key.bezier() ? "bezier" : ""));
+            for (std::size_t row = 0; row < rows.times.size(); ++row) {
+                out_.put(rows.times[row]);
+                write_row(rows, row, nullptr);
             }
             out_.close("endlist");
         } else {
             out_.put(info->keyword);
-            write_row(keys, 0, &typed_);
+            write_row(rows, 0, &typed_);
         }
-        write_marks(keys);
+        write_marks(rows);
     }
 
     [[nodiscard]] const TypedTransform& typed() const { return typed_; }
 
 private:
     /// `header` is null unless the row also fills the node's header.
-    void write_row(const StoredKeys& keys, std::size_t row, TypedTransform* header) {
+    void write_row(const KeyRows& rows, std::size_t row, TypedTransform* header) {
         std::size_t written = 0;
-        if (keys.id == controller::orientation) {
-            put_rotation(keys, row, header);
-            written = keys.form.words_per_row();
-        } else if (keys.id == controller::position) {
-            put_position(keys, row, header);
+        if (rows.key.id == controller::orientation) {
+            put_rotation(rows, row, header);
+            written = rows.key.words_per_row();
+        } else if (rows.key.id == controller::position) {
+            put_position(rows, row, header);
             written = 3;
         }
-        for (std::size_t column = written; column < keys.form.words_per_row(); ++column)
-            out_.put(keys.value(row, column));
+        for (const std::uint32_t word : rows.words_of(row).subspan(written))
+            out_.put(std::bit_cast<float>(word));
         out_.line();
     }
 
-    void put_position(const StoredKeys& keys, std::size_t row, TypedTransform* header) {
+    void put_position(const KeyRows& rows, std::size_t row, TypedTransform* header) {
         constexpr int decimals_beside_a_mark = 7;
-        const glm::dvec3 rest = context_.in_animation && keys.base_field != -1 ? context_.rest : glm::dvec3{0};
-        const glm::vec3 offset = keys.vector(row);
+        const glm::dvec3 rest = context_.in_animation && rows.key.base_field != -1 ? context_.rest : glm::dvec3{0};
+        const glm::vec3 offset{rows.value(row)};
         glm::dvec3 sum;
         for (int axis = 0; axis < 3; ++axis) {
             sum[axis] =
@@ -143,15 +119,15 @@ private:
         }
         out_.put(sum);
         const glm::vec3 read{sum - rest};
-        marks_.push_back({print_of(keys.times[row], read), {offset, 0}, !same_bits(read, offset)});
+        marks_.push_back({print_of(rows.times[row].get(), read), {offset, 0}, !same_bits(read, offset)});
         if (header != nullptr) header->position = sum;
     }
 
-    void put_rotation(const StoredKeys& keys, std::size_t row, TypedTransform* header) {
+    void put_rotation(const KeyRows& rows, std::size_t row, TypedTransform* header) {
         glm::dvec4 rotation;
         bool needs_mark = false;
-        if (keys.packed()) {
-            const std::uint32_t word = keys.words[row];
+        if (rows.packed) {
+            const std::uint32_t word = rows.words[row];
             const glm::dvec3 vector =
                 glm::dvec3{word & 0x7FF, word >> 11 & 0x7FF, word >> 22} / glm::dvec3{1023, 1023, 511} - 1.0;
             const double w_squared = 1 - glm::dot(vector, vector);
@@ -160,19 +136,19 @@ private:
             constexpr double half_turn = 1e-6;
             needs_mark = w_squared < half_turn;
         } else {
-            rotation = glm::vec4{keys.vector(row), keys.value(row, 3)};
+            rotation = rows.value(row);
             needs_mark = !same_bits(glm::vec4{rotation}, glm::vec4{0, 0, 0, 1});
         }
         const glm::vec4 typed = axis_and_angle(rotation);
         out_.put(typed);
-        marks_.push_back({print_of(keys.times[row], typed), rotation, needs_mark});
+        marks_.push_back({print_of(rows.times[row].get(), typed), rotation, needs_mark});
         if (header == nullptr) return;
         header->orientation = rotation;
         // The header's mark must know what was read, to the bit.
-        marks_.back().needed = needs_mark || keys.packed();
+        marks_.back().needed = needs_mark || rows.packed;
     }
 
-    void write_marks(const StoredKeys& keys) {
+    void write_marks(const KeyRows& rows) {
         // Rows that look alike take their marks in order, so each needs one if any does.
         std::set<std::uint32_t> needed;
         for (const RowMark& mark : marks_) {
@@ -180,20 +156,20 @@ private:
         }
         for (const RowMark& mark : std::exchange(marks_, {})) {
             if (!needed.contains(mark.print.bits)) continue;
-            if (keys.id == controller::position)
+            if (rows.key.id == controller::position)
                 out_.line("#@key", mark.print, glm::vec3{mark.value});
             else
                 out_.line("#@key", mark.print, mark.value);
         }
-        if (keys.id == controller::orientation && keys.packed() != (context_.in_animation && context_.packed))
-            out_.line("#@packed", keys.id, keys.packed());
+        if (rows.key.id == controller::orientation && rows.packed != (context_.in_animation && context_.packed))
+            out_.line("#@packed", rows.key.id, rows.packed);
         int usual_base = -1;
-        if (context_.in_animation && keys.id == controller::position) usual_base = offsetof(Node, position);
-        if (context_.in_animation && keys.id == controller::orientation) usual_base = offsetof(Node, orientation);
-        if (keys.base_field != usual_base) out_.line("#@base", keys.id, keys.base_field);
+        if (context_.in_animation && rows.key.id == controller::position) usual_base = offsetof(Node, position);
+        if (context_.in_animation && rows.key.id == controller::orientation) usual_base = offsetof(Node, orientation);
+        if (rows.key.base_field != usual_base) out_.line("#@base", rows.key.id, rows.key.base_field);
         const EmitterNode* const emitter = context_.driven != nullptr ? as_emitter(*context_.driven) : nullptr;
-        if (keys.id == controller::detonate && emitter != nullptr && emitter->update.get() != "Explosion")
-            out_.line("#@keep", keys.id);
+        if (rows.key.id == controller::detonate && emitter != nullptr && emitter->update.get() != "Explosion")
+            out_.line("#@keep", rows.key.id);
     }
 
     struct RowMark {
@@ -213,7 +189,7 @@ private:
 TypedTransform write_keys(TextOut& out, const Node& node, const KeyContext& context) {
     KeyWriter writer{out, context};
     for (const ControllerKey& key : node.controller_keys)
-        writer.write(stored_keys(node, key));
+        writer.write({node, key});
     return writer.typed();
 }
 
@@ -221,9 +197,16 @@ TypedTransform write_header_as_keys(TextOut& out, const Node& node) {
     const KeyContext context{&node};
     KeyWriter writer{out, context};
     const auto write = [&]<class Vector>(std::int32_t id, const Vector& value) {
-        const auto words = std::bit_cast<std::array<std::uint32_t, Vector::length()>>(value);
-        const StoredKeys keys{id, -1, {.columns = U8{Vector::length()}}, {0}, {words.begin(), words.end()}};
-        if (keyword_for(keys, &node) != nullptr) writer.write(keys);
+        std::array<U32, 1 + Vector::length()> data{};  // The time, which is 0, and the value.
+        for (int part = 0; part < Vector::length(); ++part)
+            data[1 + part] = std::bit_cast<std::uint32_t>(value[part]);
+        ControllerKey key{.columns = U8{Vector::length()}};
+        key.id = id;
+        key.base_field = -1;
+        key.rows = 1;
+        key.first_value = 1;
+        const KeyRows rows{key, data};
+        if (keyword_for(rows, &node) != nullptr) writer.write(rows);
     };
     const glm::quat turn = node.orientation.get();
     write(controller::position, node.position.get());

@@ -1,5 +1,5 @@
 #include "convert/diff/description.hpp"
-#include "convert/diff/odyssey_keys.hpp"
+#include "convert/odyssey_keys.hpp"
 
 #include <mdlrt/engine/odyssey/model.hpp>
 #include <mdlrt/loader/names.hpp>
@@ -303,7 +303,7 @@ private:
     void describe_controllers(const Node& node, NodeType type, bool in_clip, Part& part) {
         for (const ControllerKey& key : node.controller_keys) {
             const bool is_position = key.id == controller::position, is_turn = key.id == controller::orientation;
-            const KeyRows rows{node, key};
+            const convert::KeyRows rows{node, key};
             if (rows.times.empty()) continue;
             // Compilers may or may not repeat the node's own place as a controller.
             if (!in_clip && rows.times.size() == 1 &&

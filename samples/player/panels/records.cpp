@@ -1,10 +1,10 @@
 // The resident records are the file's own, so a field's address gives its offset in the file.
+#include "convert/odyssey_keys.hpp"
 #include "player/panels/tabs.hpp"
 #include "player/panels/widgets.hpp"
 
 #include <mdlrt/engine/odyssey/model.hpp>
 #include <mdlrt/engine/source/model.hpp>
-#include <mdlrt/loader/odyssey/controllers.hpp>
 
 #include <fmt/format.h>
 
@@ -152,16 +152,16 @@ void show_controllers(const Fields& field, const Node& node) {
     for (const ControllerKey& key : node.controller_keys) {
         const ControllerInfo* const known = find_controller(node.type, key.id);
         const std::string name = "key " + (known != nullptr ? std::string{known->keyword} : describe(key.id));
-        const std::size_t width = std::min(key.words_per_row(), key.bezier() ? key.words_per_row() / 3 : 4U);
-        if (key.rows == 0 || width == 0 || key.first_value + width > node.controller_data.size()) {
+        const convert::KeyRows rows{node, key};
+        if (rows.words.empty()) {
             field(name, &key, "empty");
             continue;
         }
-        std::string value = key.kind() == ValueKind::packed_quaternion ? "packed " : "";
-        for (const U32& word : node.controller_data.span().subspan(key.first_value, value.empty() ? width : 0))
-            value += fmt::format("{:.4g} ", std::bit_cast<float>(word.get()));
+        std::string value = rows.packed ? "packed " : "";
+        for (int index = 0; index < static_cast<int>(rows.width); ++index)
+            value += fmt::format("{:.4g} ", rows.value(0)[index]);
         if (key.rows > 1) value += fmt::format("({} rows)", key.rows.get());
-        field(name, &node.controller_data[key.first_value], value);
+        field(name, rows.words.data(), value);
     }
 }
 
