@@ -1,5 +1,6 @@
 #include "convert/odyssey_text.hpp"
 
+#include <mdlrt/internal/rules.hpp>
 #include <mdlrt/loader/names.hpp>
 
 #include <cmath>
@@ -43,7 +44,7 @@ void TextOut::put(double value) {
 }
 
 void TextOut::warn_not_kept(std::string_view node, std::string_view what) const {
-    options_.warn({"not-decompiled", {}, fmt::format("text cannot hold {}", what), std::string{node}});
+    detail::warn(options_.on_warning, detail::Rule::not_decompiled, {}, fmt::format("text cannot hold {}", what), node);
 }
 
 void TextOut::end_line() {
@@ -79,7 +80,10 @@ std::string Words::invent(std::string_view name) {
 }
 
 std::string Words::of(std::string_view name) {
-    if (is_word(name) && !spellings_.contains(name)) {
+    const auto spelling = spellings_.find(name);
+    if (is_word(name) && (spelling == spellings_.end() || spelling->second == name)) {
+        // The compiler wants room for a NUL, unless a mark spells the name.
+        if (name.size() == sizeof(odyssey::GeometryHeader::name)) spellings_.emplace(name, name);
         of_others_.insert(fold_case(name));
         return std::string{name};
     }

@@ -58,6 +58,22 @@ TEST_CASE("Every kind of node survives decompiling, however the text is saved") 
     CHECK(Loaded{compiled(replaced(text, "#@", "# "))}.outline() == Loaded{original}.outline());
 }
 
+TEST_CASE("A name that fills its field comes back, though no other may be as long") {
+    const std::string longest(31, 'n'), full = longest + 'n';
+    ModelDesc desc = islands(NodeType::trimesh);
+    desc.name = desc.nodes[1].mesh.texture = longest;
+    desc.animations = {{.name = longest, .events = {{0, longest}}}};
+    WrittenModel original = written(desc);
+    const std::string bytes =
+        replaced({reinterpret_cast<const char*>(original.mdl.data()), original.mdl.size()}, longest + '\0', full);
+    std::memcpy(original.mdl.data(), bytes.data(), bytes.size());
+
+    const std::string text = Loaded{original}.text();
+    CHECK_THAT(text, Catch::Contains("bitmap " + full));
+    CHECK((compiled(text).mdl == original.mdl));
+    CHECK(!compile_text("m", edited(text, "bitmap n", "bitmap x")));
+}
+
 TEST_CASE("A moved vertex outdates what depends on it, and nothing else") {
     const Loaded model{compiled(edited(decompiled(islands(NodeType::aabb)), "    5 1 0\n", "    5 0 20\n"))};
     const MeshNode& mesh = model.mesh("a");

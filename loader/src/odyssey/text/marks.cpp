@@ -134,7 +134,8 @@ bool read_model_mark(Reader& in, ModelDesc& model, ModelMarks& marks) {
     if (in.is("#@decompiled")) {
         read_decompiled(in, model, marks);
     } else if (in.is("#@spell")) {
-        marks.exact.spellings.emplace(in.name(1, "a name"), unescaped(in, 2));
+        marks.exact.spelled_names.insert(
+            marks.exact.spellings.emplace(in.name(1, "a name"), unescaped(in, 2)).first->second);
     } else if (in.is("#@inherited")) {
         marks.supermodel = in.hex(1);
         marks.exact.inherited_count = in.integer(2);

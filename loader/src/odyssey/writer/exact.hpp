@@ -5,6 +5,7 @@
 #include <mdlrt/loader/odyssey/writer.hpp>
 
 #include <map>
+#include <set>
 
 namespace mdlrt::odyssey {
 
@@ -43,6 +44,8 @@ struct ExactNode {
 struct ExactModel {
     /// The names that text cannot hold, or that several nodes share, by the words that stand for them.
     std::map<std::string, std::string, std::less<>> spellings;
+    /// The same names. These alone may fill a field and leave no room for a NUL, since the binary model had them so.
+    std::set<std::string, std::less<>> spelled_names;
     /// How far the header's count lies above the number of nodes. If it is set, new nodes are numbered from there on.
     std::optional<std::int64_t> inherited_count;
     bool keeps_radius = false;

@@ -32,12 +32,12 @@ void check_counts(const MeshDesc& mesh, NodeType type) {
     }
 }
 
-void set_material(MeshNode& record, const MeshDesc& mesh) {
+void set_material(const Context& context, MeshNode& record, const MeshDesc& mesh) {
     record.diffuse = mesh.diffuse;
     record.ambient = mesh.ambient;
     record.transparency_hint = mesh.transparency_hint;
-    set_text(record.texture, "texture name", mesh.texture.empty() ? "NULL" : mesh.texture);
-    set_text(record.lightmap, "lightmap name", mesh.lightmap);
+    context.set_text(record.texture, "texture name", mesh.texture.empty() ? "NULL" : mesh.texture);
+    context.set_text(record.lightmap, "lightmap name", mesh.lightmap);
     record.animate_uv = mesh.animate_uv;
     record.uv_direction = mesh.uv_direction;
     record.uv_jitter = mesh.uv_jitter;
@@ -234,7 +234,7 @@ void write_mesh(Context& context, std::uint32_t offset, int node, const FramesDe
     const auto fields_offset = static_cast<std::uint32_t>(offset + mesh_header_size(context.model.game));
 
     MeshNode record{};
-    set_material(record, mesh);
+    set_material(context, record, mesh);
     set_bounds(record, mesh);
     content.fill(record.faces, faces_to_write(desc));
     record.extra_index_offset = 0xFFFFFFFF;

@@ -97,7 +97,7 @@ void write_light(Output& content, std::uint32_t offset, const LightDesc& light) 
     content.put(offset, record);
 }
 
-void write_emitter(Output& content, std::uint32_t offset, const EmitterDesc& emitter) {
+void write_emitter(Context& context, std::uint32_t offset, const EmitterDesc& emitter) {
     EmitterNode record{};
     record.dead_space = emitter.dead_space;
     record.blast_radius = emitter.blast_radius;
@@ -107,10 +107,10 @@ void write_emitter(Output& content, std::uint32_t offset, const EmitterDesc& emi
     record.grid_x = emitter.grid_x;
     record.grid_y = emitter.grid_y;
     record.spawn_type = emitter.spawn_type;
-    set_text(record.update, "update mode", emitter.update);
-    set_text(record.render, "render mode", emitter.render);
-    set_text(record.blend, "blend mode", emitter.blend);
-    set_text(record.texture, "texture name", emitter.texture);
+    context.set_text(record.update, "update mode", emitter.update);
+    context.set_text(record.render, "render mode", emitter.render);
+    context.set_text(record.blend, "blend mode", emitter.blend);
+    context.set_text(record.texture, "texture name", emitter.texture);
     // A resource name may have 16 characters, and then fills this field.
     check_length("chunk name", emitter.chunk_model, sizeof record.chunk_model + 1);
     record.chunk_model.set(emitter.chunk_model);
@@ -118,16 +118,17 @@ void write_emitter(Output& content, std::uint32_t offset, const EmitterDesc& emi
     record.loop = emitter.loop;
     record.render_order = emitter.render_order;
     record.frame_blending = emitter.frame_blending;
-    set_text(record.depth_texture, "texture name", emitter.depth_texture.empty() ? "NULL" : emitter.depth_texture);
+    context.set_text(record.depth_texture, "texture name",
+                     emitter.depth_texture.empty() ? "NULL" : emitter.depth_texture);
     record.flags = emitter.flags;
-    content.put(offset, record);
+    context.content.put(offset, record);
 }
 
-void write_reference(Output& content, std::uint32_t offset, const ReferenceDesc& reference) {
+void write_reference(Context& context, std::uint32_t offset, const ReferenceDesc& reference) {
     ReferenceNode record{};
-    set_text(record.model, "model name", reference.model);
+    context.set_text(record.model, "model name", reference.model);
     record.reattachable = reference.reattachable;
-    content.put(offset, record);
+    context.content.put(offset, record);
 }
 
 }  // namespace mdlrt::odyssey::writer

@@ -13,12 +13,6 @@ namespace mdlrt::odyssey::writer {
 /// Refuses text that would leave no room for its NUL.
 void check_length(std::string_view what, std::string_view text, std::size_t field_size);
 
-template <std::size_t Size>
-void set_text(Chars<Size>& field, std::string_view what, std::string_view text) {
-    check_length(what, text, Size);
-    field.set(text);
-}
-
 /// A record is reserved, filled in on the stack while what it points to is appended, and then put in its place.
 class Output {
 public:

@@ -16,6 +16,12 @@ struct BindPose {
 std::vector<BindPose> bind_poses(const ModelDesc& model, const Tree& geometry);
 
 struct Context {
+    template <std::size_t Size>
+    void set_text(Chars<Size>& field, std::string_view what, std::string_view text) const {
+        if (text.size() != Size || !exact_of(model).spelled_names.contains(text)) check_length(what, text, Size);
+        field.set(text);
+    }
+
     const ModelDesc& model;
     const Limits& limits;
     Tree geometry;
@@ -27,8 +33,8 @@ struct Context {
 /// These leave the `Node` that begins the record to be put afterwards.
 void write_mesh(Context& context, std::uint32_t offset, int node, const FramesDesc& frames);
 void write_light(Output& content, std::uint32_t offset, const LightDesc& light);
-void write_emitter(Output& content, std::uint32_t offset, const EmitterDesc& emitter);
-void write_reference(Output& content, std::uint32_t offset, const ReferenceDesc& reference);
+void write_emitter(Context& context, std::uint32_t offset, const EmitterDesc& emitter);
+void write_reference(Context& context, std::uint32_t offset, const ReferenceDesc& reference);
 
 /// The node's own controllers, after those that its rest values imply.
 std::vector<ControllerDesc> with_rest_controllers(const NodeDesc& node);

@@ -110,7 +110,7 @@ private:
         const ModelDesc& model = context_.model;
         header.geometry.function_addresses[0] = stamps_of(model.game).model;
         header.geometry.function_addresses[1] = stamps_of(model.game).model_parser;
-        set_text(header.geometry.name, "model name", model.name);
+        context_.set_text(header.geometry.name, "model name", model.name);
         header.geometry.node_count = numbering_.node_count;
         header.geometry.kind = GeometryHeader::model_kind;
         header.class_flags = model.class_flags;
@@ -121,7 +121,8 @@ private:
                                        [](const NodeDesc& node) { return node.type == NodeType::emitter; });
         header.radius = emits && !exact_of(model).keeps_radius ? std::max(model.radius, 40.0f) : model.radius;
         header.animation_scale = model.animation_scale;
-        set_text(header.supermodel_name, "supermodel name", model.supermodel.empty() ? "NULL" : model.supermodel);
+        context_.set_text(header.supermodel_name, "supermodel name",
+                          model.supermodel.empty() ? "NULL" : model.supermodel);
     }
 
     static void describe(Node& record, NodeType type, const Tree::Link& link, std::uint32_t parent) {
@@ -145,8 +146,8 @@ private:
             describe(record, node.type, context_.geometry[index], parent);
             if (is_mesh(node.type)) write_mesh(context_, at, index, node.mesh.frames);
             if (node.type == NodeType::light) write_light(content, at, node.light);
-            if (node.type == NodeType::emitter) write_emitter(content, at, node.emitter);
-            if (node.type == NodeType::reference) write_reference(content, at, node.reference);
+            if (node.type == NodeType::emitter) write_emitter(context_, at, node.emitter);
+            if (node.type == NodeType::reference) write_reference(context_, at, node.reference);
             write_controllers(content, record, with_rest_controllers(node), false);
             return at;
         });
@@ -193,13 +194,13 @@ private:
         return offset;
     }
 
-    static std::vector<Event> events_of(const AnimationDesc& animation) {
+    [[nodiscard]] std::vector<Event> events_of(const AnimationDesc& animation) const {
         std::vector<Event> events;
         for (const EventDesc& event : animation.events) {
             if (animation.sort_events && std::isnan(event.time))
                 refuse(fmt::format("the time of its event '{}' is not a number", event.name));
             events.emplace_back().time = event.time;
-            set_text(events.back().name, "event name", event.name);
+            context_.set_text(events.back().name, "event name", event.name);
         }
         if (animation.sort_events)
             std::stable_sort(events.begin(), events.end(),
@@ -212,12 +213,12 @@ private:
         const std::uint32_t offset = context_.content.reserve(sizeof(Animation));
         Animation record{};
         record.geometry.function_addresses[0] = stamps_of(context_.model.game).animation;
-        set_text(record.geometry.name, "name", animation.name);
+        context_.set_text(record.geometry.name, "name", animation.name);
         record.geometry.node_count = animation.node_count.value_or(tree.tree.size());
         record.geometry.kind = GeometryHeader::animation_kind;
         record.length = animation.length;
         record.transition = animation.transition;
-        set_text(record.root_name, "root name", animation.root_name);
+        context_.set_text(record.root_name, "root name", animation.root_name);
         context_.content.fill(record.events, events_of(animation));
         record.geometry.root.word = write_track(tree, 0, 0, offset);
         context_.content.put(offset, record);
