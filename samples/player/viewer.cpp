@@ -1,8 +1,10 @@
 #include "player/viewer.hpp"
 
+#include "common/words.hpp"
 #include "player/stage.hpp"
 
 #include <mdlrt/engine/odyssey/model.hpp>
+#include <mdlrt/internal/rules.hpp>
 #include <mdlrt/loader/names.hpp>
 
 #include <fmt/format.h>
@@ -136,9 +138,22 @@ void Viewer::warn_of_stale_mdx() const {
     const Result<ModelFiles> files = session->locate(options.setup.lead());
     if (!files || !files->companion(".mdx")) return;
     for (const Finding& each : check()) {
-        if (each.rule == "mdx-mismatch" && each.severity == Severity::warning)
+        if (is_of(each, detail::Rule::mdx_mismatch) && each.severity == Severity::warning)
             session->load_options().on_warning({each.rule, each.file, each.message, each.node});
     }
+}
+
+std::string Viewer::count_faults() const {
+    const auto is_missing = [](const Dependency& file) { return file.origin.empty(); };
+    const auto missing = std::count_if(dependencies.begin(), dependencies.end(), is_missing);
+    if (missing == 0) return warnings.empty() ? "" : samples::counted(warnings.size(), "warning");
+    // A load warns of the files that it misses, and those are counted already.
+    const auto others = std::count_if(warnings.begin(), warnings.end(), [](const Warning& warning) {
+        const detail::RuleInfo* const rule = detail::find_rule(warning.rule);
+        return rule == nullptr || rule->missing_kind.empty();
+    });
+    return samples::counted(missing, "missing file") +
+           (others == 0 ? "" : " and " + samples::counted(others, "warning"));
 }
 
 void Viewer::watch_scene() {

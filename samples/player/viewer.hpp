@@ -60,6 +60,8 @@ public:
 
     /// What `mdlrt check` finds in the model, on the chain that is on show.
     [[nodiscard]] std::vector<Finding> check() const;
+    /// As "4 missing files and 1 warning". Empty if there are none.
+    [[nodiscard]] std::string count_faults() const;
 
     /// Call each frame, with the time on the wall: reloads if a file has changed. Returns the time by which the
     /// caller must now update the scene.

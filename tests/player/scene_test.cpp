@@ -287,6 +287,19 @@ TEST_CASE_METHOD(Mod, "A cutscene is seen through its camera, and its parts say 
     CHECK_THAT(output, Contains("stunt model") && Contains("--stunt part=BODY"));
 }
 
+TEST_CASE_METHOD(Mod, "A missing file is counted once, and called what it is") {
+    odyssey::NodeDesc wall = panel_at("wall", {});
+    wall.mesh.texture = "lost";
+    wall.mesh.lightmap = "unbaked";
+    add(test::model_of("thing", {wall}));
+    Viewer viewer{with({.model = "thing"})};
+    REQUIRE(viewer.warnings.size() == 2);
+    CHECK(viewer.warnings[1].message == "lightmap 'unbaked' is missing");
+    CHECK(viewer.count_faults() == "2 missing files");
+    viewer.warnings.push_back({"unknown-clip"});
+    CHECK(viewer.count_faults() == "2 missing files and 1 warning");
+}
+
 TEST_CASE_METHOD(Mod, "Another build's MDX gets a warning") {
     odyssey::ModelDesc model = test::model_of("thing", {panel_at("wall", {})});
     add(model);

@@ -28,7 +28,7 @@ public:
         std::string origin = found ? (*found)->texture->origin : "";
         if (!found && !detail::is_miss(found)) {
             origin = found.error().file;
-            warn_of_texture(warn_, name, found.error(), node);
+            warn_of_texture(warn_, name, found.error(), node, kind);
         }
         if (found && origin.empty()) origin = "the host";
         add({kind, std::string{name}, std::move(origin), std::string{node}});

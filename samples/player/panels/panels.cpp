@@ -59,12 +59,8 @@ void show_status(const Viewer& viewer, const FrameTimes& times) {
     if (actor != nullptr) ui::paragraph(fmt::format("{}  LOD {}", actor->model()->name(), actor->lod()));
     if (viewer.scene.area && !viewer.scene.is_cutscene) ui::paragraph("Fly with W A S D Q E, and drag to look.");
     if (!viewer.advice.empty()) ui::paragraph(viewer.advice + ". The Model panel does the same.", ui::accent);
-    const auto is_missing = [](const Dependency& file) { return file.origin.empty(); };
-    const auto missing = std::count_if(viewer.dependencies.begin(), viewer.dependencies.end(), is_missing);
-    if (missing != 0 || !viewer.warnings.empty())
-        ui::paragraph(fmt::format("{} and {}: see Materials and Check.", samples::counted(missing, "missing file"),
-                                  samples::counted(viewer.warnings.size(), "warning")),
-                      ui::alarm);
+    if (const std::string faults = viewer.count_faults(); !faults.empty())
+        ui::paragraph(faults + ": see Materials and Check.", ui::alarm);
     ui::paragraph(fmt::format("loaded in {:.1f} ms; {} in {}", 1000.0F * viewer.load_seconds,
                               samples::counted(times.drawn.triangles, "triangle"),
                               samples::counted(times.drawn.draw_calls, "draw")),

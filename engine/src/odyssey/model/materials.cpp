@@ -33,14 +33,15 @@ Result<SharedTexture> shared_texture(detail::FileCache& files, std::string_view 
     return shared_texture(files, name, files.options().on_warning);
 }
 
-void warn_of_texture(const detail::Warner& warn, std::string_view name, const Error& error, std::string_view node) {
+void warn_of_texture(const detail::Warner& warn, std::string_view name, const Error& error, std::string_view node,
+                     const char* kind) {
     if (error.code == ErrorCode::not_found)
-        warn(detail::Rule::missing_texture, fmt::format("texture '{}' is missing", name), node);
+        warn(detail::Rule::missing_texture, fmt::format("{} '{}' is missing", kind, name), node);
     else
-        warn(detail::Rule::bad_texture, fmt::format("texture '{}' is left out: {}", name, to_string(error)), node);
+        warn(detail::Rule::bad_texture, fmt::format("{} '{}' is left out: {}", kind, name, to_string(error)), node);
 }
 
-SharedTexture TextureFinder::find(std::string_view name, std::string_view node) {
+SharedTexture TextureFinder::find(std::string_view name, std::string_view node, const char* kind) {
     if (!names_texture(name) || !files_.loads_materials()) return nullptr;
     const auto [entry, fresh] = found_.try_emplace(fold_case(name));
     if (!fresh) return entry->second;
@@ -48,7 +49,7 @@ SharedTexture TextureFinder::find(std::string_view name, std::string_view node) 
     if (found)
         entry->second = *found;
     else
-        warn_of_texture(warn_, name, found.error(), node);
+        warn_of_texture(warn_, name, found.error(), node, kind);
     return entry->second;
 }
 
@@ -56,8 +57,8 @@ TextureSet TextureFinder::find_set(std::string_view name, std::string_view node)
     TextureSet set{find(name, node)};
     set.missing = !set.base && names_texture(name);
     if (!set.base) return set;
-    set.environment = find(set.base->txi.environment_map, node);
-    set.bump = find(set.base->txi.bump_map, node);
+    set.environment = find(set.base->txi.environment_map, node, "environment-map");
+    set.bump = find(set.base->txi.bump_map, node, "bump-map");
     set.bump_missing = !set.bump && names_texture(set.base->txi.bump_map);
     // The game takes a bump map only if its own TXI says that it is one. A host's texture has no TXI.
     if (set.bump && set.bump->txi.bump == Txi::Bump::none && set.bump->texture->host_handle == 0) set.bump = nullptr;
@@ -79,7 +80,7 @@ Materials::Materials(const NodeTable& nodes, TextureFinder finder) {
         textures.set = finder.find_set(mesh->texture.get(), name);
         // KotOR 2 spares this one texture, so that Bao-Dur's arm glows whatever he wears.
         textures.keeps_set = nodes.image().game() == Game::k2 && same_name(mesh->texture.get(), "p_baodur_arm");
-        if (mesh->lightmapped != 0) textures.lightmap = finder.find(mesh->lightmap.get(), name);
+        if (mesh->lightmapped != 0) textures.lightmap = finder.find(mesh->lightmap.get(), name, "lightmap");
         lightmapped = lightmapped || textures.lightmap;
     }
 }

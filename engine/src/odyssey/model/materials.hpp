@@ -18,8 +18,9 @@ Result<SharedTexture> shared_texture(detail::FileCache& files, std::string_view 
 /// The same, warning the library's own handler.
 Result<SharedTexture> shared_texture(detail::FileCache& files, std::string_view name);
 
-/// Says why a texture cannot be had.
-void warn_of_texture(const detail::Warner& warn, std::string_view name, const Error& error, std::string_view node);
+/// Says why a texture cannot be had. `kind` is as in `Dependency`.
+void warn_of_texture(const detail::Warner& warn, std::string_view name, const Error& error, std::string_view node,
+                     const char* kind = "texture");
 
 /// The frame that a flipbook shows at that time.
 int frame_at(const FoundTexture& found, double seconds);
@@ -37,7 +38,7 @@ public:
     TextureFinder(detail::FileCache& files, detail::Warner warn) : files_(files), warn_(warn) {}
 
     /// Null if `name` names none, if it cannot be had, or if the library loads no materials.
-    SharedTexture find(std::string_view name, std::string_view node);
+    SharedTexture find(std::string_view name, std::string_view node, const char* kind = "texture");
     TextureSet find_set(std::string_view name, std::string_view node);
 
 private:
