@@ -2,6 +2,7 @@
 #include "common/output.hpp"
 #include "convert/odyssey_room.hpp"
 
+#include <mdlrt/internal/rules.hpp>
 #include <mdlrt/loader/names.hpp>
 #include <mdlrt/loader/odyssey/text.hpp>
 
@@ -34,8 +35,8 @@ void warn_of_crashes(Session& session, const std::string& output, const odyssey:
     const WithCompiled files{session.files(), binary};
     const Library library{files};
     for (const Finding& finding : library.check(need(ModelFiles::find(files, WithCompiled::mdl_name)))) {
-        if (finding.severity == Severity::error || finding.rule == "detonate-ignored" ||
-            finding.rule == "foreign-controller")
+        if (finding.severity == Severity::error || is_of(finding, detail::Rule::detonate_ignored) ||
+            is_of(finding, detail::Rule::foreign_controller))
             session.load_options().warn({finding.rule, output, finding.message, finding.node});
     }
 }
@@ -44,9 +45,9 @@ void warn_of_crashes(Session& session, const std::string& output, const odyssey:
 int chosen_game(const CompileArguments& arguments, Session& session) {
     const int flag = arguments.k2 ? 2 : (arguments.k1 ? 1 : 0), install = session.files().kotor_version();
     if (flag != 0 && install != 0 && flag != install) {
-        session.load_options().warn(
-            {"wrong-game", arguments.output,
-             fmt::format("--k{} was given, but --game is KotOR {}, which would misread its meshes", flag, install)});
+        detail::warn(
+            session.load_options().on_warning, detail::Rule::wrong_game, arguments.output,
+            fmt::format("--k{} was given, but --game is KotOR {}, which would misread its meshes", flag, install));
     }
     return flag != 0 ? flag : install;
 }
@@ -70,9 +71,8 @@ std::vector<std::byte> make_walkmesh(const std::string& origin, std::string_view
         convert::room_walkmesh(need(odyssey::Image::load(arena, origin, binary.mdl, binary.mdx)), room, naming_text);
     const Result<ResourcePtr> old = open_file(output);
     if (old && room.walkmesh.empty() && room.links.empty() && has_links(arena, **old)) {
-        naming_text.warn({"room-walkmesh",
-                          {},
-                          fmt::format("it has no roomlinks, so those of the old {} are lost", path_to_utf8(output))});
+        detail::warn(naming_text.on_warning, detail::Rule::room_walkmesh, {},
+                     fmt::format("it has no roomlinks, so those of the old {} are lost", path_to_utf8(output)));
     }
     return wok;
 }
@@ -83,8 +83,8 @@ void warn_of_stale_walkmesh(const std::string& origin, std::string_view text, co
     const Result<odyssey::Image> image = odyssey::Image::load(arena, origin, binary.mdl, binary.mdx);
     if (!image || convert::room_node(*image) == nullptr) return;
     if (convert::has_stale_walkmesh(*image, need(odyssey::parse_text(origin, text)).room))
-        options.warn({"room-walkmesh", origin,
-                      "the walkmesh was edited, but the game walks on the .wok; give --walkmesh to write one"});
+        detail::warn(options.on_warning, detail::Rule::room_walkmesh, origin,
+                     "the walkmesh was edited, but the game walks on the .wok; give --walkmesh to write one");
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include "convert/odyssey_decompile.hpp"
 #include "convert/odyssey_room.hpp"
 
+#include <mdlrt/internal/rules.hpp>
 #include <mdlrt/loader/format.hpp>
 #include <mdlrt/loader/names.hpp>
 
@@ -20,7 +21,8 @@ odyssey::RoomDesc room_of(Session& session, const ModelFiles& files, const odyss
         session.inputs().add((*wok)->origin());
         return convert::describe_room(image, **wok, session.load_options());
     } catch (const Error& error) {
-        session.load_options().warn({"bad-walkmesh", {}, "the room's links are left out: " + to_string(error)});
+        detail::warn(session.load_options().on_warning, detail::Rule::bad_walkmesh, {},
+                     "the room's links are left out: " + to_string(error));
         return {};
     }
 }
@@ -50,8 +52,8 @@ int run_decompile(const DecompileArguments& arguments) {
         throw;
     }
     if (const auto again = odyssey::compile_text(arguments.output, text); !again)
-        session->load_options().warn(
-            {"load", {}, "the text must be mended before it compiles: " + to_string(again.error())});
+        detail::warn(session->load_options().on_warning, detail::Rule::load, {},
+                     "the text must be mended before it compiles: " + to_string(again.error()));
 
     need(write_output(output, std::as_bytes(std::span{text}), session->inputs()));
     fmt::print("wrote {} ({} bytes){}\n", printable(arguments.output), text.size(),

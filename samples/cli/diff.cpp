@@ -10,21 +10,6 @@
 namespace mdlrt::cli {
 namespace {
 
-/// Each side has a session of its own, so that it finds the supermodels and collision files beside itself.
-struct DiffSide {
-    DiffSide(const GameOptions& game, const std::string& name)
-        : session(need(Session::start(game, name))),
-          library(session->provider(), {.load = session->load_options(), .load_materials = false}),
-          model(need(session->locate(name).and_then([&](const ModelFiles&) {
-              return samples::is_file(name) ? library.open(path_from_utf8(name), {.lod_variants = false})
-                                            : library.find(name, {.lod_variants = false});
-          }))) {}
-
-    std::unique_ptr<Session> session;
-    Library library;
-    ModelRef model;
-};
-
 Json json_of_difference(const diff::Difference& difference) {
     Json places = Json::array();
     for (const diff::Place& place : difference.places) {
@@ -42,10 +27,15 @@ Json json_of_difference(const diff::Difference& difference) {
 }  // namespace
 
 int run_diff(const DiffArguments& arguments) {
-    const DiffSide a{arguments.game, arguments.a}, b{arguments.game, arguments.b};
-    const std::vector<diff::Difference> differences =
-        diff::compare(*a.model, *b.model, arguments.exact ? diff::Tolerances{0, 0, 0} : arguments.tolerances,
-                      a.session->load_options());
+    GameOptions game = arguments.game;
+    game.load_materials = false;
+    // Each side has a session of its own, so that it finds the supermodels and collision files beside itself.
+    const auto session_a = need(Session::start(game, arguments.a));
+    const ModelRef a = need(session_a->open(arguments.a, {.lod_variants = false}));
+    const auto session_b = need(Session::start(game, arguments.b));
+    const ModelRef b = need(session_b->open(arguments.b, {.lod_variants = false}));
+    const std::vector<diff::Difference> differences = diff::compare(
+        *a, *b, arguments.exact ? diff::Tolerances{0, 0, 0} : arguments.tolerances, session_a->load_options());
     if (arguments.json) {
         Json list = Json::array();
         for (const diff::Difference& difference : differences)

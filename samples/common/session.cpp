@@ -55,7 +55,9 @@ Result<void> require_clip(const Model& model, std::string_view clip) {
 Session::Session(const GameOptions& options, WarningHandler on_warning)
     : on_warning_(on_warning ? std::move(on_warning) : print_warning),
       load_options_{.on_warning = [this](const Warning& warning) { warn(warning); }},
-      library_(provider_, {.load = load_options_, .supply_texture = options.supply_texture}) {}
+      library_(provider_, {.load = load_options_,
+                           .supply_texture = options.supply_texture,
+                           .load_materials = options.load_materials}) {}
 
 Result<std::unique_ptr<Session>> Session::start(const GameOptions& options, std::string_view model,
                                                 WarningHandler on_warning) {

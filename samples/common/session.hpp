@@ -15,7 +15,9 @@ namespace mdlrt::samples {
 struct GameOptions {
     std::vector<std::string> games;  ///< Paths or, failing that, names for `find_game`. The first wins.
     std::string module;
-    std::function<TextureRef(std::string_view name)> supply_texture;  ///< As in `LibraryOptions`.
+    // These two are as in `LibraryOptions`.
+    std::function<TextureRef(std::string_view name)> supply_texture;
+    bool load_materials = true;
 };
 
 class Session {

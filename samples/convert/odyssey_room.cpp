@@ -3,6 +3,7 @@
 #include "convert/odyssey_text.hpp"
 #include "convert/odyssey_walkmesh.hpp"
 
+#include <mdlrt/internal/rules.hpp>
 #include <mdlrt/loader/odyssey/walkmesh.hpp>
 
 #include <glm/common.hpp>
@@ -234,8 +235,8 @@ RoomDesc describe_room(const Image& image, const Resource& file, const LoadOptio
         room.edges.push_back(shape.describe(edge));
     }
     if (!agree) {
-        options.warn({"room-walkmesh", std::string{file.origin()},
-                      "it differs from the model's aabb node, and is kept only until that node is edited"});
+        detail::warn(options.on_warning, detail::Rule::room_walkmesh, file.origin(),
+                     "it differs from the model's aabb node, and is kept only until that node is edited");
     }
     room.walkmesh_fingerprint = shape.print(room);
     return room;
@@ -271,10 +272,9 @@ std::vector<std::byte> room_walkmesh(const Image& image, const RoomDesc& room, c
         for (const std::uint32_t edge : edges)
             shape.desc.room_links[edge] = link.room;
         if (!edges.empty() || link.room < 0) continue;
-        options.warn({"room-walkmesh",
-                      {},
-                      fmt::format("the link to room {} is lost: edge {} is not an open edge of the walkable faces",
-                                  link.room, link.edge)});
+        detail::warn(options.on_warning, detail::Rule::room_walkmesh, {},
+                     fmt::format("the link to room {} is lost: edge {} is not an open edge of the walkable faces",
+                                 link.room, link.edge));
     }
     return write_walkmesh(std::move(shape.desc));
 }

@@ -9,27 +9,7 @@ import struct
 import subprocess
 from pathlib import Path
 
-from harness import OWL, SAMPLES, WARDEN, Program, needs_posix, triangle_walkmesh
-
-CUBE = """newmodel cube
-beginmodelgeom cube
-node dummy cube
-  parent NULL
-endnode
-node trimesh side
-  parent cube
-  position 0 0 2
-  verts 3
-    0 0 0
-    3 0 0
-    0 3 0
-  faces 1
-    0 1 2 1 0 0 0 1
-endnode
-endmodelgeom cube
-donemodel cube
-"""
-TGA = struct.pack("<2xB9xHHBx", 2, 1, 1, 24) + bytes(3)
+from harness import CUBE, OWL, SAMPLES, TGA, WARDEN, Program, needs_posix, triangle_walkmesh
 
 
 class Collision(Program):

@@ -1,44 +1,26 @@
 """Compiles and decompiles Odyssey models, as a modder would."""
-from harness import WARDEN, Program
-
-CRATE = """newmodel crate
-beginmodelgeom crate
-node dummy crate
-  parent NULL
-endnode
-node trimesh lid
-  parent crate
-  verts 3
-    0 0 0
-    3 0 0
-    0 3 0
-  faces 1
-    0 1 2 1 0 0 0 1
-endnode
-endmodelgeom crate
-donemodel crate
-"""
+from harness import CUBE, WARDEN, Program
 
 
 class Compile(Program):
     def compile(self, text, *options):
-        (self.folder / "crate.txt").write_text(text)
-        run = self.run_mdlrt("compile", self.folder / "crate.txt", self.folder / "crate.mdl", *options)
-        return self.json_of("dump", self.folder / "crate.mdl")["game"], run.stderr
+        (self.folder / "cube.txt").write_text(text)
+        run = self.run_mdlrt("compile", self.folder / "cube.txt", self.folder / "cube.mdl", *options)
+        return self.json_of("dump", self.folder / "cube.mdl")["game"], run.stderr
 
     def test_the_install_chooses_the_game_unless_a_flag_does(self):
         install = self.folder / "game"
         install.mkdir()
         (install / "chitin.key").write_bytes(b"KEY V1  " + bytes(8) + b"\x40\0\0\0" * 2 + bytes(40))
         (install / "swkotor2.exe").touch()
-        self.assertEqual(self.compile(CRATE), ("k1", ""))
-        self.assertEqual(self.compile(CRATE, "--game", install), ("k2", ""))
-        game, warnings = self.compile(CRATE, "--game", install, "--k1")
+        self.assertEqual(self.compile(CUBE), ("k1", ""))
+        self.assertEqual(self.compile(CUBE, "--game", install), ("k2", ""))
+        game, warnings = self.compile(CUBE, "--game", install, "--k1")
         self.assertEqual(game, "k1")
         self.assertIn("--game is KotOR 2", warnings)
 
     def test_an_output_that_check_would_refuse_is_a_warning(self):
-        (self.folder / "loop.txt").write_text(CRATE.replace("beginmodelgeom", "setsupermodel crate loop\n#"))
+        (self.folder / "loop.txt").write_text(CUBE.replace("beginmodelgeom", "setsupermodel cube loop\n#"))
         self.run_mdlrt("compile", self.folder / "loop.txt", self.folder / "loop.mdl")
         self.assertIn("cycle", self.compile((self.folder / "loop.txt").read_text())[1])
 
@@ -59,11 +41,11 @@ class Decompile(Program):
         self.assertEqual(self.run_mdlrt("compile", text, self.folder / "warden.mdl").stderr.count("#@decompiled"), 1)
 
     def test_a_room_keeps_its_game_its_walkmesh_and_its_links(self):
-        text, room, wok = self.folder / "crate.txt", self.folder / "crate.mdl", self.folder / "crate.wok"
-        text.write_text(CRATE)
+        text, room, wok = self.folder / "cube.txt", self.folder / "cube.mdl", self.folder / "cube.wok"
+        text.write_text(CUBE)
         self.assertIn("no aabb node", self.run_mdlrt("compile", text, room, "--walkmesh", status=1).stderr)
         self.assertFalse(room.exists())
-        floor = CRATE.replace("trimesh", "aabb")
+        floor = CUBE.replace("trimesh", "aabb")
         text.write_text(floor.replace("  verts", "  layoutposition 10 20 0\n  roomlinks 1\n    1 7\n  verts"))
         self.run_mdlrt("compile", text, room, "--walkmesh", "--k2")
         before = wok.read_bytes()
@@ -73,15 +55,15 @@ class Decompile(Program):
         self.assertIn("give --walkmesh", self.run_mdlrt("compile", text, room).stderr)
         self.assertIn("KotOR 2", self.run_mdlrt("compile", text, room, "--walkmesh").stdout)
         edited = self.json_of("collision", wok)
-        self.assertEqual((edited["rooms"], edited["max"]), ([7], [13, 24, 0]))
+        self.assertEqual((edited["rooms"], edited["max"]), ([7], [13, 24, 2]))
         self.assertNotEqual(wok.read_bytes(), before)
         text.write_text(floor)
         self.assertIn("no roomlinks", self.run_mdlrt("compile", text, room, "--walkmesh").stderr)
 
     def test_an_exact_controller_that_may_crash_is_written_with_a_warning(self):
-        text, model = self.folder / "crate.txt", self.folder / "crate.mdl"
-        vent = "node emitter vent\nparent crate\nupdate Explosion\ndetonate 0\nendnode\nendmodelgeom"
-        text.write_text(CRATE.replace("endmodelgeom", vent))
+        text, model = self.folder / "cube.txt", self.folder / "cube.mdl"
+        vent = "node emitter vent\nparent cube\nupdate Explosion\ndetonate 0\nendnode\nendmodelgeom"
+        text.write_text(CUBE.replace("endmodelgeom", vent))
         self.run_mdlrt("compile", text, model)
         dangerous = model.read_bytes().replace(b"Explosion", b"Fountain\0")
         model.write_bytes(dangerous)

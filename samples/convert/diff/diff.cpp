@@ -1,5 +1,6 @@
 #include "convert/diff/findings.hpp"
 
+#include <mdlrt/internal/rules.hpp>
 #include <mdlrt/loader/names.hpp>
 
 #include <fmt/format.h>
@@ -86,10 +87,9 @@ void list_unpaired(const Description& own, const Description& other, Change chan
         const auto is_paired = [&](const std::string& key) { return other.find(key) != nullptr; };
         if (is_paired(part.key) || !std::all_of(part.within.begin(), part.within.end(), is_paired)) continue;
         if (part.needs_both) {
-            options.warn({"missing-companion",
-                          {},
-                          fmt::format("only {} has a {} beside it, so that is not compared",
-                                      change == Change::removed ? "A" : "B", part.name)});
+            detail::warn(options.on_warning, detail::Rule::missing_companion, {},
+                         fmt::format("only {} has a {} beside it, so that is not compared",
+                                     change == Change::removed ? "A" : "B", part.name));
         } else {
             findings.add(part.topic, change, {}, part);
         }
