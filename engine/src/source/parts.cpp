@@ -6,6 +6,8 @@
 #include "source/linked_model.hpp"
 #include "source/support.hpp"
 
+#include <mdlrt/loader/source/physics.hpp>
+
 namespace mdlrt::source::runtime {
 namespace {
 
@@ -188,12 +190,10 @@ private:
     float rate_ = 0.0F;
 };
 
-constexpr float metres_per_inch = 0.0254F;
-
 }  // namespace
 
 const detail::PartReaders part_readers{
-    .metres_per_unit = metres_per_inch,
+    .metres_per_unit = phy::metres_per_inch,
     .mesh = mesh_data,
     .morph_weights = target_weights,
     .materials = material_data,

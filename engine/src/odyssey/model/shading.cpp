@@ -13,8 +13,6 @@
 namespace mdlrt::odyssey::runtime {
 namespace {
 
-/// The game's own.
-constexpr float punch_through_cutoff = 0.35F;
 /// Stands in for a missing texture: white would hide the shape.
 constexpr float missing_texture_grey = 0.7F;
 /// Keeps every sum of lights finite.

@@ -10,6 +10,8 @@ namespace mdlrt::odyssey::runtime {
 
 /// The game draws nothing fainter.
 inline constexpr float least_alpha = 0.001F;
+/// The game's own, for meshes and particles alike.
+inline constexpr float punch_through_cutoff = 0.35F;
 
 /// What an instance brings to the shading of its meshes.
 struct ShadingOverrides {

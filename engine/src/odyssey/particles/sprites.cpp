@@ -1,6 +1,7 @@
 #include "odyssey/particles/sprites.hpp"
 
 #include "library/file_cache.hpp"
+#include "odyssey/model/shading.hpp"
 
 namespace mdlrt::odyssey::particles {
 namespace {
@@ -34,7 +35,6 @@ runtime::SharedTexture fallback_sprite(detail::FileCache& files, Render render) 
 }
 
 Material sprite_material(const Style& style, QuadSet set, const FoundTexture* texture, double seconds) noexcept {
-    constexpr float punch_through_cutoff = 0.35F;
     Material material;
     if (texture != nullptr) {
         material.base = texture->texture.get();
@@ -42,7 +42,7 @@ Material sprite_material(const Style& style, QuadSet set, const FoundTexture* te
     }
     material.shading = Shading::unlit;
     material.blend = set == QuadSet::neighbours ? Blend::additive : style.blend;
-    material.alpha_cutoff = material.blend == Blend::opaque ? punch_through_cutoff : 0;
+    material.alpha_cutoff = material.blend == Blend::opaque ? runtime::punch_through_cutoff : 0;
     material.base_is_opacity = true;
     material.two_sided = style.two_sided;
     material.depth_write = false;
