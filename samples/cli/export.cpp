@@ -20,7 +20,7 @@ int export_one(const ExportArguments& arguments, const std::string& source, cons
         export_scene(session->library(), load_subject(*session, arguments, source), arguments.options,
                      fold_case(target).ends_with(".gltf") ? gltf::Container::text : gltf::Container::binary);
     need(write_output(output, std::as_bytes(std::span{exported.bytes}), session->inputs()));
-    std::fputs(exported.notes(source).c_str(), stderr);
+    std::fputs(exported.notes(arguments.creature.empty() ? source : "creature " + source).c_str(), stderr);
     return 0;
 }
 

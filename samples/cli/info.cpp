@@ -21,7 +21,8 @@ void print_summary(const ModelRef& model) {
 
     fmt::print("{} ({})\n", printable(model->name()), format);
     fmt::print("  size    {:.4g} x {:.4g} x {:.4g}\n", size.x, size.y, size.z);
-    fmt::print("  meshes  {}, with {}\n", model->meshes().size(), samples::counted(vertices, "vertex", "vertices"));
+    fmt::print("  meshes  {}{}\n", model->meshes().size(),
+               model->meshes().empty() ? "" : ", with " + samples::counted(vertices, "vertex", "vertices"));
     fmt::print("  blob    {} bytes\n", model->memory_use().blob);
 }
 
@@ -85,10 +86,21 @@ void print_nodes(const Model& model) {
     }
 }
 
+/// Of a column of names. One freak name does not widen every row.
+template <class Named>
+std::size_t name_width(std::span<Named> rows) {
+    constexpr std::size_t narrowest = 28, widest = 64;
+    std::size_t width = narrowest;
+    for (const Named& row : rows)
+        width = std::max(width, row.name.size());
+    return std::min(width, widest);
+}
+
 void print_clips(const Model& model) {
     fmt::print("\nClips ({})\n", model.clips().size());
+    const std::size_t width = name_width(model.clips());
     for (const ClipInfo& clip : model.clips())
-        fmt::print("  {:<32} {:8.3f} s  {}\n", printable(clip.name), clip.duration, printable(clip.owner));
+        fmt::print("  {:<{}} {:8.3f} s  {}\n", printable(clip.name), width, clip.duration, printable(clip.owner));
 }
 
 void print_files(const Model& model) {
@@ -96,8 +108,9 @@ void print_files(const Model& model) {
     const auto missing =
         std::count_if(files.begin(), files.end(), [](const auto& file) { return file.origin.empty(); });
     fmt::print("\nFiles ({}, {} missing)\n", files.size(), missing);
+    const std::size_t width = name_width(std::span{files});
     for (const Dependency& file : files) {
-        fmt::print("  {:<15} {:<28} {}\n", file.kind, printable(file.name),
+        fmt::print("  {:<15} {:<{}} {}\n", file.kind, printable(file.name), width,
                    file.origin.empty() ? "MISSING" : printable(file.origin));
     }
 }

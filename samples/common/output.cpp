@@ -57,7 +57,9 @@ private:
 };
 
 tl::unexpected<Error> cannot_write(const Output& output, std::error_code fault) {
-    return fail(ErrorCode::io, path_to_utf8(output.path), "could not be written: " + fault.message());
+    const bool lacks_folder = fault == std::errc::no_such_file_or_directory;
+    return fail(ErrorCode::io, path_to_utf8(output.path),
+                "could not be written: " + (lacks_folder ? "its folder does not exist" : fault.message()));
 }
 
 std::error_code write_bytes(const fs::path& path, std::span<const std::byte> bytes) {

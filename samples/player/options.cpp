@@ -185,8 +185,9 @@ void declare_look(const Group& group, Look& look) {
     };
     group.toggle("ground", look.ground, "Put a ground under the model, as a window does", "Leave it out");
     group.toggle("shadows", look.shadows, "Cast shadows, as a window does", "Cast none");
-    group.each("--light", "YAW,PITCH", place_light, "Fix the light there; by default it follows the camera");
-    group.number("--brightness", "B", look.brightness, 0.0F, brightest_light, "Of the player's light (default 1)");
+    group.each("--light", "YAW,PITCH", place_light, "Fix the sun there; by default it follows the camera");
+    group.number("--brightness", "B", look.brightness, 0.0F, brightest_light,
+                 "Of the sun and the ambient light (default 1)");
     group.each("--missing", "marked|grey", mark, "How to draw a missing material or texture (default marked)");
     group.each("--view", "NAME", colour, "Colour surfaces by: shaded, uv, normal-map or weights");
 }
@@ -203,7 +204,7 @@ void declare_view(const Group& group, Options& options) {
     CLI::Option* const node = group.text("--camera", "NODE", framing.camera, "Look through a camera node or a hook");
     group.flag("--first-person", framing.first_person, "Look from the origin, as at a view model")->excludes(node);
     group.number("--fov", "DEGREES", framing.fov, narrowest_fov, widest_fov, "The vertical field of view");
-    group.text("--gaze", "camera|X,Y,Z", framing.gaze, "Turn the head (KotOR) or the eyes (Source) to a point");
+    group.text("--gaze", "camera|NODE|X,Y,Z", framing.gaze, "Turn the head (KotOR) or the eyes (Source) to a point");
     group
         .each("--show", "GUIDE,...", show,
               "grid, skeleton, wireframe, normals, bounds, hitboxes, aabb, collision, walkmesh")

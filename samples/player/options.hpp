@@ -70,7 +70,7 @@ struct Framing {
     float pitch = 10.0F;
     std::string look_at;
     std::string camera;
-    std::string gaze;          ///< A point, or "camera".
+    std::string gaze;          ///< A point, a node, or "camera".
     std::optional<float> fov;  ///< Vertical, in degrees.
     bool first_person = false;
 };
@@ -119,7 +119,7 @@ inline constexpr std::array<std::pair<const char*, bool Guides::*>, 9> guide_nam
 inline constexpr std::array<std::pair<const char*, const char*>, 16> key_help{{
     {"Drag", "Orbit; in an area, look"},
     {"Right drag", "Pan"},
-    {"Ctrl drag", "Move the light"},
+    {"Ctrl drag", "Move the sun"},
     {"Wheel", "Zoom"},
     {"W A S D Q E", "Move; faster with Shift"},
     {"Arrows", "Previous or next clip"},

@@ -1,5 +1,7 @@
 """A slip on the command line gets a message that says what to type instead."""
-from harness import Program
+import re
+
+from harness import OWL, WARDEN, Program
 
 
 class Usage(Program):
@@ -14,6 +16,17 @@ class Usage(Program):
 
     def test_a_folder_is_not_called_missing(self):
         self.assertIn("this is a folder", self.run_mdlrt("info", self.folder, status=1).stderr)
+
+    def test_a_missing_folder_is_named_as_the_cause(self):
+        self.assertIn("folder does not exist", self.run_mdlrt("blob", WARDEN, self.folder / "no/b", status=1).stderr)
+
+    def test_the_columns_of_info_line_up(self):
+        rows = self.run_mdlrt("info", OWL).stdout.split("\nFiles")[1].splitlines()[1:]
+        self.assertEqual(len({re.match(r" +\S+ +\S+ +", row).end() for row in rows}), 1)
+
+    def test_help_shows_only_the_shape_of_a_value(self):
+        self.assertRegex(self.run_mdlrt("check", "--help").stdout, r"--ignore RULE,\.\.\. +Leave")
+        self.assertRegex(self.run_mdlrt("pose", "--help").stdout, r"--dt SECONDS +The")
 
     def test_help_speaks_only_of_the_commands_own_arguments(self):
         self.assertNotIn("MODEL", self.run_mdlrt("games", "--help").stdout)

@@ -14,10 +14,20 @@
 
 namespace mdlrt::cli {
 
+/// Shows an option with the shape of its value and nothing more. What it needs or excludes is said when that is broken.
+struct PlainHelp final : CLI::Formatter {
+    std::string make_option_opts(const CLI::Option* option) const override {
+        if (option->get_positional() || option->get_items_expected_max() == 0) return {};
+        const std::string usual = option->get_default_str();
+        return ' ' + option->get_type_name() + (usual.empty() ? "" : " (default " + usual + ')');
+    }
+};
+
 class CommandLine {
 public:
     CommandLine() {
         app_.set_version_flag("--version", MDLRT_VERSION);
+        app_.formatter(std::make_shared<PlainHelp>());
         app_.require_subcommand(1);
         app_.allow_windows_style_options(false);  // They would take a path that begins with a slash.
         app_.footer("MODEL is a file's path, or a resource name in a --game.");

@@ -72,7 +72,7 @@ void add_live(CLI::App& command, LiveArguments& live) {
     command.add_option("--dt", live.step_seconds, "The length of each; by default 1/60")
         ->type_name("SECONDS")
         ->check(finite)
-        ->check(CLI::NonNegativeNumber);
+        ->check(CLI::NonNegativeNumber.description(""));
     add_fields(command, "--then", "STEP:NAME", "Cross-fade to a sequence; repeatable", [&live](Fields fields) {
         const auto step = fields.first<unsigned>(':');
         live.changes.push_back({step, fields.name()});
@@ -92,7 +92,7 @@ void add_live(CLI::App& command, LiveArguments& live) {
 
     const std::vector<CLI::Option*> options = command.get_options();
     for (CLI::Option* const option : std::span{options}.subspan(options_before))
-        option->needs(enabled)->group("Live options");
+        option->needs(enabled)->group("With --live");
 }
 
 void add_inspecting_commands(CommandLine& line) {
@@ -118,9 +118,10 @@ void add_inspecting_commands(CommandLine& line) {
               {"--angle", &arguments.tolerances.degrees, "Tolerance in degrees"},
               {"--value", &arguments.tolerances.value, "Tolerance for weights, UVs, times and other numbers"}}) {
             command.add_option(flag, *tolerance, summary)
+                ->type_name("N")
                 ->capture_default_str()
                 ->check(finite)
-                ->check(CLI::NonNegativeNumber)
+                ->check(CLI::NonNegativeNumber.description(""))
                 ->excludes(exact);
         }
         command.add_flag("--json", arguments.json, "Print JSON");
@@ -227,8 +228,8 @@ void add_check_command(CommandLine& line) {
     add_rules("--ignore", arguments.ignore, "Leave out these rules; missing-* is all that begin so");
     add_rules("--only", arguments.only, "Leave out all other rules");
     command.add_option("--fail-on", CLI::callback_t{}, "The least severity that exits with 1; by default error")
-        ->type_name("SEVERITY")
-        ->check(CLI::IsMember({"error", "warning", "note", "never"}))
+        ->type_name("error|warning|note|never")
+        ->check(CLI::IsMember({"error", "warning", "note", "never"}).description(""))
         ->each([&arguments](const std::string& name) {
             arguments.fail_on.reset();
             for (const Severity severity : {Severity::error, Severity::warning, Severity::note}) {

@@ -115,7 +115,7 @@ private:
                 patches.push_back({std::span{mesh.indices}.subspan(range.first, range.count), material,
                                    &look_.terms(index, number, material)});
             } else {
-                document_.leave_out("what the game never draws of meshes (see --hidden)", mesh.name);
+                document_.leave_out("meshes, or parts of them, that the game never draws (see --hidden)", mesh.name);
             }
         }
         return patches;
