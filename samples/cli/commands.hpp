@@ -2,6 +2,7 @@
 // A command prints its results and returns the exit status. It refuses by throwing an `Error`, which main prints.
 #pragma once
 
+#include "common/need.hpp"
 #include "common/session.hpp"
 #include "convert/diff/diff.hpp"
 #include "convert/gltf/export.hpp"
@@ -11,14 +12,8 @@
 namespace mdlrt::cli {
 
 using samples::GameOptions;
+using samples::need;
 using samples::Session;
-
-/// The result's value, or its error thrown.
-template <class T>
-T need(Result<T> result) {
-    if (!result) throw Error{std::move(result.error())};
-    if constexpr (!std::is_void_v<T>) return std::move(*result);
-}
 
 struct ModelArguments {
     std::string model;

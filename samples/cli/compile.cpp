@@ -98,7 +98,6 @@ int run_compile(const CompileArguments& arguments) {
     if (!same_name(path_to_utf8(mdl.path.extension()), ".mdl"))
         throw Error{ErrorCode::invalid_argument, arguments.output, "the output's name must end in .mdl"};
 
-    if (samples::is_file(arguments.input)) need(samples::require_model(path_from_utf8(arguments.input)));
     const auto session = need(Session::start(arguments.game, arguments.input));
     const ModelFiles files = need(session->locate(arguments.input));
     need(check_output(mdl, session->inputs()));

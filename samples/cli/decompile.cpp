@@ -31,7 +31,6 @@ odyssey::RoomDesc room_of(Session& session, const ModelFiles& files, const odyss
 
 int run_decompile(const DecompileArguments& arguments) {
     const samples::Output output{path_from_utf8(arguments.output), samples::FileKind::text_model, arguments.force};
-    if (samples::is_file(arguments.input)) need(samples::require_model(path_from_utf8(arguments.input)));
     const auto session = need(Session::start(arguments.game, arguments.input));
     const ModelFiles files = need(session->locate(arguments.input));
     need(check_output(output, session->inputs()));

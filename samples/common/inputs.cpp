@@ -1,5 +1,7 @@
 #include "common/inputs.hpp"
 
+#include "common/model_paths.hpp"
+
 #include <mdlrt/loader/names.hpp>
 
 namespace mdlrt::samples {
@@ -13,11 +15,9 @@ bool same_file(const fs::path& a, const fs::path& b) {
 }
 
 std::span<const std::string_view> companion_extensions(const fs::path& input) {
-    static constexpr std::string_view of_model[]{".mdx",      ".vvd",    ".vtx", ".dx90.vtx",
-                                                 ".dx80.vtx", ".sw.vtx", ".phy", ".ani"};
     static constexpr std::string_view of_texture[]{".txi"};
     const std::string extension = fold_case(path_to_utf8(input.extension()));
-    if (extension == ".mdl") return of_model;
+    if (extension == ".mdl") return companion_endings;
     if (extension == ".tga" || extension == ".tpc" || extension == ".dds") return of_texture;
     return {};
 }

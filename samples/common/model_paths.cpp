@@ -27,6 +27,14 @@ bool names_model(std::string_view path) {
     return folded.ends_with(".mdl") || folded.ends_with(".mdl.ascii");
 }
 
+std::optional<std::string> companion_stem(std::string_view path) {
+    const std::string folded = fold_case(path);
+    for (const std::string_view ending : companion_endings) {
+        if (folded.ends_with(ending)) return std::string{path.substr(0, path.size() - ending.size())};
+    }
+    return std::nullopt;
+}
+
 bool is_absent(const Result<ResourcePtr>& file) {
     return !file && file.error().code == ErrorCode::not_found;
 }

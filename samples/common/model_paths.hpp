@@ -8,6 +8,13 @@ namespace mdlrt::samples {
 /// Goes by the extension.
 bool names_model(std::string_view path);
 
+/// How the names of a model's other files end. A longer ending comes before its own tail.
+inline constexpr std::string_view companion_endings[]{".mdx",      ".vvd", ".dx90.vtx", ".dx80.vtx", ".sw.vtx",
+                                                      ".xbox.vtx", ".vtx", ".phy",      ".ani"};
+
+/// The path without its ending, if it is that of a companion.
+std::optional<std::string> companion_stem(std::string_view path);
+
 /// False if the file is there, even though it cannot be opened.
 bool is_absent(const Result<ResourcePtr>& file);
 

@@ -1,5 +1,6 @@
 #include "convert/odyssey_room.hpp"
 
+#include "common/need.hpp"
 #include "convert/odyssey_text.hpp"
 #include "convert/odyssey_walkmesh.hpp"
 
@@ -17,17 +18,12 @@ namespace mdlrt::convert {
 namespace {
 
 using namespace odyssey;
+using samples::need;
 using Pair = std::array<std::uint32_t, 2>;
 using EdgeEnds = std::array<glm::vec3, 2>;
 
 /// In metres. Tools round a .wok and its model apart.
 constexpr float edge_slack = 0.01F;
-
-template <class T>
-T or_throw(Result<T> result) {
-    if (!result) throw Error{std::move(result.error())};
-    return std::move(*result);
-}
 
 const MeshNode* first_aabb(const Node& node) {
     if (node.type == NodeType::aabb) return as_mesh(node);
@@ -102,7 +98,7 @@ public:
     /// Finds the open edges. Call it once the walkable surfaces are set.
     void outline(const Arena& arena, std::size_t links) {
         const std::vector<std::byte> bytes = write_walkmesh(desc);
-        const Walkmesh mesh = or_throw(Walkmesh::load(arena, MemoryResource{"the aabb node", bytes}));
+        const Walkmesh mesh = need(Walkmesh::load(arena, MemoryResource{"the aabb node", bytes}));
         for (const OpenEdge& open : mesh.open_edges())
             open_edges_.emplace(open.edge, edge_vertices(mesh, open.edge));
         constexpr std::uint64_t most_pairs = 1U << 26;
@@ -209,11 +205,11 @@ const MeshNode* room_node(const Image& image) {
 }
 
 RoomDesc describe_room(const Image& image, const Resource& file, const LoadOptions& options) {
-    const Arena arena = or_throw(Arena::create());
-    const Walkmesh wok = or_throw(Walkmesh::load(arena, file, options));
+    const Arena arena = need(Arena::create());
+    const Walkmesh wok = need(Walkmesh::load(arena, file, options));
     RoomShape shape{image};
     RoomDesc room{.layout_position = layout_position_of(wok, shape.desc),
-                  .walkmesh = or_throw(file.read_all(options.limits.file_bytes))};
+                  .walkmesh = need(file.read_all(options.limits.file_bytes))};
     shape.place(room.layout_position);
     shape.desc.walkable_surfaces = walkable_surfaces(wok);
     const auto is_linked = [](const OpenEdge& open) { return open.room >= 0; };
@@ -247,11 +243,11 @@ bool has_stale_walkmesh(const Image& image, const RoomDesc& room) {
 }
 
 std::vector<std::byte> room_walkmesh(const Image& image, const RoomDesc& room, const LoadOptions& options) {
-    const Arena arena = or_throw(Arena::create());
+    const Arena arena = need(Arena::create());
     RoomShape shape{image};
     if (!room.walkmesh.empty()) {
         const Walkmesh stored =
-            or_throw(Walkmesh::load(arena, MemoryResource{"the .wok in the text", room.walkmesh}, options));
+            need(Walkmesh::load(arena, MemoryResource{"the .wok in the text", room.walkmesh}, options));
         if (shape.print(room) == room.walkmesh_fingerprint) return room.walkmesh;
         shape.desc.walkable_surfaces = walkable_surfaces(stored);
     }

@@ -1,6 +1,6 @@
 #include "player/creatures.hpp"
 
-#include "player/errors.hpp"
+#include "common/need.hpp"
 
 #include <mdlrt/loader/names.hpp>
 
@@ -9,7 +9,7 @@
 namespace mdlrt::player {
 
 Creatures::Creatures(samples::Session& session)
-    : session_(session), tables_(or_throw(odyssey::load_tables(session.provider(), session.load_options()))),
+    : session_(session), tables_(samples::need(odyssey::load_tables(session.provider(), session.load_options()))),
       game_(odyssey::game_of(tables_)) {
     if (tables_.appearance.columns().empty())
         throw Error{ErrorCode::not_found, "appearance.2da",
@@ -21,11 +21,11 @@ Creatures::Creatures(samples::Session& session)
 char Creatures::armour_letter(const std::string& armour) const {
     const char first = fold_case(armour.front());
     if (armour.size() == 1 && first >= 'a' && first <= 'z') return first;
-    return odyssey::armour_letter(tables_, or_throw(tables_.base_items.find_row(armour)));
+    return odyssey::armour_letter(tables_, samples::need(tables_.base_items.find_row(armour)));
 }
 
 Instance Creatures::make(const std::string& row, const Outfit& outfit, std::uint64_t seed) const {
-    const std::size_t number = or_throw(tables_.appearance.find_row(row));
+    const std::size_t number = samples::need(tables_.appearance.find_row(row));
     const odyssey::CreatureOptions options{.armour = outfit.armour.empty() ? 'a' : armour_letter(outfit.armour),
                                            .texture_variation = outfit.variation,
                                            .alignment = outfit.alignment,
@@ -33,7 +33,7 @@ Instance Creatures::make(const std::string& row, const Outfit& outfit, std::uint
     Result<Instance> creature = odyssey::make_creature(session_.library(), tables_, game_, number, options);
     if (!creature && creature.error().file != tables_.appearance.origin())
         creature.error().message += fmt::format("; it is the body of row {} of appearance.2da", number);
-    return or_throw(std::move(creature));
+    return samples::need(std::move(creature));
 }
 
 std::vector<std::string> Creatures::labels() const {

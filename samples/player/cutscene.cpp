@@ -1,6 +1,6 @@
 #include "player/cutscene.hpp"
 
-#include "player/errors.hpp"
+#include "common/need.hpp"
 
 #include <mdlrt/engine/odyssey/controls.hpp>
 #include <mdlrt/loader/names.hpp>
@@ -46,7 +46,7 @@ Performer::Performer(Instance played_by, ModelRef stunt) : body(std::move(played
     auto* const controls = body.as<odyssey::Controls>();
     if (controls == nullptr)
         throw Error{ErrorCode::invalid_argument, std::string{body.model()->name()}, "--stunt needs a KotOR body"};
-    or_throw(controls->set_add_in(stunt_));
+    samples::need(controls->set_add_in(stunt_));
 }
 
 void Performer::follow(const std::optional<Playback>& shot, float seconds, const Environment& environment) {

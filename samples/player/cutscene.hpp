@@ -6,6 +6,8 @@
 
 namespace mdlrt::player {
 
+using samples::need;
+
 /// The node that a camera model looks through.
 inline constexpr std::string_view camera_hook = "camerahook";
 /// The node that carries an actor about the area.

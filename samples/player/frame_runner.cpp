@@ -80,7 +80,7 @@ DrawStats FrameRunner::submit(Viewer& viewer, const Camera& camera, Renderer& re
     };
     // Only Source's materials blend in linear light, so that suits both games.
     renderer.set_options({.linear_blending = true, .view = viewer.options.look.surface, .bone_colour = bone_colour});
-    return or_throw(renderer.draw_lists(camera, lists_));
+    return need(renderer.draw_lists(camera, lists_));
 }
 
 }  // namespace mdlrt::player

@@ -148,7 +148,7 @@ void History::replay(Scene& scene, double time) {
     const std::vector<Instance*> instances = recorded(scene);
     assert(from != marks_.rend() && from->states.size() == instances.size());
     for (std::size_t index = 0; index < from->states.size(); ++index)
-        or_throw(instances[index]->restore(from->states[index]));
+        need(instances[index]->restore(from->states[index]));
     now_ = from->time;
 
     auto step = from->steps.begin();

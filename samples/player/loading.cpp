@@ -2,6 +2,7 @@
 // and read-only, and all that moves belongs to an instance of it.
 #include "player/loading.hpp"
 
+#include "common/model_paths.hpp"
 #include "player/creatures.hpp"
 
 #include <mdlrt/engine/odyssey/controls.hpp>
@@ -17,7 +18,7 @@ namespace {
 using samples::Session;
 
 ResourcePtr open_path_or_name(const Session& session, const std::string& name) {
-    return or_throw(samples::is_file(name) ? open_file(path_from_utf8(name)) : session.provider().open(name));
+    return need(samples::is_file(name) ? open_file(path_from_utf8(name)) : session.provider().open(name));
 }
 
 std::string stem_of(const std::string& path) {
@@ -56,8 +57,8 @@ std::string_view first_clip(const Session& session, const Model& model, std::siz
 void play_named(Instance& instance, std::string_view clip, const PlayOptions& options) {
     if (clip.empty()) return;
     // Left to itself, `play` falls back on another clip as the game does. A person who typed a name wants to know.
-    or_throw(samples::require_clip(*instance.model(), clip));
-    or_throw(instance.play(clip, options));
+    need(samples::require_clip(*instance.model(), clip));
+    need(instance.play(clip, options));
 }
 
 /// A head, a weapon or a hat is an instance too. A mask's hook is on the head, so attachments can hold others.
@@ -66,13 +67,13 @@ std::vector<Instance*> add_attachments(Session& session, Instance& actor, const 
     std::vector<Instance*> holders{&actor};
     if (Instance* const head = actor.attached("headhook")) holders.push_back(head);
     for (const Attachment& attachment : setup.attachments) {
-        Instance child{or_throw(session.open(attachment.model))};
+        Instance child{need(session.open(attachment.model))};
         const bool opens = attachment.clip.empty() && !setup.rest && child.model()->format() == Format::source;
         play_named(child, opens ? first_clip(session, *child.model()) : attachment.clip, {.transition = false});
         const auto holder = std::find_if(holders.begin(), holders.end(),
                                          [&](const Instance* each) { return each->hook(attachment.hook); });
         Instance& parent = holder != holders.end() ? **holder : actor;
-        holders.push_back(or_throw(parent.attach(attachment.hook, std::move(child))));
+        holders.push_back(need(parent.attach(attachment.hook, std::move(child))));
     }
     return holders;
 }
@@ -86,7 +87,7 @@ TextureRef load_vtf(Session& session, const std::string& name) {
     if (name.empty()) return nullptr;
     const bool whole = samples::is_file(name) || normalise_name(name).value_or("").starts_with("materials/");
     const std::string file = with_extension(whole ? name : "materials/" + name, ".vtf");
-    return or_throw(load_texture(*open_path_or_name(session, file), session.load_options()));
+    return need(load_texture(*open_path_or_name(session, file), session.load_options()));
 }
 
 /// KotOR's textures go by bare name, so that their TXI is found too. The viewer has mounted the folder of a path.
@@ -103,7 +104,7 @@ TextureRef load_if_outranked(const Session& session, const std::string& given) {
     if (!winner ||
         std::filesystem::equivalent(path_from_utf8(winner->texture->origin), path_from_utf8(given), in_an_archive))
         return nullptr;
-    return or_throw(load_texture(*open_path_or_name(session, given), session.load_options()));
+    return need(load_texture(*open_path_or_name(session, given), session.load_options()));
 }
 
 /// --texture, --envmap and --lip, read once for a whole crowd.
@@ -119,7 +120,7 @@ public:
         if (setup.lip.empty()) return;
         if (is_source) throw Error{ErrorCode::invalid_argument, std::string{model.name()}, "--lip is for KotOR models"};
         const ResourcePtr file = open_path_or_name(session, with_extension(setup.lip, ".lip"));
-        speech_ = or_throw(odyssey::load_lip(*file, session.load_options()));
+        speech_ = need(odyssey::load_lip(*file, session.load_options()));
     }
 
     void dress(Instance& actor) const {
@@ -128,15 +129,15 @@ public:
         if (Instance* const head = actor.attached("headhook")) give_environment_map(*head);
         auto* const controls = actor.as<odyssey::Controls>();
         if (controls == nullptr) return;
-        if (!setup_.texture.empty()) or_throw(controls->replace_texture(odyssey_texture_name(setup_.texture)));
-        if (speech_) or_throw(controls->speak(*speech_));
+        if (!setup_.texture.empty()) need(controls->replace_texture(odyssey_texture_name(setup_.texture)));
+        if (speech_) need(controls->speak(*speech_));
     }
 
 private:
     void give_environment_map(Instance& part) const {
         part.set_environment_map(environment_map_);
         if (auto* const controls = part.as<odyssey::Controls>(); controls != nullptr && !setup_.environment_map.empty())
-            or_throw(controls->replace_environment_map(odyssey_texture_name(setup_.environment_map)));
+            need(controls->replace_environment_map(odyssey_texture_name(setup_.environment_map)));
     }
 
     const Setup& setup_;
@@ -153,7 +154,7 @@ void start_clips(Instance& actor, const Setup& setup, std::optional<bool> loop) 
 Scene load_actors(Session& session, Setup& setup, bool idles) {
     Scene scene;
     if (setup.creature.empty()) {
-        const ModelRef model = or_throw(session.open(setup.model, {.supermodel = setup.supermodel}));
+        const ModelRef model = need(session.open(setup.model, {.supermodel = setup.supermodel}));
         for (int seed = 1; seed <= setup.crowd; ++seed)
             scene.actors.emplace_back(model, InstanceOptions{.seed = static_cast<std::uint64_t>(seed)});
     } else {
@@ -189,14 +190,13 @@ void add_area(Session& session, const std::string& name, Scene& scene) {
     odyssey::AreaLayout layout;
     odyssey::AreaVisibility visibility;
     if (is_layout(name)) {
-        layout = or_throw(odyssey::load_lyt(*open_path_or_name(session, name), options));
+        layout = need(odyssey::load_lyt(*open_path_or_name(session, name), options));
         if (const Result<ResourcePtr> file = session.provider().open(stem_of(name) + ".vis"))
-            visibility = or_throw(odyssey::load_vis(**file, options));
+            visibility = need(odyssey::load_vis(**file, options));
     } else {
-        layout.rooms.push_back({std::string{or_throw(session.open(name))->name()}});
+        layout.rooms.push_back({std::string{need(session.open(name))->name()}});
     }
-    scene.area =
-        or_throw(odyssey::Area::load(session.library(), layout, visibility, {.on_warning = options.on_warning}));
+    scene.area = need(odyssey::Area::load(session.library(), layout, visibility, {.on_warning = options.on_warning}));
     for (const Instance& room : scene.area->rooms())
         scene.models.push_back(&*room.model());
 }
@@ -204,7 +204,7 @@ void add_area(Session& session, const std::string& name, Scene& scene) {
 Instance make_body(Session& session, const std::string& body, const Outfit& outfit, std::uint64_t seed) {
     if (body.starts_with(creature_prefix))
         return Creatures{session}.make(body.substr(creature_prefix.size()), outfit, seed);
-    return Instance{or_throw(session.open(body)), {.seed = seed}};
+    return Instance{need(session.open(body)), {.seed = seed}};
 }
 
 Scene load_cutscene(Session& session, Setup& setup) {
@@ -213,13 +213,13 @@ Scene load_cutscene(Session& session, Setup& setup) {
     Scene scene{.is_cutscene = true};
     if (!setup.model.empty() && !is_layout(setup.model)) {
         // MODEL may be one of the cutscene's own files, and not its set.
-        const ModelRef model = or_throw(session.open(setup.model));
+        const ModelRef model = need(session.open(setup.model));
         if (is_camera_model(*model) && setup.camera_model.empty()) setup.camera_model = setup.model;
         if (is_camera_model(*model) || is_stunt_model(*model)) setup.model.clear();
     }
     if (!setup.model.empty()) add_area(session, setup.model, scene);
 
-    Instance& lead = scene.actors.emplace_back(or_throw(session.open(setup.lead())));
+    Instance& lead = scene.actors.emplace_back(need(session.open(setup.lead())));
     if (!setup.camera_model.empty() && !is_camera_model(*lead.model()))
         throw Error{ErrorCode::invalid_argument, setup.camera_model,
                     "not a camera model, which has clips, a node called 'camerahook' and no mesh"};
@@ -229,7 +229,7 @@ Scene load_cutscene(Session& session, Setup& setup) {
         const Setup own = scene.cast.empty() ? setup : Setup{};  // The flags that dress a model go to the first body.
         note_models(add_attachments(session, body, own), scene);
         Dresser{session, own, *body.model()}.dress(body);
-        scene.cast.emplace_back(std::move(body), or_throw(session.open(stunt.model)));
+        scene.cast.emplace_back(std::move(body), need(session.open(stunt.model)));
     }
     if (setup.clip.empty() && !setup.rest) setup.clip = first_clip(session, *lead.model());
     start_clips(lead, setup, setup.loop.value_or(false));
@@ -249,21 +249,16 @@ Scene load_scene(Session& session, Setup& setup, bool idles) {
     if (is_layout(setup.model))
         add_area(session, setup.model, scene);
     else
-        scene.walkmesh = or_throw(session.open_walkmesh(setup.model));
+        scene.walkmesh = need(session.open_walkmesh(setup.model));
     return scene;
 }
 
 std::string model_of_companion(const std::string& path) {
-    const std::string folded = fold_case(path);
-    for (const std::string_view ending :
-         {".mdx", ".phy", ".vvd", ".ani", ".dx90.vtx", ".dx80.vtx", ".sw.vtx", ".vtx"}) {
-        if (!folded.ends_with(ending) || !samples::is_file(path)) continue;
-        for (const char* const extension : {".mdl", ".MDL"})
-            if (std::string model = path.substr(0, path.size() - ending.size()) + extension; samples::is_file(model))
-                return model;
-        throw Error{ErrorCode::not_found, path, "this is only a part of a model, and its .mdl is not beside it"};
-    }
-    return path;
+    const std::optional<std::string> stem = samples::companion_stem(path);
+    if (!stem || !samples::is_file(path)) return path;
+    for (const char* const extension : {".mdl", ".MDL"})
+        if (samples::is_file(*stem + extension)) return *stem + extension;
+    throw Error{ErrorCode::not_found, path, "this is only a part of a model, and its .mdl is not beside it"};
 }
 
 bool is_layout(std::string_view name) {
@@ -278,9 +273,9 @@ void apply_source_settings(Instance& actor, const Setup& setup) {
         throw Error{ErrorCode::invalid_argument, name, "--param, --flex, --body and --skin are for Source models"};
     }
     for (const Setting& parameter : setup.parameters)
-        or_throw(controls->set_parameter(parameter.name, parameter.value));
+        need(controls->set_parameter(parameter.name, parameter.value));
     for (const Setting& flex : setup.flexes)
-        or_throw(controls->set_flex(flex.name, flex.value));
+        need(controls->set_flex(flex.name, flex.value));
 
     const int families = std::max(1, actor.model()->as<source::Model>()->image().header().skin_count.get());
     if (setup.skin >= families)

@@ -35,14 +35,14 @@ void check_screenshot(const Options& options) {
         if (samples::is_file(name)) named.add(name);
     for (const std::string& game : options.game.games)
         named.add(game);
-    or_throw(check_output(screenshot_output(options), named));
+    need(check_output(screenshot_output(options), named));
 }
 
 class Player {
 public:
     explicit Player(const Options& options)
         : viewer_(options), window_(options.size, options.interactive()), canvas_(options.samples),
-          renderer_(or_throw(Renderer::create(SDL_GL_GetProcAddress))), runner_(thread_count(options)) {}
+          renderer_(need(Renderer::create(SDL_GL_GetProcAddress))), runner_(thread_count(options)) {}
 
     void run_window() {
         Panels panels{window_, viewer_.options.ui_scale};
@@ -103,9 +103,7 @@ private:
         if (panels != nullptr) panels->draw();
     }
 
-    void save(const samples::Output& output) {
-        or_throw(write_output(output, canvas_.png(), viewer_.session->inputs()));
-    }
+    void save(const samples::Output& output) { need(write_output(output, canvas_.png(), viewer_.session->inputs())); }
 
     void save_while_running() {
         try {

@@ -1,12 +1,14 @@
 // What is on show.
 #pragma once
 
+#include "common/need.hpp"
 #include "player/cutscene.hpp"
-#include "player/errors.hpp"
 
 #include <mdlrt/engine/odyssey/area.hpp>
 
 namespace mdlrt::player {
+
+using samples::need;
 
 struct Scene {
     std::vector<Instance> actors;  ///< The model, then the rest of its crowd.

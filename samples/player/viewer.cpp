@@ -82,7 +82,7 @@ Viewer::Viewer(Options chosen)
 
 std::shared_ptr<samples::Session> Viewer::start_session(samples::GameOptions game, const std::string& model) {
     game.supply_texture = supply_sky;
-    return or_throw(samples::Session::start(game, model, [this](const Warning& warning) {
+    return need(samples::Session::start(game, model, [this](const Warning& warning) {
         fmt::print(stderr, "warning: {}\n", to_string(warning));
         warnings.push_back(warning);
     }));
@@ -94,7 +94,7 @@ void Viewer::mount_beside(const std::string& model) {
     session->inputs().add(model);
     for (const std::filesystem::path& folder : samples::home_folders(path_from_utf8(model))) {
         if (!side_folders_.insert(folder).second) continue;
-        or_throw(session->files().mount(folder, {.loose_only = true}));
+        need(session->files().mount(folder, {.loose_only = true}));
         session->library().forget_misses();
     }
 }
@@ -265,7 +265,7 @@ void Viewer::play(std::string_view clip) {
         if (name.empty())
             actor.stop({}, !paused);
         else
-            or_throw(actor.play(name, how));
+            need(actor.play(name, how));
     });
     if (!error) {
         if (name.empty()) options.setup.overlays.clear();
@@ -283,7 +283,7 @@ void Viewer::toggle_overlay(std::string_view clip) {
     std::vector<std::string>& overlays = options.setup.overlays;
     if (std::erase_if(overlays, [&](const std::string& each) { return same_name(each, clip); }) != 0)
         return change_actors([&](Instance& actor) { actor.stop(clip, !paused); });
-    change_actors([&](Instance& actor) { or_throw(actor.play(clip, {.transition = !paused, .overlay = true})); });
+    change_actors([&](Instance& actor) { need(actor.play(clip, {.transition = !paused, .overlay = true})); });
     if (!error) overlays.emplace_back(clip);
 }
 
@@ -292,7 +292,7 @@ void Viewer::add_layer(std::size_t clip) {
     if (scene.actor() == nullptr) return;
     const std::span<const Layer> layers = scene.actor()->layers();
     const Layer added{.clip = clip, .order = layers.empty() ? 0 : layers.back().order};
-    change_actors([&](Instance& actor) { or_throw(actor.set_layer(added)); });
+    change_actors([&](Instance& actor) { need(actor.set_layer(added)); });
     if (!error) options.setup.overlays.emplace_back(scene.actor()->model()->clips()[clip].name);
 }
 
@@ -305,7 +305,7 @@ void Viewer::change_layer(const Layer& changed) {
         own->weight = changed.weight;
         own->order = changed.order;
         own->cycle += changed.cycle - before->cycle;
-        or_throw(actor.set_layer(*own));
+        need(actor.set_layer(*own));
     });
 }
 
@@ -331,7 +331,7 @@ void Viewer::set_loop(bool loop) {
         const std::optional<Playback> playback = actor.playback();
         if (!playback) return;
         const float start = playback->finished ? 0.0F : playback->time;
-        or_throw(actor.play(playback->clip, {.loop = loop, .start = start, .transition = false, .restart = true}));
+        need(actor.play(playback->clip, {.loop = loop, .start = start, .transition = false, .restart = true}));
     });
 }
 

@@ -4,6 +4,7 @@ import shutil
 import struct
 import subprocess
 import unittest
+from pathlib import Path
 
 from harness import OWL, SAMPLES, TGA, Program, needs_posix
 
@@ -101,6 +102,18 @@ class Check(Program):
         found = self.found(*(self.folder / name for name in "abcdef"), "--game", SAMPLES, "--only", "bad-*")
         self.assertEqual(found, [("bad-supermodel", "f/m.mdl"), ("bad-texture", "b/models/owl.mdl"),
                                  ("bad-texture", "e/m.mdl")])
+
+    @unittest.skipUnless(os.path.exists("/proc/self/io"), "needs a count of the bytes that are read")
+    @needs_posix
+    def test_a_games_texture_is_read_once_for_all_add_ons(self):
+        def bytes_read(*add_ons):
+            before = int(Path("/proc/self/io").read_text().split()[1])
+            self.assertEqual(self.found(*(self.folder / name for name in add_ons), "--game", self.folder / "game"), [])
+            return int(Path("/proc/self/io").read_text().split()[1]) - before
+
+        picture = struct.pack("<2xB9xHHBx", 2, 1024, 1024, 24) + bytes(3 << 20)
+        self.write({"game/wood.tga": picture, **{f"{name}/m.mdl": model("m", "wood") for name in "abcd"}})
+        self.assertLess(bytes_read(*"abcd") - bytes_read("a"), len(picture))
 
     def test_a_games_model_is_checked_once_whatever_its_names(self):
         self.write({"kotor/Override/a.mdl": model("a"), "kotor/b.mdl.ascii": model("b"), "kotor/c.mdl": model("c"),

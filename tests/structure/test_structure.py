@@ -55,6 +55,10 @@ class Arrows(unittest.TestCase):
     def test_public_headers_show_no_private_dependency(self):
         self.forbid(sources("loader/include", "engine/include", "render/include"), rf"mdlrt/internal/|fmt/|xsimd|stb_|fast_float|utf8|xxhash|{GL}|{SDL}")
 
+    def test_the_programs_see_only_the_table_of_rules_and_the_examples_nothing_private(self):
+        self.forbid(sources("samples"), r"mdlrt/internal/(?!rules\.hpp)")
+        self.forbid(sources("samples/embed", "samples/assets", "samples/reference"), "mdlrt/internal/")
+
     def test_one_file_knows_the_processor(self):
         files = [path for path in sources("loader", "engine", "render", "samples", "tests") if path.name != "simd.hpp"]
         self.assertEqual([path.name for path in files if re.search(r"xsimd|\b_mm_", path.read_text(encoding="utf-8"))], [])

@@ -33,7 +33,7 @@ Role role_by_name(std::string_view path) {
     if (name.ends_with(".vmt")) return Role::material;
     if (name.ends_with(".txi")) return Role::txi;
     if (can_check_file(name)) return Role::other_checked;
-    if (ends_with_any(name, {".mdx", ".vvd", ".vtx", ".phy", ".ani"})) return Role::companion;
+    if (samples::companion_stem(name)) return Role::companion;
     if (ends_with_any(name, {".erf", ".mod", ".rim", ".hak", ".sav", ".gma", "_legacy.bin", ".vpk", "chitin.key"}))
         return Role::archive;
     return name.ends_with(".bif") ? Role::archive_part : Role::unchecked;
@@ -47,13 +47,6 @@ Role role_on_disk(const Tree& tree, const std::string& path) {
     const std::string ending = fold_case(path.substr(suffix + 1));
     const bool numbered = ending.ends_with(".vpk") && ending.find_first_not_of("0123456789") == ending.rfind('.');
     return numbered && tree.has(path.substr(0, suffix) + "_dir.vpk") ? Role::archive_part : role;
-}
-
-/// The name or path of the model that a companion goes with.
-std::string model_of_companion(const std::string& companion) {
-    std::string stem = companion.substr(0, companion.rfind('.'));
-    if (ends_with_any(fold_case(stem), {".dx80", ".dx90", ".sw", ".xbox"})) stem.resize(stem.rfind('.'));
-    return stem + ".mdl";
 }
 
 /// A file that the user names is taken for what it holds, whatever it is called.
@@ -194,7 +187,8 @@ private:
         if (job.role == Role::archive_part) return "part of an archive, which is checked through its index";
         const std::string_view kind =
             named_files_.contains(job.name) ? samples::recognise(path_from_utf8(job.name)).description : "";
-        if (job.role == Role::companion && met_models_.contains(fold_case(identity(model_of_companion(job.origin)))))
+        const std::optional<std::string> stem = samples::companion_stem(job.origin);
+        if (stem && met_models_.contains(fold_case(identity(*stem + ".mdl"))))
             return "part of a model that was checked without it";
         if (job.role == Role::companion)
             return std::string{kind.empty() ? "part of a model" : kind} + ", which no checked .mdl has read";
