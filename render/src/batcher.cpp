@@ -12,6 +12,8 @@
 // What is left to differ is a pixel at which two separately placed models have exactly the same depth.
 #include "batcher.hpp"
 
+#include <mdlrt/internal/prefetch.hpp>
+
 #include <algorithm>
 #include <cassert>
 #include <cstring>
@@ -61,15 +63,6 @@ std::size_t length_of_run(std::span<const ListedItem> items) {
     return length;
 }
 
-/// A crowd's items are too many for the cache, and the wait for each is most of what it costs.
-void prefetch([[maybe_unused]] const DrawItem& item) {
-#ifdef __GNUC__
-    constexpr std::size_t cache_line = 64;
-    for (std::size_t offset = 0; offset < sizeof item; offset += cache_line)
-        __builtin_prefetch(reinterpret_cast<const char*>(&item) + offset);
-#endif
-}
-
 std::size_t aligned_block_size(const Gl& gl) {
     const auto alignment = static_cast<std::size_t>(std::max(gl.integer(GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT), 1));
     return (std::max(sizeof(SceneBlock), sizeof(BatchBlock)) + alignment - 1) / alignment * alignment;
@@ -109,7 +102,7 @@ void Batcher::add_pass(std::span<const ListedItem> items) {
     while (!items.empty()) {
         const std::size_t length = items.front().item->shadow_only ? 1 : length_of_run(items);
         for (std::size_t ahead = prefetch_distance; ahead < std::min(prefetch_distance + length, items.size()); ++ahead)
-            prefetch(*items[ahead].item);
+            detail::prefetch_bytes(items[ahead].item, sizeof(DrawItem));
         add_run(items.first(length));
         items = items.subspan(length);
     }

@@ -2,6 +2,8 @@
 #include "base/blending.hpp"
 #include "instance/state.hpp"
 
+#include <mdlrt/internal/prefetch.hpp>
+
 #include <cmath>
 #include <utility>
 
@@ -10,6 +12,12 @@ namespace {
 
 /// No simulation looks back this far, and a server that never evaluates must not count up to infinity.
 constexpr float longest_unevaluated = 1e6F;
+
+void prefetch_state(const InstanceState& state) noexcept {
+    constexpr std::size_t start_of_actor = 512;  // Either format's is longer.
+    prefetch_bytes(&state, sizeof state);
+    prefetch_bytes(state.actor.get(), start_of_actor);
+}
 
 void apply_tint(const glm::vec3& tint, std::span<DrawItem> items) noexcept {
     for (DrawItem& item : items) {
@@ -40,6 +48,7 @@ InstanceState::InstanceState(ModelRef of, const InstanceOptions& chosen)
     : model(std::move(of)), options(chosen), hidden(model->nodes().size()) {}
 
 void InstanceState::advance(float seconds) {
+    prefetch_state(*this);
     if (!std::isfinite(seconds) || seconds < 0.0F) seconds = 0.0F;
     events.clear();
     // Room is made here and not in `play`, which a host may call while it reads the last step's events.
@@ -86,6 +95,7 @@ Environment InstanceState::surroundings_of_children(const Environment& environme
 }
 
 void InstanceState::collect(const Camera& camera, DrawList& list, float carrier_alpha) {
+    prefetch_state(*this);
     alpha = own_alpha * carrier_alpha;
     if (texture) list.sources.push_back(texture);
     if (environment_map) list.sources.push_back(environment_map);
@@ -101,6 +111,7 @@ void InstanceState::collect(const Camera& camera, DrawList& list, float carrier_
     for (const Attachment& attachment : attachments)
         attachment.state().collect(camera, list, alpha);
     if (tint != glm::vec3{1.0F}) apply_tint(tint, std::span{list.items}.subspan(first_item));
+    prefetch_room(list.items, list.items.size() - first_item);  // The next instance is often much like this one.
 }
 
 Bounds InstanceState::bounds() const noexcept {

@@ -2,8 +2,9 @@
 // writes depends on the time alone.
 #pragma once
 
-#include "base/prefetch.hpp"
 #include "odyssey/animation/rotations.hpp"
+
+#include <mdlrt/internal/prefetch.hpp>
 
 namespace mdlrt::odyssey::runtime {
 

@@ -1,7 +1,8 @@
 #include "odyssey/model/skeleton.hpp"
 
-#include "base/prefetch.hpp"
 #include "odyssey/model/controllers.hpp"
+
+#include <mdlrt/internal/prefetch.hpp>
 
 namespace mdlrt::odyssey::runtime {
 namespace {
