@@ -85,16 +85,14 @@ MDLRT_ALWAYS_INLINE void store_row(int index, const Float4x4& row, Matrix34* mat
 /// Takes in four turned boxes along the axis of one row of their matrices. Each reaches from its centre by its half
 /// sides times the sizes of that row's entries.
 template <class Boxes>
-MDLRT_ALWAYS_INLINE void widen(const Float4x4& row, const Boxes& boxes, Float4& low, Float4& high) noexcept {
+MDLRT_ALWAYS_INLINE void widen(int axis, const Float4x4& row, const Boxes& boxes, LaneExtents& extents) noexcept {
     const Float4 centre = row.x * simd::load_aligned(boxes.centre[0]) + row.y * simd::load_aligned(boxes.centre[1]) +
                           row.z * simd::load_aligned(boxes.centre[2]) + row.w;
     const Float4 reach = simd::abs(row.x) * simd::load_aligned(boxes.half[0]) +
                          simd::abs(row.y) * simd::load_aligned(boxes.half[1]) +
                          simd::abs(row.z) * simd::load_aligned(boxes.half[2]);
-    // An end that has overflowed becomes NaN, which `min` and `max` pass over.
-    const auto finite = [](Float4 end) { return end + end * Float4(0.0F); };
-    low = simd::min(finite(centre - reach), low);
-    high = simd::max(finite(centre + reach), high);
+    // An end that has overflowed is passed over.
+    extents.widen(axis, finite_or_nan(centre - reach), finite_or_nan(centre + reach));
 }
 
 /// Makes room for one more bone, and returns its lane.
@@ -181,23 +179,14 @@ void BoneBoxes::add(std::uint32_t node, const Bounds& box) {
 
 Bounds BoneBoxes::around(const Transform& outer, std::span<const Transform> pose) const noexcept {
     const OuterMatrix outside{outer};
-    const Float4 largest(std::numeric_limits<float>::max());
-    Float4 low[3] = {largest, largest, largest}, high[3] = {-largest, -largest, -largest};
+    LaneExtents extents;
     for (const Group& group : groups_) {
         const Matrices bones = matrices_of(pose.data(), group.nodes);
-        widen(outside.row(0, bones), group, low[0], high[0]);
-        widen(outside.row(1, bones), group, low[1], high[1]);
-        widen(outside.row(2, bones), group, low[2], high[2]);
+        widen(0, outside.row(0, bones), group, extents);
+        widen(1, outside.row(1, bones), group, extents);
+        widen(2, outside.row(2, bones), group, extents);
     }
-
-    const Float4x4 lows = simd::transpose({low[0], low[1], low[2], Float4(0.0F)});
-    const Float4x4 highs = simd::transpose({high[0], high[1], high[2], Float4(0.0F)});
-    Extent extent;
-    extent.add(lows.x, highs.x);
-    extent.add(lows.y, highs.y);
-    extent.add(lows.z, highs.z);
-    extent.add(lows.w, highs.w);
-    return extent.bounds();
+    return extents.joined().bounds();
 }
 
 }  // namespace mdlrt::detail

@@ -22,6 +22,11 @@ inline bool is_finite(simd::Float4 vector) noexcept {
     return simd::all(simd::abs(vector) <= simd::Float4(std::numeric_limits<float>::max()));
 }
 
+/// An infinity becomes NaN. A point that has one is then NaN along every axis once it is moved.
+inline simd::Float4 finite_or_nan(simd::Float4 numbers) noexcept {
+    return numbers + numbers * simd::Float4(0.0F);
+}
+
 /// An affine matrix, laid out to move one point at a time.
 class Columns {
 public:
@@ -48,6 +53,12 @@ public:
     }
     void add(simd::Float4 point) noexcept { add(point, point); }
     void add(const Extent& other) noexcept { add(other.low_, other.high_); }
+    /// An empty one stays empty.
+    void move(simd::Float4 by) noexcept {
+        if (!simd::all(low_ <= high_)) return;
+        low_ += by;
+        high_ += by;
+    }
 
     Bounds bounds() const noexcept {
         if (!simd::all(low_ <= high_)) return {};
@@ -61,6 +72,37 @@ private:
 
     simd::Float4 low_ = simd::Float4(largest);
     simd::Float4 high_ = simd::Float4(-largest);
+};
+
+/// Four of them, one in each lane.
+class LaneExtents {
+public:
+    MDLRT_ALWAYS_INLINE void widen(int axis, simd::Float4 low, simd::Float4 high) noexcept {
+        low_[axis] = simd::min(low, low_[axis]);
+        high_[axis] = simd::max(high, high_[axis]);
+    }
+    MDLRT_ALWAYS_INLINE void add(simd::Float4 x, simd::Float4 y, simd::Float4 z) noexcept {
+        widen(0, x, x);
+        widen(1, y, y);
+        widen(2, z, z);
+    }
+
+    MDLRT_ALWAYS_INLINE Extent joined() const noexcept {
+        const simd::Float4x4 lows = simd::transpose({low_[0], low_[1], low_[2], simd::Float4(0.0F)});
+        const simd::Float4x4 highs = simd::transpose({high_[0], high_[1], high_[2], simd::Float4(0.0F)});
+        Extent extent;
+        extent.add(lows.x, highs.x);
+        extent.add(lows.y, highs.y);
+        extent.add(lows.z, highs.z);
+        extent.add(lows.w, highs.w);
+        return extent;
+    }
+
+private:
+    static constexpr float largest = std::numeric_limits<float>::max();
+
+    simd::Float4 low_[3] = {simd::Float4(largest), simd::Float4(largest), simd::Float4(largest)};
+    simd::Float4 high_[3] = {simd::Float4(-largest), simd::Float4(-largest), simd::Float4(-largest)};
 };
 
 }  // namespace mdlrt::detail

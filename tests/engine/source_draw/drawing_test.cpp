@@ -19,6 +19,33 @@ TEST_CASE_METHOD(Exhibit, "Source's clockwise triangles are drawn counter-clockw
     CHECK(instance->bounds().min.z == Approx(100));
 }
 
+TEST_CASE_METHOD(Exhibit, "Posed bounds hold each finite vertex as each of its bones would place it, and no more") {
+    // Runs of vertices with the same bones, of every length and alignment. Each vertex in turn sticks out.
+    const std::size_t run = GENERATE(1, 3, 4, 9), vertices = 20;
+    const std::size_t outlier = GENERATE_COPY(range<std::size_t>(0, vertices));
+    const glm::vec3 moves[] = {{100, 0, 0}, {0, 200, 0}, {0, 0, -300}};
+    model.bones.assign(3, {"bone"});
+    mesh() = squares(vertices / 4);
+    Bounds expected;
+    for (std::size_t number = 0; number < vertices; ++number) {
+        auto& vertex = mesh().vertices[number];
+        if (number == outlier) vertex.position = {-1000, 2000, 3000};
+        if (number == (outlier + 1) % vertices) vertex.position = {std::numeric_limits<float>::infinity(), 9000, 0};
+        const int first = static_cast<int>(number / run % 3), count = static_cast<int>(number / run / 2 % 3) + 1;
+        vertex.bones.clear();
+        for (int slot = 0; slot < count; ++slot) {
+            vertex.bones.push_back({(first + slot) % 3, 1.0F / static_cast<float>(count)});
+            expected.add(vertex.position + moves[(first + slot) % 3]);
+        }
+    }
+    show();
+    for (std::size_t bone = 0; bone < 3; ++bone)
+        instance->override_node(bone, Transform{moves[bone]});
+    instance->update(0);
+    CHECK(instance->bounds().min == Near{expected.min, 0.01F});
+    CHECK(instance->bounds().max == Near{expected.max, 0.01F});
+}
+
 TEST_CASE_METHOD(Exhibit, "The last of 256 bones moves its vertices, and a single bone needs no palette") {
     const int bones = GENERATE(1, 256);
     model.bones.assign(bones, {"bone"});

@@ -41,7 +41,7 @@ struct Slot {
     std::uint32_t node = 0;
     Matrix34 bind;          ///< From the skin's space to the bone's.
     Columns to_bone{bind};  ///< The same.
-    Columns to_rest;        ///< From the skin's space to itself, in the rest pose.
+    Columns to_rest;        ///< From the skin's space to the model's, in the rest pose, less the skin's position.
     Extent moved;           ///< In the bone's space.
 };
 
@@ -65,7 +65,7 @@ public:
         const auto* const skin = nodes_.image().fields<SkinFields>(*mesh.record);
         slots_.clear();
         if (skin != nullptr && mesh.layout.weights && mesh.layout.bones) find_slots(mesh.node, *skin);
-        return slots_.empty() ? measure_rigid(mesh, node) : measure_skin(mesh, Columns{to_matrix(node)});
+        return slots_.empty() ? measure_rigid(mesh, node) : measure_skin(mesh, node);
     }
 
 private:
@@ -98,15 +98,17 @@ private:
         return at_rest.bounds();
     }
 
-    Bounds measure_skin(Mesh& mesh, const Columns& to_model) {
+    Bounds measure_skin(Mesh& mesh, const Transform& node) {
         mesh.palette.reserve(slots_.size());
         for (const Slot& slot : slots_)
             mesh.palette.add(slot.node, slot.bind);
         palette_.clear();
         palette_.reserve(slots_.size());
         append_palette(mesh, unscaled_.empty() ? rest_ : unscaled_, palette_);
+        // Weights need not add up to 1, so the node's position is added apart, to the finished box.
+        const Matrix34 turn = to_matrix(Transform{glm::vec3{0.0F}, node.scale, node.orientation});
         for (std::size_t slot = 0; slot < slots_.size(); ++slot)
-            slots_[slot].to_rest = Columns{palette_[slot]};
+            slots_[slot].to_rest = Columns{turn * palette_[slot]};
 
         const Rows rows = mesh.rows;
         Slot* const slots = slots_.data();
@@ -126,13 +128,14 @@ private:
             add(numbers.z, weights.z);
             add(numbers.w, weights.w);
             own.add(point);
-            at_rest.add(to_model * skinned);
+            at_rest.add(skinned);
         });
 
         mesh.bounds = own.bounds();
         mesh.bone_boxes.reserve(slots_.size());
         for (const Slot& slot : slots_)
             mesh.bone_boxes.add(slot.node, slot.moved.bounds());
+        at_rest.move(detail::to_vector(node.position));
         return at_rest.bounds();
     }
 

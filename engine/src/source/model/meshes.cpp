@@ -3,71 +3,29 @@
 #include "base/bytes.hpp"
 #include "draw/draw_context.hpp"
 #include "draw/extent.hpp"
+#include "source/model/bone_boxes.hpp"
 
 namespace mdlrt::source::runtime {
 namespace {
-
-Matrix34 inverse_bind(const Bone& bone) noexcept {
-    return std::bit_cast<Matrix34>(bone.pose_to_bone);
-}
 
 simd::Float4 position_of(const Vertex& vertex) noexcept {
     static_assert(offsetof(Vertex, normal) == offsetof(Vertex, position) + sizeof vertex.position);
     return detail::load_point(reinterpret_cast<const std::byte*>(&vertex) + offsetof(Vertex, position));
 }
 
-detail::BoneBoxes measure_bones(const Image& image) {
-    struct Measured {
-        detail::Columns to_bone;
-        detail::Extent moved;
-    };
-    std::vector<Measured> bones;
-    bones.reserve(image.header().bones.size());
-    for (const Bone& bone : image.header().bones())
-        bones.push_back({detail::Columns{inverse_bind(bone)}, {}});
-
-    // Most vertices lie in long runs that have one first bone, whose box can then stay in registers.
-    const std::span<const Vertex> vertices = image.vertices();
-    for (auto vertex = vertices.begin(); vertex != vertices.end();) {
-        if (vertex->bone_count == 0) {
-            ++vertex;
-            continue;
-        }
-        const U8 first_bone = vertex->bones[0];
-        Measured run{bones[first_bone].to_bone, {}};
-        for (; vertex != vertices.end() && vertex->bone_count != 0 && vertex->bones[0] == first_bone; ++vertex) {
-            const simd::Float4 point = position_of(*vertex);
-            if (!detail::is_finite(point)) continue;
-            run.moved.add(run.to_bone * point);
-            for (const U8 bone : std::span{vertex->bones, vertex->bone_count}.subspan(1))
-                bones[bone].moved.add(bones[bone].to_bone * point);
-        }
-        bones[first_bone].moved.add(run.moved);
-    }
-
-    detail::BoneBoxes boxes;
-    boxes.reserve(bones.size());
-    for (std::uint32_t bone = 0; bone < bones.size(); ++bone)
-        boxes.add(bone, bones[bone].moved.bounds());
-    return boxes;
-}
-
 /// Appends `corners` whole triangles' corners, of which `vertex_at(corner)` numbers each within its mesh. Source's
-/// front faces are clockwise, and a draw list's are not. Returns how many vertices the triangles reach.
+/// front faces are clockwise, and a draw list's are not.
 template <class VertexAt>
-std::size_t append_reversed(std::size_t corners, VertexAt vertex_at, std::vector<std::uint16_t>& indices) {
+void append_reversed(std::size_t corners, VertexAt vertex_at, std::vector<std::uint16_t>& indices) {
     assert(corners % 3 == 0);
     indices.resize(indices.size() + corners);
     std::uint16_t* const out = std::span{indices}.last(corners).data();
-    std::uint16_t highest = 0;
     for (std::size_t at = 0; at < corners; at += 3) {
         const std::uint16_t a = vertex_at(at), b = vertex_at(at + 1), c = vertex_at(at + 2);
         out[at] = a;
         out[at + 1] = c;
         out[at + 2] = b;
-        highest = std::max(highest, std::max(a, std::max(b, c)));
     }
-    return corners != 0 ? std::size_t{highest} + 1 : 0;
 }
 
 bool has_only_triangle_lists(const Image& image, const vtx::Mesh& mesh) noexcept {
@@ -79,26 +37,39 @@ bool has_only_triangle_lists(const Image& image, const vtx::Mesh& mesh) noexcept
     return true;
 }
 
-/// The same for a whole mesh. Nearly every real one has only lists, which are read where they lie.
-std::size_t append_mesh(const Image& image, const vtx::Mesh& mesh, std::vector<std::uint16_t>& indices) {
-    if (!has_only_triangle_lists(image, mesh)) {
-        std::vector<std::uint32_t> corners;
-        image.append_triangles(mesh, corners);
-        // A .vtx numbers a mesh's vertices in 16 bits.
-        const auto vertex_at = [&](std::size_t corner) { return static_cast<std::uint16_t>(corners[corner]); };
-        return append_reversed(corners.size(), vertex_at, indices);
-    }
+/// Packs the numbers that a strip group's vertices have in their mesh. Returns one more than the highest.
+std::size_t pack_numbers(std::span<const vtx::Vertex> vertices, std::vector<std::uint16_t>& numbers) {
+    numbers.resize(std::max(numbers.size(), vertices.size()));
+    std::uint16_t* number = numbers.data();
+    std::size_t highest = 0;
+    for (const vtx::Vertex& vertex : vertices)
+        highest = std::max<std::size_t>(highest, *number++ = vertex.mesh_vertex);
+    return vertices.empty() ? 0 : highest + 1;
+}
+
+/// Appends a whole mesh, and returns how many of its vertices that reaches. Nearly every real one has only lists, which
+/// are read where they lie. `numbers` is scratch.
+std::size_t append_mesh(const Image& image, const vtx::Mesh& mesh, std::vector<std::uint16_t>& numbers,
+                        std::vector<std::uint16_t>& indices) {
+    const bool only_lists = has_only_triangle_lists(image, mesh);
     std::size_t reach = 0;
     for (const vtx::StripGroup& group : image.strip_groups(mesh)) {
+        reach = std::max(reach, pack_numbers(group.vertices(), numbers));
         for (const vtx::Strip& strip : image.strips(group)) {
-            if (strip.index_count == 0) continue;
+            if (!only_lists || strip.index_count == 0) continue;
             const std::span<const U16> corners = group.indices().subspan(strip.first_index, strip.index_count);
-            const auto vertex_at = [corners, vertices = group.vertices()](std::size_t corner) {
-                return vertices[corners[corner]].mesh_vertex.get();
+            const auto vertex_at = [corners, number = numbers.data()](std::size_t corner) {
+                return number[corners[corner]];
             };
-            reach = std::max(reach, append_reversed(corners.size() - corners.size() % 3, vertex_at, indices));
+            append_reversed(corners.size() - corners.size() % 3, vertex_at, indices);
         }
     }
+    if (only_lists) return reach;
+    std::vector<std::uint32_t> corners;
+    image.append_triangles(mesh, corners);
+    // A .vtx numbers a mesh's vertices in 16 bits.
+    const auto vertex_at = [&](std::size_t corner) { return static_cast<std::uint16_t>(corners[corner]); };
+    append_reversed(corners.size(), vertex_at, indices);
     return reach;
 }
 
@@ -125,7 +96,8 @@ std::size_t stored_indices(const Image& image, const vtx::Mesh& mesh) noexcept {
 }  // namespace
 
 Meshes::Meshes(const std::shared_ptr<const Image>& image, int lods)
-    : lod_count(lods), palette(palette_of(image->header().bones())), bone_boxes(measure_bones(*image)) {
+    : lod_count(lods), palette(palette_of(image->header().bones())),
+      bone_boxes(measure_bones(image->header().bones(), image->vertices())) {
     // The tangents lie straight after the vertices.
     geometry->vertices = {reinterpret_cast<const std::byte*>(image->vertices().data()),
                           image->vertices().size_bytes() + image->tangents().size_bytes()};
@@ -140,12 +112,13 @@ Meshes::Meshes(const std::shared_ptr<const Image>& image, int lods)
     all.reserve(batches);
     geometry->indices.reserve(total);
 
+    std::vector<std::uint16_t> numbers;
     for_each_level(*image, lods, [&](const Submodel& model, std::span<const vtx::Mesh> meshes) {
         const std::size_t first = all.size();
         for (std::size_t number = 0; number < meshes.size(); ++number) {
             const std::size_t first_index = geometry->indices.size();
-            const std::size_t reach = append_mesh(*image, meshes[number], geometry->indices);
-            if (reach == 0) continue;
+            const std::size_t reach = append_mesh(*image, meshes[number], numbers, geometry->indices);
+            if (geometry->indices.size() == first_index) continue;
             const Mesh& mesh = model.meshes()[number];
             const auto vertices = image->vertices(model).subspan(mesh.first_vertex, reach);
             all.push_back({&mesh, vertices, layout_from(*image, vertices.data()),
@@ -182,7 +155,7 @@ detail::Palette palette_of(std::span<const Bone> bones) {
     detail::Palette palette;
     palette.reserve(bones.size());
     for (std::uint32_t bone = 0; bone < bones.size(); ++bone)
-        palette.add(bone, inverse_bind(bones[bone]));
+        palette.add(bone, std::bit_cast<Matrix34>(bones[bone].pose_to_bone));
     return palette;
 }
 

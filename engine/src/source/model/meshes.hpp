@@ -11,7 +11,7 @@ namespace mdlrt::source::runtime {
 /// One mesh at one level of detail.
 struct Batch {
     const Mesh* mesh = nullptr;
-    std::span<const Vertex> vertices;  ///< The mesh's, up to the last that this level uses.
+    std::span<const Vertex> vertices;  ///< The mesh's, up to the last that this level lists.
     VertexLayout layout;
     Range indices;
 };
