@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <utf8.h>
 
+#include <array>
+
 namespace mdlrt {
 namespace {
 
@@ -17,6 +19,13 @@ constexpr bool reorders_text(std::uint32_t code) {
            (code >= 0x2066 && code <= 0x206F);
 }
 
+constexpr auto normal_letters = [] {
+    std::array<char, 256> letters{};
+    for (std::size_t code = 0; code < letters.size(); ++code)
+        letters[code] = code == '\\' ? '/' : fold_case(static_cast<char>(code));
+    return letters;
+}();
+
 }  // namespace
 
 std::string fold_case(std::string_view name) {
@@ -26,11 +35,17 @@ std::string fold_case(std::string_view name) {
     return folded;
 }
 
-// A name never grows, so it is folded in one pass and its parts are then closed up in place.
+// A name never grows, so it is folded in one pass and its parts are then closed up in place, if any must be.
 std::optional<std::string> normalise_name(std::string_view name) {
     std::string normal{name};
-    for (char& letter : normal)
-        letter = letter == '\\' ? '/' : fold_case(letter);
+    char previous = '/';
+    bool has_gap = false;
+    for (char& letter : normal) {
+        const char spelt = normal_letters[static_cast<unsigned char>(letter)];
+        has_gap |= (previous == '/') & ((spelt == '/') | (spelt == '.'));
+        letter = previous = spelt;
+    }
+    if (!has_gap && previous != '/') return normal;
 
     std::size_t kept = 0;
     for (std::string_view rest = normal; !rest.empty();) {

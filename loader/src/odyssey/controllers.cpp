@@ -2,6 +2,7 @@
 
 #include <mdlrt/loader/names.hpp>
 
+#include <array>
 #include <cmath>
 
 namespace mdlrt::odyssey {
@@ -71,16 +72,20 @@ constexpr ControllerInfo emitter_controllers[] = {
     {controller::detonate, "detonate", 1},
 };
 
-template <class Matches>
-const ControllerInfo* find_if(NodeType type, Matches matches) {
-    for (const std::span<const ControllerInfo> table :
-         {std::span<const ControllerInfo>{common_controllers}, controllers_of(type)}) {
-        for (const ControllerInfo& info : table) {
-            if (matches(info)) return &info;
-        }
+/// An id is the offset of a four-byte field, but for the last.
+using ByField = std::array<const ControllerInfo*, controller::detonate / sizeof(float) + 1>;
+
+constexpr ByField by_field(std::span<const ControllerInfo> own) {
+    ByField fields{};
+    for (const std::span<const ControllerInfo> table : {std::span<const ControllerInfo>{common_controllers}, own}) {
+        for (const ControllerInfo& info : table)
+            fields[info.id / sizeof(float)] = &info;
     }
-    return nullptr;
+    return fields;
 }
+
+constexpr ByField common_fields = by_field({}), mesh_fields = by_field(mesh_controllers),
+                  light_fields = by_field(light_controllers), emitter_fields = by_field(emitter_controllers);
 
 }  // namespace
 
@@ -92,11 +97,22 @@ std::span<const ControllerInfo> controllers_of(NodeType type) noexcept {
 }
 
 const ControllerInfo* find_controller(NodeType type, std::int32_t id) noexcept {
-    return find_if(type, [&](const ControllerInfo& info) { return info.id == id; });
+    const ByField& fields = is_mesh(type)               ? mesh_fields
+                            : type == NodeType::light   ? light_fields
+                            : type == NodeType::emitter ? emitter_fields
+                                                        : common_fields;
+    const std::size_t field = static_cast<std::uint32_t>(id) / sizeof(float);
+    return field < fields.size() && fields[field] != nullptr && fields[field]->id == id ? fields[field] : nullptr;
 }
 
 const ControllerInfo* find_controller(NodeType type, std::string_view keyword) noexcept {
-    return find_if(type, [&](const ControllerInfo& info) { return same_name(info.keyword, keyword); });
+    for (const std::span<const ControllerInfo> table :
+         {std::span<const ControllerInfo>{common_controllers}, controllers_of(type)}) {
+        for (const ControllerInfo& info : table) {
+            if (same_name(info.keyword, keyword)) return &info;
+        }
+    }
+    return nullptr;
 }
 
 /// From the lowest bits up: x and y in 11 bits each and z in 10, each from -1 to 1. W is what makes its length 1.

@@ -151,7 +151,7 @@ private:
             next_ = {Token::end, {}, at_ = text_.size()};
         } else if (value.kind == Token::word) {
             entry.value = value.text;
-            if (is_parameter(key.text) || in_proxies_) check_material_value(key, value);
+            if (on_warning_ && (in_proxies_ || is_parameter(key.text))) check_material_value(key, value);
             wanted = read_condition() && wanted;
         } else {
             warn(key, "this key has no value");

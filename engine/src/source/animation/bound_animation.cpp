@@ -71,15 +71,22 @@ private:
         return {file_.storage(cache_, 0), static_cast<std::int64_t>(file_.image().file_offset(&record_))};
     }
 
+    [[noreturn]] void refuse_range(const Storage& storage, std::int64_t at, const char* field,
+                                   std::int64_t bytes) const {
+        refuse(ErrorCode::out_of_bounds, {storage, at}, field,
+               fmt::format("needs {} bytes at {}, in data of {} bytes", bytes, at, storage.bytes.size()));
+    }
+
+    template <class T>
+    const T* need_at(const Storage& storage, std::int64_t at, const char* field, std::int64_t count = 1) const {
+        const std::int64_t bytes = count * std::int64_t{sizeof(T)};
+        if (at < 0 || bytes > std::ssize(storage.bytes) - at) refuse_range(storage, at, field, bytes);
+        return at_offset<T>(storage.bytes.data(), static_cast<std::ptrdiff_t>(at));
+    }
+
     template <class T>
     const T* need(const Spot& spot, const char* field, std::int64_t count = 1) const {
-        const std::int64_t bytes = count * std::int64_t{sizeof(T)};
-        if (spot.offset < 0 || bytes > std::ssize(spot.storage.bytes) - spot.offset) {
-            refuse(ErrorCode::out_of_bounds, spot, field,
-                   fmt::format("needs {} bytes at {}, in data of {} bytes", bytes, spot.offset,
-                               spot.storage.bytes.size()));
-        }
-        return at_offset<T>(spot.storage.bytes.data(), static_cast<std::ptrdiff_t>(spot.offset));
+        return need_at<T>(spot.storage, spot.offset, field, count);
     }
 
     void spend(std::uint64_t steps) {
@@ -149,55 +156,58 @@ private:
         return {need<std::byte>(*spot, "animation.data"), frames};
     }
 
-    /// Follows the runs exactly as far as a `TrackCursor` can.
-    void check_track(Spot spot, int frames) {
-        const std::span<const std::byte> bytes = spot.storage.bytes;
+    /// Follows the runs exactly as far as a `TrackCursor` can, and returns how many there are.
+    std::uint64_t check_track(const Storage& storage, std::int64_t at, int frames) const {
         const auto size_with = [](std::size_t values) {
             return static_cast<std::int64_t>(sizeof(Run) + sizeof(I16) * values);
         };
         std::uint64_t runs = 0;
         for (std::int64_t covered = 0; covered < frames; ++runs) {
-            const Run& run = *need<Run>(spot, "animation.track");
+            const Run& run = *need_at<Run>(storage, at, "animation.track");
             if (run.total == 0) break;
-            const std::int64_t size = size_with(std::min(run.valid, run.total));
-            if (size > std::ssize(bytes) - spot.offset) need<std::byte>(spot, "animation.track", size);
+            need_at<std::byte>(storage, at, "animation.track", size_with(std::min(run.valid, run.total)));
             covered += run.total;
-            spot.offset += size_with(run.valid);
+            at += size_with(run.valid);
+        }
+        return runs;
+    }
+
+    /// The offsets count from `base`.
+    void check_tracks(const Storage& storage, std::int64_t base, std::span<const I16> offsets, int frames) {
+        std::uint64_t runs = 0;
+        for (const std::int16_t offset : offsets) {
+            if (offset > 0) runs += check_track(storage, base + offset, frames);
         }
         spend(runs);
     }
 
-    /// The offsets count from `base`.
-    void check_tracks(const Spot& base, std::span<const I16> offsets, int frames) {
-        for (const std::int16_t offset : offsets) {
-            if (offset > 0) check_track(base + offset, frames);
-        }
-    }
-
     /// Returns how many positions and rotations have tracks.
-    std::size_t check_chain(Spot spot, int frames) {
+    std::size_t check_chain(const Spot& start, int frames) {
         constexpr const char* field = "animation.bone_tracks";
+        const Storage& storage = start.storage;
         std::size_t tracks = 0;
+        std::int64_t at = start.offset;
         for (int previous = none;;) {
             spend(1);
-            const BoneTracks& link = *need<BoneTracks>(spot, field);
+            const BoneTracks& link = *need_at<BoneTracks>(storage, at, field);
             if (link.bone == BoneTracks::no_bone || link.bone >= group_.bones.size()) return tracks;
-            if (link.bone <= previous) refuse(ErrorCode::malformed, spot, field, "its bones are not in rising order");
+            if (link.bone <= previous)
+                refuse(ErrorCode::malformed, {storage, at}, field, "its bones are not in rising order");
             previous = link.bone;
 
-            const BoneParts parts = BoneParts::of_tracks(link.flags);
-            Spot part = spot + sizeof link;
-            for (const Packing packing : {parts.rotation, parts.position}) {
+            const auto check_part = [&](Packing packing, std::int64_t part) {
                 const auto words = static_cast<std::int64_t>(size_of(packing) / 2);
-                const I16* const offsets = need<I16>(part, field, words);
+                const I16* const offsets = need_at<I16>(storage, part, field, words);
                 if (packing == Packing::tracks) {
-                    check_tracks(part, {offsets, 3}, frames);
+                    check_tracks(storage, part, {offsets, 3}, frames);
                     ++tracks;
                 }
-                part.offset += 2 * words;
-            }
+                return part + 2 * words;
+            };
+            const BoneParts parts = BoneParts::of_tracks(link.flags);
+            check_part(parts.position, check_part(parts.rotation, at + std::int64_t{sizeof link}));
             if (link.next == 0) return tracks;
-            spot.offset += link.next;
+            at += link.next;
         }
     }
 
@@ -233,7 +243,7 @@ private:
     TransformTrack check_packed(const Spot& record, int offset, const Ramp& ramp) {
         if (offset == 0) return {};
         const PackedTransforms* const packed = need<PackedTransforms>(record + offset, "animation.packed_transforms");
-        check_tracks(record + offset, packed->offsets, frames_under(ramp));
+        check_tracks(record.storage, record.offset + offset, packed->offsets, frames_under(ramp));
         return {packed, nullptr, frames_under(ramp)};
     }
 

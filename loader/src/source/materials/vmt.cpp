@@ -36,33 +36,34 @@ std::string shader_name(std::string_view key) {
 }
 
 /// Among equals the first wins, so the strongest are gathered first: true blocks, true keys, then plain keys.
-void gather(const KeyValues& block, std::string_view shader, Vmt& into) {
-    for (const KeyValues& entry : block.children) {
+/// What is gathered is moved out of `block`.
+void gather(KeyValues& block, std::string_view shader, Vmt& into) {
+    for (KeyValues& entry : block.children) {
         if (!entry.is_block) continue;
         const std::string name = shader_name(entry.key);
         if (passes(name) || (name.starts_with(shader) && std::string_view{name}.substr(shader.size()) == "_dx9"))
             gather(entry, shader, into);
     }
-    for (const KeyValues& list : block.children) {
+    for (KeyValues& list : block.children) {
         if (!into.proxies.empty() || !same_name(text::trimmed(list.key), "proxies")) continue;
-        std::copy_if(list.children.begin(), list.children.end(), std::back_inserter(into.proxies),
-                     [](const KeyValues& proxy) { return proxy.is_block; });
+        into.proxies = std::move(list.children);
+        std::erase_if(into.proxies, [](const KeyValues& proxy) { return !proxy.is_block; });
     }
     for (const bool conditional : {true, false}) {
-        for (const KeyValues& entry : block.children) {
+        for (KeyValues& entry : block.children) {
             const std::string_view key = text::trimmed(entry.key);
             const std::size_t mark = key.find('?');
             if (entry.is_block || conditional != (mark != std::string_view::npos)) continue;
             if (!conditional)
-                into.parameters.try_emplace(fold_case(key), entry.value);
+                into.parameters.try_emplace(fold_case(key), std::move(entry.value));
             else if (passes(fold_case(key.substr(0, mark))))
-                into.parameters.try_emplace(fold_case(key.substr(mark + 1)), entry.value);
+                into.parameters.try_emplace(fold_case(key.substr(mark + 1)), std::move(entry.value));
         }
     }
 }
 
-void apply_patch(const KeyValues& patch, Vmt& vmt) {
-    for (const KeyValues& block : patch.children) {
+void apply_patch(KeyValues& patch, Vmt& vmt) {
+    for (KeyValues& block : patch.children) {
         const bool inserts = same_name(block.key, "insert");
         if (!inserts && !same_name(block.key, "replace")) continue;
         Vmt changes;
@@ -93,7 +94,7 @@ Vmt read_included(const KeyValues& patch, const Resource& file, const ResourcePr
 }
 
 Vmt read_material(const Resource& file, const ResourceProvider& provider, const LoadOptions& options, int depth) {
-    const KeyValues roots =
+    KeyValues roots =
         detail::take(parse_key_values(text::read(file, options.limits), file.origin(), options.on_warning));
     const auto root =
         std::find_if(roots.children.begin(), roots.children.end(), [](const KeyValues& each) { return each.is_block; });
@@ -120,7 +121,12 @@ Result<Vmt> load_vmt(const Resource& file, const ResourceProvider& provider, con
 
 std::optional<std::string> vmt_path(std::string_view folder, std::string_view name) {
     const bool has_extension = same_name(name.substr(std::min(name.rfind('.'), name.size())), ".vmt");
-    return normalise_name(fmt::format("materials/{}/{}{}", folder, name, has_extension ? "" : ".vmt"));
+    constexpr std::string_view root = "materials/", extension = ".vmt";
+    const bool has_slash = folder.empty() || folder.ends_with('/') || folder.ends_with('\\');
+    std::string path;
+    path.reserve(root.size() + folder.size() + 1 + name.size() + extension.size());
+    path.append(root).append(folder).append(has_slash ? "" : "/").append(name).append(has_extension ? "" : extension);
+    return normalise_name(path);
 }
 
 Result<Vmt> find_vmt(const ResourceProvider& provider, std::span<const std::string_view> folders, std::string_view name,
