@@ -15,6 +15,11 @@ constexpr float bounded(float value, float low, float high) noexcept {
     return value > low ? (value < high ? value : high) : low;
 }
 
+/// Between `-largest` and `largest`, and 0 for NaN.
+inline float tamed(float value, float largest) noexcept {
+    return std::isnan(value) ? 0.0F : bounded(value, -largest, largest);
+}
+
 inline float finite_or(float value, float fallback) noexcept {
     return std::isfinite(value) ? value : fallback;
 }

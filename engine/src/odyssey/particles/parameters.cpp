@@ -1,5 +1,7 @@
 #include "odyssey/particles/parameters.hpp"
 
+#include "base/numbers.hpp"
+
 #include <algorithm>
 #include <cmath>
 
@@ -11,7 +13,7 @@ constexpr int largest_grid = 4096;
 constexpr int most_branches = 32;
 
 float tamed(float value) {
-    return std::isnan(value) ? 0.0F : std::clamp(value, -largest_value, largest_value);
+    return detail::tamed(value, largest_value);
 }
 
 Update update_mode(std::string_view word) {

@@ -14,13 +14,11 @@ int top_bit(unsigned bits) noexcept {
 }
 
 /// As the engine reads one: an infinity is the largest value, and NaN is 0.
-float from_half(unsigned bits) noexcept {
+float from_animation_half(unsigned bits) noexcept {
     constexpr unsigned infinity = 0x7C00;
     const unsigned magnitude = bits & 0x7FFF;
     if (magnitude > infinity) return 0.0F;
-    // The shift lines the fields up with a float's, and the factor makes up for the exponent's other bias.
-    const float value = std::bit_cast<float>(std::min(magnitude, infinity - 1) << 13) * 0x1p112F;
-    return top_bit(bits) != 0 ? -value : value;
+    return from_half(static_cast<std::uint16_t>(magnitude == infinity ? bits - 1 : bits));
 }
 
 /// The lowest `width` bits, counted from the middle of their range.
@@ -76,7 +74,7 @@ Transform sample_of(const TransformTrack& track, int frame) noexcept {
 
 glm::vec3 read_position(Packing packing, const std::byte* at) noexcept {
     if (packing == Packing::vector96) return finite(*reinterpret_cast<const Vec3*>(at));
-    return {from_half(word(at, 0)), from_half(word(at, 1)), from_half(word(at, 2))};
+    return {from_animation_half(word(at, 0)), from_animation_half(word(at, 1)), from_animation_half(word(at, 2))};
 }
 
 glm::quat read_rotation(Packing packing, const std::byte* at) noexcept {

@@ -1,6 +1,7 @@
 #include "source/draw/eyes.hpp"
 
 #include "base/numbers.hpp"
+#include "source/model/maths.hpp"
 
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
@@ -13,15 +14,10 @@ constexpr float nearest_target = 6.0F;
 /// Stands in for no target: so far that both eyes look the same way.
 constexpr float far_ahead = 10000.0F;
 
-glm::vec3 unit_or(const glm::vec3& vector, const glm::vec3& fallback) noexcept {
-    const glm::vec3 unit = glm::normalize(vector);
-    return detail::is_finite(unit) ? unit : fallback;
-}
-
 /// The nearest direction to a unit vector whose x is at least `min_cosine`.
 glm::vec3 within_cone(const glm::vec3& direction, float min_cosine) noexcept {
     if (direction.x >= min_cosine) return direction;
-    const glm::vec3 sideways = unit_or({0.0F, direction.y, direction.z}, glm::vec3{0.0F});
+    const glm::vec3 sideways = unit({0.0F, direction.y, direction.z}, glm::vec3{0.0F});
     return glm::vec3{min_cosine, 0.0F, 0.0F} + sideways * std::sqrt(1.0F - min_cosine * min_cosine);
 }
 
@@ -57,7 +53,7 @@ std::optional<glm::vec3> GazeControls::target(std::span<const Transform> pose, s
     glm::vec3 local = wanted ? (inverse(bone) * *wanted - frame[3]) * axes : glm::vec3{far_ahead, 0.0F, 0.0F};
     local.x = std::max(local.x, nearest_target);
 
-    glm::vec3 direction = unit_or(local, {1.0F, 0.0F, 0.0F});
+    glm::vec3 direction = unit(local, {1.0F, 0.0F, 0.0F});
     direction += glm::vec3{0.0F, std::cos(down) * std::sin(left), -std::sin(down)} * (direction.x * direction.x);
     direction = within_cone(glm::normalize(direction), min_cosine);
     return bone * (frame[3] + axes * direction * glm::length(local));
@@ -66,10 +62,10 @@ std::optional<glm::vec3> GazeControls::target(std::span<const Transform> pose, s
 Gaze::Gaze(const Eyeball& eyeball, const Transform& bone, const std::optional<glm::vec3>& target) noexcept
     : centre(bone * eyeball.centre.get()) {
     const glm::vec3 head_up = bone.orientation * eyeball.up.get();
-    forward = unit_or(bone.orientation * eyeball.forward.get(), {1.0F, 0.0F, 0.0F});
-    if (target) forward = unit_or(*target - centre, forward);
-    const auto to_the_right = [&] { return unit_or(glm::cross(forward, head_up), {0.0F, -1.0F, 0.0F}); };
-    forward = unit_or(forward + eyeball.spread.get() * to_the_right(), forward);
+    forward = unit(bone.orientation * eyeball.forward.get(), {1.0F, 0.0F, 0.0F});
+    if (target) forward = unit(*target - centre, forward);
+    const auto to_the_right = [&] { return unit(glm::cross(forward, head_up), {0.0F, -1.0F, 0.0F}); };
+    forward = unit(forward + eyeball.spread.get() * to_the_right(), forward);
     right = to_the_right();
     up = glm::cross(right, forward);
 }

@@ -1,6 +1,7 @@
 #include "source/draw/flexes.hpp"
 
 #include "base/numbers.hpp"
+#include "source/model/maths.hpp"
 
 #include <mdlrt/internal/rules.hpp>
 
@@ -165,13 +166,6 @@ private:
 glm::vec2 strengths(const Flex& flex, std::span<const float> weights) noexcept {
     const auto strength = [&](std::int32_t weight) { return strength_of(flex, weights[weight]); };
     return {strength(flex.weight), strength(flex.paired_weight != 0 ? flex.paired_weight : flex.weight)};
-}
-
-/// The exponent and fraction are moved to a float's places, and the product makes up the difference between the two
-/// exponent biases, 127 and 15. Infinities and NaNs come out as large numbers.
-float from_half(std::uint16_t half) noexcept {
-    const std::uint32_t bits = (half & 0x8000U) << 16 | (half & 0x7FFFU) << 13;
-    return std::bit_cast<float>(bits) * 0x1p112F;
 }
 
 /// Of a delta in fixed point.

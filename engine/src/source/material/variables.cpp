@@ -1,16 +1,26 @@
 #include "source/material/variables.hpp"
 
+#include "base/numbers.hpp"
+
 #include <mdlrt/loader/names.hpp>
 
 #include <algorithm>
-#include <cmath>
 
 namespace mdlrt::source::runtime {
+namespace {
+
+constexpr auto unset_values = [] {
+    std::array<Variable, shader_parameter_count> values;
+    for (std::size_t index = 0; index < values.size(); ++index)
+        values[index] = shader_parameters[index].unset;
+    return values;
+}();
+
+}  // namespace
 
 glm::vec3 tamed(const glm::vec3& value) noexcept {
     constexpr float largest = 1e12F;
-    const auto tame = [&](float number) { return std::isnan(number) ? 0.0F : std::clamp(number, -largest, +largest); };
-    return {tame(value.x), tame(value.y), tame(value.z)};
+    return {detail::tamed(value.x, largest), detail::tamed(value.y, largest), detail::tamed(value.z, largest)};
 }
 
 Variable Variable::read(const Vmt& vmt, std::string_view name, Type type) {
@@ -35,9 +45,7 @@ Variable Variable::read(const Vmt& vmt, std::string_view name, Type type) {
     return {type, tamed(variable.value), tamed(variable.second_row), true};
 }
 
-ShaderValues::ShaderValues(const Vmt& vmt) {
-    for (std::size_t index = 0; index < all.size(); ++index)
-        all[index] = shader_parameters[index].unset;
+ShaderValues::ShaderValues(const Vmt& vmt) : all(unset_values) {
     for (const auto& [name, text] : vmt.parameters) {
         const std::size_t index = find_shader_parameter(name);
         if (index == all.size()) continue;

@@ -8,6 +8,8 @@
 
 #include <glm/ext/quaternion_common.hpp>
 
+#include <bit>
+
 namespace mdlrt::source::runtime {
 
 using detail::bounded;
@@ -56,6 +58,13 @@ glm::quat unit(const glm::quat& rotation) noexcept;
 glm::vec3 unit(const glm::vec3& vector, const glm::vec3& fallback = {}) noexcept;
 /// With zero for each component that is not finite.
 glm::vec3 finite(const glm::vec3& vector) noexcept;
+
+/// The exponent and fraction are moved to a float's places, and the product makes up the difference between the two
+/// exponent biases, 127 and 15. Infinities and NaNs come out as large numbers.
+inline float from_half(std::uint16_t half) noexcept {
+    const std::uint32_t bits = (half & 0x8000U) << 16 | (half & 0x7FFFU) << 13;
+    return std::bit_cast<float>(bits) * 0x1p112F;
+}
 
 // These go the short way round.
 glm::quat nlerp(const glm::quat& from, const glm::quat& to, float t) noexcept;
