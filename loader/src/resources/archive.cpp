@@ -84,6 +84,7 @@ private:
 }  // namespace
 
 void OpenArchives::keep(std::shared_ptr<const ArchiveFile> file) {
+    if (open_files_hinder_writers) return;
     const std::lock_guard lock{mutex_};
     files_[oldest_].swap(file);
     oldest_ = (oldest_ + 1) % files_.size();

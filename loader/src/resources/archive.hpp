@@ -11,7 +11,7 @@
 namespace mdlrt {
 
 /// Keeps the archive files that were opened last open. An install can have more of them than a process may hold.
-/// Safe from several threads.
+/// Keeps none where `open_files_hinder_writers`. Safe from several threads.
 class OpenArchives {
 public:
     void keep(std::shared_ptr<const ArchiveFile> file);

@@ -7,6 +7,14 @@
 
 namespace mdlrt {
 
+/// On Windows, however freely we share a file, nobody can rename another over it or have it to themselves while it is
+/// open. A patcher does one or the other.
+#ifdef _WIN32
+inline constexpr bool open_files_hinder_writers = true;
+#else
+inline constexpr bool open_files_hinder_writers = false;
+#endif
+
 /// Whether a further write is sure to leave a later time than `written`. A file system's clock moves in steps, and two
 /// writes within one step leave the same time behind.
 template <class Clock, class Duration>
