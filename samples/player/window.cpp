@@ -13,6 +13,14 @@ namespace {
     throw Error{ErrorCode::unsupported, "SDL", what + ": " + SDL_GetError()};
 }
 
+/// On a scaled display even the usual size can be too large, and Windows would put the title bar off the screen.
+glm::ivec2 fit_to_desktop(glm::ivec2 size) {
+    constexpr int most_percent = 90;  // The rest is for the window's frame.
+    SDL_Rect desktop;
+    if (SDL_GetDisplayUsableBounds(0, &desktop) != 0) return size;
+    return {std::min(size.x, desktop.w * most_percent / 100), std::min(size.y, desktop.h * most_percent / 100)};
+}
+
 SDL_Window* open_window(glm::ivec2 size, bool visible) {
     const std::string_view driver = SDL_GetCurrentVideoDriver();
     if (visible && (driver == "offscreen" || driver == "dummy"))
@@ -20,6 +28,7 @@ SDL_Window* open_window(glm::ivec2 size, bool visible) {
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
+    if (visible) size = fit_to_desktop(size);
     const Uint32 kind = visible ? SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI : SDL_WINDOW_HIDDEN;
     SDL_Window* const window = SDL_CreateWindow("mdlrt-player", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, size.x,
                                                 size.y, SDL_WINDOW_OPENGL | kind);

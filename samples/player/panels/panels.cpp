@@ -10,6 +10,17 @@
 namespace mdlrt::player {
 namespace {
 
+constexpr int plain_font_size = 13;
+
+/// In pixels. Text follows the display's scale as far as the window has room for it. A large window magnifies it by a
+/// whole number, which best suits a font that is a bitmap's outline.
+int fitting_font_size(glm::ivec2 pixels, float density) {
+    const glm::ivec2 least_ems{84, 46}, ample_pixels{1200, 660};
+    const glm::ivec2 room = pixels / least_ems, magnified = pixels / ample_pixels * plain_font_size;
+    const auto scaled = static_cast<int>(std::lround(plain_font_size * density));
+    return std::max({plain_font_size, std::min({scaled, room.x, room.y}), std::min(magnified.x, magnified.y)});
+}
+
 ImGuiStyle make_style(float scale) {
     ImGuiStyle style;
     style.WindowBorderSize = 0.0F;
@@ -160,28 +171,25 @@ bool Panels::take(const SDL_Event& event) {
     }
 }
 
-/// The font is a bitmap's outline, and is sharp only at whole multiples of its size.
 void Panels::follow_scale() {
     int width = 1;
     SDL_GetWindowSize(window_.handle(), &width, nullptr);
     const glm::ivec2 pixels = window_.pixels();
     const float density = static_cast<float>(pixels.x) / static_cast<float>(std::max(width, 1));
-    const int fitting =
-        std::max({1, static_cast<int>(std::lround(density)), std::min(pixels.x / 1200, pixels.y / 660)});
-    const int scale = chosen_scale_ != 0 ? chosen_scale_ : fitting;
-    if (scale == scale_ && density == density_) return;
+    const int font_size = chosen_scale_ != 0 ? chosen_scale_ * plain_font_size : fitting_font_size(pixels, density);
+    if (font_size == font_size_ && density == density_) return;
 
     ImGuiIO& io = ImGui::GetIO();
     ImFontConfig font;
-    font.SizePixels = 13.0F * static_cast<float>(scale);
+    font.SizePixels = static_cast<float>(font_size);
     font.OversampleH = 1;
     font.PixelSnapH = true;
     io.Fonts->Clear();
     io.Fonts->AddFontDefault(&font);
     io.FontGlobalScale = 1.0F / density;
-    ImGui::GetStyle() = make_style(static_cast<float>(scale) / density);
+    ImGui::GetStyle() = make_style(font.SizePixels / plain_font_size / density);
     ImGui_ImplOpenGL3_DestroyDeviceObjects();
-    scale_ = scale;
+    font_size_ = font_size;
     density_ = density;
 }
 

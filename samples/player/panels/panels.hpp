@@ -33,7 +33,7 @@ private:
 
     const Window& window_;
     int chosen_scale_;
-    int scale_ = 0;
+    int font_size_ = 0;
     float density_ = 0.0F;  ///< Pixels to one of the window's units.
     glm::vec2 pointer_{-1.0F};
     bool dragging_picture_ = false;
