@@ -8,12 +8,13 @@ import subprocess
 import time
 from pathlib import Path
 
-from harness import SAMPLES, WARDEN, Program
+from harness import OWL, SAMPLES, WARDEN, Program
 
 RELEASE = Path(os.environ["RELEASE"])
 PLAYER = RELEASE / "bin/mdlrt-player.exe"
 SOFTWARE = r"HKLM\SOFTWARE\Wow6432Node"
 PATIENCE = 120  # Seconds.
+SETTLING_FRAMES = 4  # The panels take their tabs and sizes from earlier frames.
 
 
 def output_of(*command, **how):
@@ -22,6 +23,19 @@ def output_of(*command, **how):
 
 def windows_path(path):
     return "Z:" + str(path).replace("/", "\\")
+
+
+def archive_of(*files):
+    """An ERF of a model's files."""
+    types = {".mdl": 2002, ".mdx": 3008}
+    keys_at, count = 160, len(files)
+    keys, places, data = b"", b"", b""
+    for number, file in enumerate(files):
+        keys += struct.pack("<16sIH2x", file.stem.encode(), number, types[file.suffix])
+        places += struct.pack("<2I", keys_at + 32 * count + len(data), file.stat().st_size)
+        data += file.read_bytes()
+    header = struct.pack("<8s6I", b"ERF V1.0", 0, 0, count, keys_at, keys_at, keys_at + len(keys))
+    return header.ljust(keys_at, b"\0") + keys + places + data
 
 
 def restart_wine():
@@ -152,17 +166,31 @@ class Player(Windows):
         subprocess.run(["wine", "start", "/unix", PLAYER, *dropped], check=True, env={**os.environ, **variables},
                        stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
-    def photograph(self, title, name, least_colours):
-        """Waits for a window to be drawn, and returns its size."""
-        window = output_of("xdotool", "search", "--sync", "--onlyvisible", "--name", title).split()[0]
+    def window(self, title):
+        return output_of("xdotool", "search", "--sync", "--onlyvisible", "--name", title).split()[0]
+
+    def photograph(self, title, name, least_colours=2000, frames=SETTLING_FRAMES):
+        """Waits until a window has shown so many different frames, and returns its size."""
+        window = self.window(title)
         picture = Path(os.environ["SCREENSHOTS"], f"player-{name}.png")
-        for _ in range(PATIENCE):
-            time.sleep(1)
+        seen, deadline = set(), time.monotonic() + PATIENCE
+        while len(seen) < frames:
+            self.assertLess(time.monotonic(), deadline, f"{picture} is blank or frozen")
             output_of("import", "-window", window, picture)
-            colours, *size = map(int, output_of("identify", "-format", "%k %w %h", picture).split())
-            if colours >= least_colours:
-                return size
-        self.fail(f"{picture} has only {colours} colours")
+            digest, colours, *size = output_of("identify", "-format", "%# %k %w %h", picture).split()
+            if int(colours) >= least_colours:
+                seen.add(digest)
+        return tuple(map(int, size))
+
+    def drop(self, path, title):
+        """Drags a file from the X desktop, which Wine turns into the message that Explorer would send."""
+        output_of("gcc", Path(__file__).with_name("drop.c"), "-o", "drop", "-lX11")
+        output_of("./drop", self.window(title), path.as_uri())
+
+    def scale_display(self, percent):
+        self.addCleanup(restart_wine)
+        self.register(r"HKCU\Control Panel\Desktop", "LogPixels", str(96 * percent // 100), "REG_DWORD")
+        restart_wine()
 
     def test_a_screenshot_is_taken_from_a_terminal(self):
         output_of("wine", PLAYER, "--size", "160x120", "--screenshot", "Иван.png")
@@ -172,19 +200,39 @@ class Player(Windows):
     def test_a_double_click_plays_the_sample(self):
         self.install_games()
         self.double_click()
-        self.photograph("warden.mdl: walk", "double-click", least_colours=2000)
+        self.photograph("warden.mdl: walk", "double-click")
+
+    def test_a_model_may_be_dropped_on_the_icon(self):
+        self.double_click(windows_path(OWL))
+        self.photograph("^owl.mdl: ", "model-on-icon")
 
     def test_a_folder_may_be_dropped_on_the_icon(self):
-        self.double_click(windows_path(SAMPLES), "--size", "800x500")
-        self.photograph("warden.mdl: walk", "dropped", least_colours=2000)
+        self.double_click(windows_path(SAMPLES))
+        self.photograph("warden.mdl: walk", "folder-on-icon")
+
+    def test_a_model_may_be_dropped_on_the_window(self):
+        self.double_click()
+        self.drop(OWL, "warden.mdl: walk")
+        self.photograph("^owl.mdl: ", "model-on-window")
+
+    def test_a_patcher_may_replace_an_archive_that_is_on_show(self):
+        for name in ("game.erf", "patched.erf"):
+            Path(name).write_bytes(archive_of(WARDEN, WARDEN.with_suffix(".mdx")))
+        self.double_click("warden", "--game", windows_path(self.folder / "game.erf"))
+        self.window("^warden")
+        output_of("wine", "cmd", "/c", "move /y patched.erf game.erf")
+        self.assertFalse(Path("patched.erf").exists())
 
     def test_a_scaled_display_gets_more_pixels(self):
-        self.addCleanup(restart_wine)
-        self.register(r"HKCU\Control Panel\Desktop", "LogPixels", "192", "REG_DWORD")
-        restart_wine()
+        self.scale_display(200)
         self.double_click("--size", "760x460")
-        self.assertEqual(self.photograph("warden.mdl: walk", "scaled", least_colours=2000), [1520, 920])
+        self.assertEqual(self.photograph("warden.mdl: walk", "scaled-200"), (1520, 920))
+
+    def test_the_window_fits_a_scaled_desktop(self):
+        self.scale_display(150)
+        self.double_click()
+        self.assertEqual(self.photograph("warden.mdl: walk", "scaled-150"), (1728, 972))
 
     def test_a_failure_is_shown_in_a_message_box(self):
         self.double_click(WINEDLLOVERRIDES="opengl32=")
-        self.photograph("mdlrt-player cannot go on", "failure", least_colours=3)
+        self.photograph("mdlrt-player cannot go on", "failure", least_colours=3, frames=1)
