@@ -15,7 +15,7 @@ constexpr int plain_font_size = 13;
 /// In pixels. Text follows the display's scale as far as the window has room for it. A large window magnifies it by a
 /// whole number, which best suits a font that is a bitmap's outline.
 int fitting_font_size(glm::ivec2 pixels, float density) {
-    const glm::ivec2 least_ems{84, 46}, ample_pixels{1200, 660};
+    const glm::ivec2 least_ems{84, 52}, ample_pixels{1200, 660};
     const glm::ivec2 room = pixels / least_ems, magnified = pixels / ample_pixels * plain_font_size;
     const auto scaled = static_cast<int>(std::lround(plain_font_size * density));
     return std::max({plain_font_size, std::min({scaled, room.x, room.y}), std::min(magnified.x, magnified.y)});
