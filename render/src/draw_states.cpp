@@ -58,7 +58,8 @@ void DrawStates::begin_frame(const FrameSettings& frame) {
 }
 
 std::uint32_t DrawStates::find(const DrawItem& item, const DrawList& list) {
-    Example& example = examples_[item.batch_id * golden_ratio_bits >> (id_bits - example_bits)];
+    const auto slot = static_cast<std::size_t>(item.batch_id * golden_ratio_bits >> (id_bits - example_bits));
+    Example& example = examples_[slot];
     const bool has_cube = element_at(list.ambient_cubes, item.ambient_cube) != nullptr;
     if (example.item == nullptr || example.has_ambient_cube != has_cube || !surely_alike(*example.item, item))
         example = {&item, intern(state_of(item, list)), has_cube};
