@@ -152,10 +152,12 @@ void run(Options options) {
 
 int main(int argc, char** argv) {
     const bool has_console = mdlrt::samples::open_console();
+    bool is_watched = true;  // A script that wants a picture must not be left waiting on a message box.
     std::string failure;
     try {
         auto parsed = mdlrt::player::parse_options(argc, argv);
         if (const int* const exit_code = std::get_if<int>(&parsed)) return *exit_code;
+        is_watched = std::get<0>(parsed).interactive();
         mdlrt::player::run(std::get<0>(std::move(parsed)));
         if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return 0;
         fmt::print(stderr, "error: standard output could not be written\n");
@@ -165,7 +167,7 @@ int main(int argc, char** argv) {
         failure = mdlrt::printable(exception.what());
     }
     fmt::print(stderr, "error: {}\n", failure);
-    if (!has_console)
+    if (is_watched && !has_console)
         SDL_ShowSimpleMessageBox(SDL_MESSAGEBOX_ERROR, "mdlrt-player cannot go on", failure.c_str(), nullptr);
     return 1;
 }

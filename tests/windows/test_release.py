@@ -233,6 +233,11 @@ class Player(Windows):
         self.double_click()
         self.assertEqual(self.photograph("warden.mdl: walk", "scaled-150"), (1728, 972))
 
+    def test_a_failed_screenshot_waits_for_nobody(self):
+        run = subprocess.run(["wine", "start", "/wait", "/unix", PLAYER, "gone.mdl", "--screenshot", "gone.png"],
+                             stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=False, timeout=PATIENCE)
+        self.assertEqual(run.returncode, 1)
+
     def test_a_failure_is_shown_in_a_message_box(self):
         self.double_click(WINEDLLOVERRIDES="opengl32=")
         self.photograph("mdlrt-player cannot go on", "failure", least_colours=3, frames=1)
