@@ -6,7 +6,7 @@ import subprocess
 import unittest
 from pathlib import Path
 
-from harness import OWL, SAMPLES, TGA, Program, needs_posix
+from harness import OWL, SAMPLES, TGA, WARDEN, Program, needs_posix
 
 
 def model(name, texture="NULL", supermodel="NULL"):
@@ -82,6 +82,31 @@ class Check(Program):
                     "materials/a/t.vtf": "VTF"})
         self.assertEqual(self.found(self.folder / "materials/a/m.vmt"),
                          [("bad-texture", "materials/a/t.vtf"), ("vmt-value", "materials/a/m.vmt")])
+
+    def test_a_parameter_is_misspelt_only_if_nothing_else_explains_it(self):
+        lines = {"slip": "$baseTextrue a", "bare": "nocull 1", "both": "$nocull 1 $nocul 1", "layer": "$alpha2 1",
+                 "off": "x$nocull 1", "own": "$glow 1", "used": '$colour 1 Proxies { Sine { resultVar "$Colour[0]" } }'}
+        self.write({f"materials/{name}.vmt": f"UnlitGeneric {{ {line} }}" for name, line in lines.items()})
+        self.write({"materials/patch.vmt": "patch { include materials/own.vmt insert { $aditive 1 } }"})
+        self.assertEqual(self.found(),
+                         [("vmt-misspelt", f"materials/{name}.vmt") for name in ("bare", "patch", "slip")])
+        self.assertIn("is it '$basetexture'?", self.report()["findings"][2]["message"])
+
+    def test_names_that_kotor_cuts_to_one_clash(self):
+        stem = "sixteen_letters_"
+        self.write({f"{stem}1.mdl": model(stem), f"{stem}2.MDL": model(stem), f"other/{stem}3.mdl": model(stem),
+                    f"{stem}.tga": TGA, f"{stem}2.tga": TGA, f"{stem}3.txi": "", f"{stem[1:]}4.tga": TGA})
+        self.write({f"models/{stem}{number}.mdl": OWL.read_bytes() for number in (1, 2)})
+        clashes = [("name-clash", f"{stem}2.MDL"), ("name-clash", f"{stem}2.tga")]
+        self.assertEqual(self.found(self.folder, "--only", "name-clash"), clashes)
+        self.write({"materials/m.vmt": "UnlitGeneric { }"})
+        self.assertEqual(self.found(self.folder, "--only", "name-clash"), clashes[:1])
+
+    def test_a_forgotten_mdx_has_its_own_remedy(self):
+        self.write({"a.mdl": "x", "b.mdl": WARDEN.read_bytes(), "c.mdl": "x"})
+        report = self.run_mdlrt("check", self.folder, status=1).stdout
+        self.assertRegex(report, r"c\.mdl: .*\n.*\n +remedy: Export")
+        self.assertRegex(report, r"b\.mdx: not found \[load\]\n.*\n +remedy: Ship the `\.mdx`")
 
     def test_an_archive_is_checked_as_a_folder_is(self):
         owl = {f"models/{file.name}": file.read_bytes() for file in OWL.parent.glob("owl.*")}

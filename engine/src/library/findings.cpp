@@ -1,5 +1,7 @@
 #include "library/findings.hpp"
 
+#include <mdlrt/loader/names.hpp>
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -82,11 +84,14 @@ void detail::add_finding(const Warning& warning, std::vector<Finding>& findings)
 
 Finding detail::refusal_finding(Rule rule, Error error, std::string_view file) {
     if (error.file == file) error.file.clear();
+    const bool lacks_companion = error.code == ErrorCode::not_found && fold_case(error.file).ends_with(".mdx");
     // A place in text is written straight after its file's name, as ":3:14".
     const bool begins_with_line = error.file.empty() && error.line != 0;
     const std::string message = to_string(error);
     Finding finding = make_finding(rule, begins_with_line ? "line " + message.substr(1) : message);
     finding.subject = Finding::Subject::itself;
+    if (lacks_companion)
+        finding.remedy = "Ship the `.mdx` that was compiled with this `.mdl`, beside it and under the same name";
     return finding;
 }
 
@@ -97,8 +102,10 @@ void detail::report_dependencies(std::span<const Dependency> dependencies, const
         if (options.on_dependency) options.on_dependency(needed);
         if (!needed.origin.empty()) continue;
         if (!places) places = list_places("searched", provider.places());
-        std::string message = fmt::format("{} '{}' is missing{}{}", needed.kind, needed.name,
-                                          list_places("tried", needed.tried), *places);
+        std::string noun = needed.kind;
+        std::replace(noun.begin(), noun.end(), '-', ' ');
+        std::string message =
+            fmt::format("{} '{}' is missing{}{}", noun, needed.name, list_places("tried", needed.tried), *places);
         findings.push_back(make_finding(rule_for_missing(needed), std::move(message), needed.node));
         // Models in different folders often have materials of one name.
         findings.back().missing = needed.tried.empty() ? needed.name : needed.tried.front();

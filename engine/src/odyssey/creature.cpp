@@ -23,7 +23,7 @@ void dress(Instance& part, std::string_view texture, std::string_view environmen
     if (const Result<void> worn = controls.replace_texture(texture); !worn)
         runtime::warn_of_texture(model.warner(), texture, worn.error(), {});
     if (const Result<void> worn = controls.replace_environment_map(environment_map); !worn) {
-        runtime::warn_of_texture(model.warner(), environment_map, worn.error(), {}, "environment-map");
+        runtime::warn_of_texture(model.warner(), environment_map, worn.error(), {}, "environment map");
         controls.reflect_nothing();
     }
 }

@@ -12,6 +12,8 @@
 #include <mdlrt/internal/rules.hpp>
 #include <mdlrt/loader/names.hpp>
 
+#include <fmt/format.h>
+
 #include <deque>
 
 namespace mdlrt::cli {
@@ -25,6 +27,11 @@ enum class Role { model, material, other_checked, txi, companion, archive, archi
 
 bool ends_with_any(std::string_view name, std::initializer_list<std::string_view> endings) {
     return std::any_of(endings.begin(), endings.end(), [&](std::string_view each) { return name.ends_with(each); });
+}
+
+/// A VMT or a VTF.
+bool names_source_material(std::string_view path) {
+    return ends_with_any(fold_case(path), {".vmt", ".vtf"});
 }
 
 Role role_by_name(std::string_view path) {
@@ -101,6 +108,7 @@ public:
         for (const std::string& path : paths)
             plan(path);
         run_jobs(jobs_);
+        check_name_clashes();
         // To name only files that cannot be checked is a mistake, and not a clean result.
         if (outcome_.models + outcome_.other_files == 0 && outcome_.findings.empty()) {
             for (const samples::Skipped& each : outcome_.skipped) {
@@ -182,6 +190,33 @@ private:
         }
     }
 
+    /// KotOR cuts the names of files and the names that ask for them alike, so one long name does no harm. Files in
+    /// different folders are often a mod's alternatives.
+    void check_name_clashes() {
+        constexpr std::size_t longest_name = 16;
+        // A Source mod often keeps the pictures from which its textures were made.
+        std::set<const Tree*> of_source;
+        for (const Job& job : jobs_) {
+            if (names_source_material(job.name)) of_source.insert(job.tree);
+        }
+        std::map<std::string, std::string> first_by_cut_path;
+        for (const Job& job : jobs_) {
+            if (job.tree == nullptr || job.role > Role::txi) continue;
+            if (job.role != Role::model && of_source.contains(job.tree)) continue;
+            const fs::path path = path_from_utf8(job.name);
+            const std::string name = path_to_utf8(path.filename());
+            const std::size_t dot = name.find('.');
+            if (dot == std::string::npos || dot < longest_name || dot != name.rfind('.')) continue;
+            const std::string cut = fold_case(name.substr(0, longest_name) + name.substr(dot));
+            const std::string& first =
+                first_by_cut_path.try_emplace(identity(path_to_utf8(path.parent_path() / path_from_utf8(cut))), name)
+                    .first->second;
+            if (same_name(first, name) || samples::recognise(path).kind == samples::FileKind::source_model) continue;
+            add(finding_of(make_warning(Rule::name_clash, job.name,
+                                        fmt::format("to KotOR, this and '{}' are both '{}'", first, cut))));
+        }
+    }
+
     std::string reason_to_skip(const Job& job) const {
         if (job.role == Role::archive) return "an archive within an archive";
         if (job.role == Role::archive_part) return "part of an archive, which is checked through its index";
@@ -224,10 +259,9 @@ private:
 
     void check_other_file(const Job& job) {
         ++outcome_.other_files;
-        if (job.tree != nullptr) {
-            const bool of_source = job.role == Role::material || fold_case(job.name).ends_with(".vtf");
-            search_.move_to_file(*job.tree, job.name, of_source ? Format::source : Format::odyssey);
-        }
+        if (job.tree != nullptr)
+            search_.move_to_file(*job.tree, job.name,
+                                 names_source_material(job.name) ? Format::source : Format::odyssey);
         const Result<ResourcePtr> file =
             job.tree != nullptr ? open_file(path_from_utf8(job.name)) : search_.open(job.name);
         if (!file) return add_unopened(job, file.error());

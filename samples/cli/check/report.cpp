@@ -71,6 +71,18 @@ void print_entry(const Entry& entry, const CheckOutcome& outcome) {
                                              finding.message, needed_by, finding.rule)));
 }
 
+/// A few findings have a remedy of their own, and are printed apart from the rest of their rule's.
+void print_section(const Section& section, const CheckOutcome& outcome) {
+    std::map<std::string_view, std::vector<const Entry*>> by_remedy;
+    for (const Entry& entry : section.entries)
+        by_remedy[entry.first->remedy].push_back(&entry);
+    for (const auto& [remedy, entries] : by_remedy) {
+        for (const Entry* const entry : entries)
+            print_entry(*entry, outcome);
+        fmt::print("    effect: {}.\n    remedy: {}.\n", entries.front()->first->effect, remedy);
+    }
+}
+
 void print_skipped(std::span<const samples::Skipped> skipped) {
     constexpr std::size_t most_named = 3;
     std::map<std::string_view, std::vector<std::string_view>> by_reason;
@@ -101,11 +113,8 @@ Json describe_finding(const Finding& finding) {
 void print_check_text(const CheckReport& report) {
     const CheckOutcome& outcome = report.outcome;
     const std::vector<Section> sections = sections_of(outcome.findings, true);
-    for (const Section& section : sections) {
-        for (const Entry& entry : section.entries)
-            print_entry(entry, outcome);
-        fmt::print("    effect: {}.\n    remedy: {}.\n", section.first().effect, section.first().remedy);
-    }
+    for (const Section& section : sections)
+        print_section(section, outcome);
     std::fflush(stdout);  // `main` looks for a failure.
 
     if (!sections.empty()) std::fputs("\n", stderr);

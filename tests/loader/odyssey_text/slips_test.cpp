@@ -30,6 +30,8 @@ TEST_CASE("A slip that the game's compiler passes over is one warning, with its 
         {replaced(text_of("", "\n"), "newanim clip", "newanim my clip"), "text-extra-words", "line 7: "},
         {replaced(text_of(""), "beginmodelgeom", "classification Charcter\nbeginmodelgeom"), "text-misspelt",
          "line 2: "},
+        {replaced(text_of(""), "beginmodelgeom", "classification weapon\nbeginmodelgeom"), "text-misspelt",
+         "line 2: 'weapon' is not"},
         {text_of(node("dummy a", "postion 1 2 3\n")), "text-misspelt", "line 8: 'postion' is not"},
         {text_of("", node("dummy a", "orientatoinkey 1\n0 0 0 1 1\n")), "text-misspelt", "line 13: "},
         {text_of(node("dummy a") + "position 1 2 3\n"), "text-misplaced", "line 9: "},
@@ -50,7 +52,7 @@ TEST_CASE("What exporters really write is not a slip") {
         "inv_count 98\naverage 0 0 0\nlensflares 0\ninherit_vel 0\ntexture2 NULL\nalpha 1\n";
     WarningLog log;
     compiled(text_of(node("dummy a", extras + "verts 0\n") + node("trimesh b", extras) + node("patch c"),
-                     node("whatever a"), "filedependancy my scene.max\n") +
+                     node("whatever a"), "filedependancy my scene.max\nclassification Other\n") +
                  "# The end\n\x1A",
              {.load = log.options()});
     CHECK(log.warnings.empty());

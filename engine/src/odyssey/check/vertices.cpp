@@ -50,7 +50,8 @@ bool check_mdx(Inspection& inspection) {
     // People move a few of a room's meshes by editing the MDX in place.
     constexpr std::size_t meshes_for_each_edited = 8;
     const std::string evidence =
-        fmt::format("the two hold different positions for {} of the meshes, out of {}", differing, meshes);
+        meshes == 1 ? "the two hold different positions for the only mesh"
+                    : fmt::format("the two hold different positions for {} of the {} meshes", differing, meshes);
     const bool edited = !shifted && differing * meshes_for_each_edited <= meshes;
     if (edited)
         inspection.report.add_note(Rule::mdx_mismatch, first,

@@ -57,8 +57,8 @@ TextureSet TextureFinder::find_set(std::string_view name, std::string_view node)
     TextureSet set{find(name, node)};
     set.missing = !set.base && names_texture(name);
     if (!set.base) return set;
-    set.environment = find(set.base->txi.environment_map, node, "environment-map");
-    set.bump = find(set.base->txi.bump_map, node, "bump-map");
+    set.environment = find(set.base->txi.environment_map, node, "environment map");
+    set.bump = find(set.base->txi.bump_map, node, "bump map");
     set.bump_missing = !set.bump && names_texture(set.base->txi.bump_map);
     // The game takes a bump map only if its own TXI says that it is one. A host's texture has no TXI.
     if (set.bump && set.bump->txi.bump == Txi::Bump::none && set.bump->texture->host_handle == 0) set.bump = nullptr;

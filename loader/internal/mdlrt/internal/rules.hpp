@@ -50,6 +50,7 @@ enum class Rule {
 
     wrong_game,
     name_mismatch,
+    name_clash,
     repeated_name,
     bad_animation_root,
     check_incomplete,
@@ -135,6 +136,7 @@ enum class Rule {
     keyvalues_syntax,
     keyvalues_include,
     vmt_value,
+    vmt_misspelt,
 
     damaged_archive,
     missing_archive_part,
@@ -175,8 +177,8 @@ inline constexpr RuleInfo rules[] = {
      "Odyssey draws the mesh without it, and Source draws a magenta and black chequerboard",
      "Ship the file or correct its name", "texture"},
     {Rule::missing_companion, "missing-companion", RuleInfo::warning,
-     "A file that goes with the `.mdl`, such as its `.vvd` or `.vtx`, was not found", "The game cannot draw the model",
-     "Ship all the files that the compiler wrote, side by side", "companion"},
+     "A Source model's `.vvd` or `.vtx` was not found. A missing `.mdx` is a `load` error",
+     "The game cannot draw the model", "Ship all the files that the compiler wrote, side by side", "companion"},
 
     // Odyssey: other models and textures
     {Rule::missing_supermodel, "missing-supermodel", RuleInfo::warning,
@@ -283,6 +285,10 @@ inline constexpr RuleInfo rules[] = {
      "The game registers it under the header's name, so it loads it anew for each use, and may show it in place of"
      " a model of that name",
      "Rename the model inside the file to match the file's name"},
+    {Rule::name_clash, "name-clash", RuleInfo::warning,
+     "Two files in a folder have names that differ only after the 16th character. From `mdlrt check` alone",
+     "The game cuts a name to 16 characters, so it loads one of the files for both",
+     "Shorten the names to 16 characters, here and wherever they are used"},
     {Rule::repeated_name, "repeated-name", RuleInfo::warning,
      "Two nodes of a binary model share a name, and only the first has children, as when a compiler has mistaken "
      "one for the other",
@@ -376,8 +382,9 @@ inline constexpr RuleInfo rules[] = {
     {Rule::text_node_kind, "text-node-kind", RuleInfo::warning,
      "A node's kind is unknown, or it has vertices and is not a mesh",
      "The node is a dummy, so its mesh, light or particles vanish", "Correct the word after `node`"},
-    {Rule::text_misspelt, "text-misspelt", RuleInfo::warning, "An unknown keyword is one letter away from a known one",
-     "The line is ignored, so its value is lost", "Correct the keyword"},
+    {Rule::text_misspelt, "text-misspelt", RuleInfo::warning,
+     "An unknown keyword is one letter away from a known one, or a `classification` is unknown",
+     "The line is ignored, so its value is lost", "Correct the word"},
     {Rule::text_misplaced, "text-misplaced", RuleInfo::warning,
      "A line lies outside the node or animation that it belongs in",
      "The line is ignored, or makes a node that was not meant",
@@ -528,6 +535,9 @@ inline constexpr RuleInfo rules[] = {
     {Rule::vmt_value, "vmt-value", RuleInfo::warning,
      "A number in a VMT has a decimal comma, or the letter O for a zero",
      "The game stops reading the number there, so `0,5` is 0", "Write the number with digits and a decimal point"},
+    {Rule::vmt_misspelt, "vmt-misspelt", RuleInfo::warning,
+     "A VMT lacks a common parameter, and has an unknown one that is a letter away from it",
+     "The game ignores the line, and draws the material without that setting", "Correct the parameter's name"},
 
     // Mounting
     {Rule::damaged_archive, "damaged-archive", RuleInfo::warning,

@@ -37,6 +37,12 @@ constexpr std::pair<std::string_view, std::uint16_t> classifications[] = {
     {"ambient", class_flag::ambient},
     {"flyer", class_flag::ambient},
     {"heatdistortion", class_flag::heat_distortion},
+    // What exporters write for a model of no class.
+    {"other", 0},
+    {"unknown", 0},
+    {"none", 0},
+    {"null", 0},
+    {"gui", 0},
 };
 
 bool is_one_of(const Reader& in, std::span<const std::string_view> keywords) {
@@ -174,7 +180,6 @@ private:
         in_.field("radius", model().radius);
     }
 
-    /// Exporters write words of their own here, which mean nothing, so only a near miss is a slip.
     void check_classification() {
         const std::string given = fold_case(classification_);
         std::string_view nearest;
@@ -182,9 +187,12 @@ private:
             if (word == given) return;
             if (mdlrt::text::one_slip_apart(given, word)) nearest = word;
         }
-        if (nearest.empty()) return;
-        in_.warn(detail::Rule::text_misspelt, fmt::format("{} is not a classification, and is ignored; is it '{}'?",
-                                                          in_quotes(classification_), nearest));
+        if (given.empty()) return;
+        const std::string advice =
+            nearest.empty() ? "the usual ones are character, door, effect, item, lightsaber, placeable and other"
+                            : fmt::format("is it '{}'?", nearest);
+        in_.warn(detail::Rule::text_misspelt,
+                 fmt::format("{} is not a classification, and is ignored; {}", in_quotes(classification_), advice));
     }
 
     void finish_header() {

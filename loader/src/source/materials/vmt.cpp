@@ -62,7 +62,69 @@ void gather(KeyValues& block, std::string_view shader, Vmt& into) {
     }
 }
 
-void apply_patch(KeyValues& patch, Vmt& vmt) {
+bool mentions(const KeyValues& proxy, std::string_view parameter) {
+    const std::string_view value = text::trimmed(proxy.value);
+    return same_name(value.substr(0, value.find('[')), parameter) ||
+           std::any_of(proxy.children.begin(), proxy.children.end(),
+                       [&](const KeyValues& child) { return mentions(child, parameter); });
+}
+
+/// Empty unless `name` is one slip from a parameter that decides a material's look.
+std::string_view parameter_meant_by(std::string_view name) {
+    static constexpr std::string_view common[]{"$additive",
+                                               "$alpha",
+                                               "$alphatest",
+                                               "$basetexture",
+                                               "$bumpmap",
+                                               "$color",
+                                               "$color2",
+                                               "$detail",
+                                               "$envmap",
+                                               "$envmapmask",
+                                               "$envmaptint",
+                                               "$halflambert",
+                                               "$lightwarptexture",
+                                               "$nocull",
+                                               "$normalmap",
+                                               "$phong",
+                                               "$phongboost",
+                                               "$phongexponent",
+                                               "$phongexponenttexture",
+                                               "$phongfresnelranges",
+                                               "$rimlight",
+                                               "$selfillum",
+                                               "$selfillummask",
+                                               "$translucent"};
+    // Shaders number their layers, as in `$basetexture2`, and authors switch a line off with a mark before its `$`.
+    if (name.empty() || (name.back() >= '0' && name.back() <= '9') || name.find('$', 1) != std::string_view::npos)
+        return {};
+    if (std::find(std::begin(common), std::end(common), name) != std::end(common)) return {};
+    for (const std::string_view each : common) {
+        const bool near_in_length = each.size() <= name.size() + 1 && name.size() <= each.size() + 1;
+        if (near_in_length && text::one_slip_apart(name, each)) return each;
+    }
+    return {};
+}
+
+/// A material may have parameters of any name, so a near miss in `written` is a slip only if the `whole` material lacks
+/// the parameter that was meant, and none of its proxies uses the other.
+void check_spelling(const Vmt& written, const Vmt& whole, std::string_view file, const WarningHandler& on_warning) {
+    if (!on_warning) return;
+    constexpr int most_suspects = 8;  // Each costs a search of the proxies.
+    int suspects = 0;
+    for (const auto& parameter : written.parameters) {
+        const std::string& name = parameter.first;
+        const std::string_view meant = parameter_meant_by(name);
+        if (meant.empty() || whole.has(meant)) continue;
+        if (++suspects > most_suspects) return;
+        const auto uses_it = [&](const KeyValues& proxy) { return mentions(proxy, name); };
+        if (std::any_of(whole.proxies.begin(), whole.proxies.end(), uses_it)) continue;
+        detail::warn(on_warning, detail::Rule::vmt_misspelt, file,
+                     fmt::format("'{}' is not a parameter, and is ignored; is it '{}'?", name, meant));
+    }
+}
+
+void apply_patch(KeyValues& patch, Vmt& vmt, std::string_view file, const WarningHandler& on_warning) {
     for (KeyValues& block : patch.children) {
         const bool inserts = same_name(block.key, "insert");
         if (!inserts && !same_name(block.key, "replace")) continue;
@@ -72,6 +134,7 @@ void apply_patch(KeyValues& patch, Vmt& vmt) {
         for (auto& [key, value] : changes.parameters) {
             if (inserts || vmt.has(key)) vmt.parameters[key] = std::move(value);
         }
+        check_spelling(changes, vmt, file, on_warning);
     }
 }
 
@@ -104,10 +167,11 @@ Vmt read_material(const Resource& file, const ResourceProvider& provider, const 
                      "it has no shader and no block of parameters");
     } else if (std::string shader = shader_name(root->key); shader == "patch") {
         vmt = read_included(*root, file, provider, options, depth);
-        apply_patch(*root, vmt);
+        apply_patch(*root, vmt, file.origin(), options.on_warning);
     } else {
         vmt.shader = std::move(shader);
         gather(*root, vmt.shader, vmt);
+        check_spelling(vmt, vmt, file.origin(), options.on_warning);
     }
     vmt.origin = file.origin();
     return vmt;
