@@ -130,10 +130,13 @@ bool is_mountable(const std::filesystem::path& path) {
 
 void run(Options options) {
     // A folder or an archive that is dropped on the program's icon arrives in the place of a model.
-    if (options.game.games.empty() && is_mountable(path_from_utf8(options.setup.model)))
-        options.game.games.push_back(std::exchange(options.setup.model, {}));
+    const bool was_dropped = options.game.games.empty() && is_mountable(path_from_utf8(options.setup.model));
+    if (was_dropped) options.game.games.push_back(std::exchange(options.setup.model, {}));
     options.setup.model = model_of_companion(options.setup.model);
     if (options.setup.lead().empty() && options.setup.creature.empty()) {
+        if (was_dropped && !options.interactive() && !options.panels)
+            throw Error{ErrorCode::invalid_argument, options.game.games.front(),
+                        "this is a folder or an archive; name one of its models, and give this as --game"};
         options.setup.model = path_to_utf8(sample_model());
         options.shows_sample = true;
         if (options.setup.clip.empty() && !options.setup.rest) options.setup.clip = "walk";

@@ -150,7 +150,8 @@ void declare_pose(const Group& group, Setup& setup) {
     group.number("--lod", "N", setup.lod, 0, 7, "Force a level of detail; 0 is the finest");
     group.settings("--param", setup.parameters, "Source: set a pose parameter; repeatable");
     group.settings("--flex", setup.flexes, "Source: set a flex controller; repeatable");
-    group.number("--body", "N", setup.body, 0, std::numeric_limits<int>::max(), "Source: choose the body groups");
+    group.number("--body", "N", setup.body, 0, std::numeric_limits<int>::max(),
+                 "Source: choose the body groups; mdlrt info shows how to sum N");
     group.number("--skin", "N", setup.skin, 0, 65535, "Source: choose the skin family");
 }
 

@@ -20,8 +20,9 @@ double Screenshot::share_of_magenta() const {
 }
 
 int Player::run(std::string_view arguments) {
-    const std::string command = fmt::format("cd '{}' && SDL_VIDEODRIVER=offscreen '{}' --game '{}' {} 2>&1",
-                                            folder.path().string(), PLAYER, SAMPLES, arguments);
+    const std::string command =
+        fmt::format("cd '{}' && SDL_VIDEODRIVER=offscreen '{}' {} {} 2>&1", folder.path().string(), PLAYER,
+                    mounts_samples ? fmt::format("--game '{}'", SAMPLES) : "", arguments);
     FILE* const pipe = popen(command.c_str(), "r");
     REQUIRE(pipe != nullptr);
     output.resize(1 << 16);

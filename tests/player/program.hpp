@@ -21,6 +21,7 @@ struct Screenshot {
 struct Player {
     ScratchFolder folder;
     std::string output;  ///< Both streams of the last run.
+    bool mounts_samples = true;
 
     /// Returns the exit code.
     int run(std::string_view arguments);

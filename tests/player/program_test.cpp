@@ -21,6 +21,14 @@ TEST_CASE_METHOD(Player, "With no model, the sample walks in the middle of the p
     CHECK(shoot("--distance 12").covered() < 0.25 * picture.covered());
 }
 
+TEST_CASE_METHOD(Player, "A picture of a folder is refused, unless it is of the panels that list its models") {
+    mounts_samples = false;
+    CHECK(run(". --screenshot out.png") == 1);
+    CHECK_THAT(output, Contains("name one of its models"));
+    CHECK_FALSE(std::filesystem::exists(folder.path() / "out.png"));
+    CHECK(shoot(". --panels").width == 120);
+}
+
 TEST_CASE_METHOD(Player, "Each flag changes the picture") {
     const Screenshot plain = shoot("warden");
     for (const char* const flags :

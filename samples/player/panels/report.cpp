@@ -1,6 +1,8 @@
 #include "player/panels/tabs.hpp"
 #include "player/panels/widgets.hpp"
 
+#include <mdlrt/loader/names.hpp>
+
 #include <fmt/format.h>
 
 namespace mdlrt::player {
@@ -12,9 +14,12 @@ void show_finding(Viewer& viewer, const Finding& finding) {
                                                                    : ui::faint;
     ImGui::BeginGroup();
     ui::paragraph(fmt::format("{}: {}", to_string(finding.severity), finding.rule), colour);
+    ui::paragraph(finding.file.substr(finding.file.find_last_of("/\\") + 1), ui::faint);
     ui::paragraph(finding.node.empty() ? finding.message : finding.node + ": " + finding.message);
-    if (!finding.effect.empty())
-        ui::paragraph(fmt::format("{}. To do: {}.", finding.effect, finding.remedy), ui::faint);
+    if (!finding.remedy.empty()) {
+        const std::string remedy = fold_case(finding.remedy.substr(0, 1)) + finding.remedy.substr(1);
+        ui::paragraph(fmt::format("{}. To do: {}.", finding.effect, remedy), ui::faint);
+    }
     ImGui::EndGroup();
     ui::tooltip(finding.file);
     if (ImGui::IsItemClicked() && viewer.scene.actor() != nullptr)
