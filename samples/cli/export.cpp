@@ -34,13 +34,17 @@ int run_export(const ExportArguments& arguments) {
     std::error_code unreadable;
     const bool bulk =
         has_source ? std::filesystem::is_directory(path_from_utf8(source), unreadable) : arguments.creature.empty();
-    if (!bulk) return export_one(arguments, source, target);
-
     const auto refuse_if = [&](bool slip, const char* complaint) {
         if (slip) throw Error{ErrorCode::invalid_argument, target, complaint};
     };
     const std::string extension = fold_case(path_to_utf8(path_from_utf8(target).extension()));
-    refuse_if(extension == ".glb" || extension == ".gltf" || extension == ".mdl" || extension == ".lyt",
+    const bool names_gltf = extension == ".glb" || extension == ".gltf";
+    if (!bulk) {
+        refuse_if(!names_gltf && !extension.empty(), "export writes only glTF, so OUT must end in .glb or .gltf");
+        return export_one(arguments, source, target);
+    }
+
+    refuse_if(names_gltf || extension == ".mdl" || extension == ".lyt",
               "give MODEL and then OUT.glb; a folder or a whole game goes to a folder");
     refuse_if(!arguments.attachments.empty() || !arguments.target.supermodel.empty(),
               "--attach and --supermodel are for one model, not a folder or a game");

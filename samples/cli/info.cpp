@@ -11,9 +11,9 @@ namespace mdlrt::cli {
 namespace {
 
 void print_summary(const ModelRef& model) {
-    std::string format{to_string(model->format())};
+    std::string_view format = "Source";
     if (const auto* kotor = model->as<odyssey::Model>())
-        format += kotor->image().game() == odyssey::Game::k1 ? ", KotOR 1" : ", KotOR 2";
+        format = kotor->image().game() == odyssey::Game::k1 ? "Odyssey, KotOR 1" : "Odyssey, KotOR 2";
     const glm::vec3 size = model->bounds().empty() ? glm::vec3{0.0F} : model->bounds().max - model->bounds().min;
     std::size_t vertices = 0;
     for (const MeshInfo& mesh : model->meshes())
@@ -38,19 +38,29 @@ void print_chain(const Model& model) {
     if (!scales.empty()) fmt::print("  animation scale  {}\n", scales);
 }
 
-void print_material_folders(const Model& model) {
+void print_source_parts(const Model& model) {
     const auto* const studio = model.as<source::Model>();
     if (studio == nullptr) return;
     const source::Header& header = studio->image().header();
     for (std::size_t folder = 0; folder < header.material_folders.size(); ++folder)
         fmt::print("  material folder  \"{}\"\n", printable(header.material_folder(folder)));
+    if (header.skin_count > 1) fmt::print("  skins   {}\n", header.skin_count.get());
+    for (const source::BodyPart& part : header.body_parts()) {
+        if (part.models().size() < 2) continue;
+        fmt::print("  body group  {}: choices 0 to {}, times {} in --body\n", printable(part.name()),
+                   part.models().size() - 1, part.base.get());
+    }
+    for (const source::AttachmentInfo& attachment : studio->attachments())
+        fmt::print("  attachment  {}, on {}\n", printable(attachment.name),
+                   printable(model.nodes()[attachment.bone].name));
 }
 
 void print_lods(const ModelRef& model) {
     std::string variants;
     for (int level = 1; level < model.lod_count(); ++level) {
         if (const Model* variant = model.variant(level))
-            variants += fmt::format(", {} is {}", level, printable(variant->name()));
+            variants += fmt::format("{}{} at level {}", variants.empty() ? ", with " : " and ",
+                                    printable(variant->name()), level);
     }
     fmt::print("  LODs    {}{}\n", model.lod_count(), variants);
 }
@@ -123,7 +133,7 @@ int run_info(const ModelArguments& arguments) {
     print_summary(model);
     print_chain(*model);
     print_lods(model);
-    print_material_folders(*model);
+    print_source_parts(*model);
     print_nodes(*model);
     print_clips(*model);
     print_files(*model);

@@ -59,7 +59,7 @@ class Command(Program):
     def test_info_shows_the_chain_the_lods_and_what_is_missing(self):
         text = self.run_mdlrt("info", WARDEN).stdout
         self.assertRegex(text, r"chain +warden > \w+")
-        self.assertIn("2 is warden_z", text)
+        self.assertIn("warden_z at level 2", text)
         self.assertNotIn("MISSING", text)
         alone = self.run_mdlrt("info", self.copy_warden("alone.mdl"))
         self.assertIn("MISSING", alone.stdout)

@@ -221,6 +221,8 @@ class Export(Program):
                              (["--skin", "1"], "last skin is 0"), (["--attach", "tail=arm"], "'tail'")):
             self.assertIn(words, self.run_mdlrt("export", path, out, *flags, status=1).stderr)
         self.run_mdlrt("export", path, status=2)
+        self.assertIn(".glb or .gltf", self.run_mdlrt("export", path, self.folder / "a.obj", status=1).stderr)
+        self.assertIn("give the folder", self.run_mdlrt("export", path, path, self.folder, status=2).stderr)
         self.run_mdlrt("export", "--game", self.folder, out, status=1)
         self.run_mdlrt("export", path, path, "--force", status=1)
         self.assertEqual((list(self.folder.iterdir()), path.read_text()), ([path], ARM))

@@ -24,6 +24,10 @@ class Usage(Program):
         rows = self.run_mdlrt("info", OWL).stdout.split("\nFiles")[1].splitlines()[1:]
         self.assertEqual(len({re.match(r" +\S+ +\S+ +", row).end() for row in rows}), 1)
 
+    def test_info_says_what_body_skin_and_attach_can_choose(self):
+        self.assertRegex(self.run_mdlrt("info", OWL).stdout,
+                         r"skins +2\n +body group +\w+: choices 0 to 1, times 1 in --body\n(.*\n)* +attachment +\w+, on")
+
     def test_help_shows_only_the_shape_of_a_value(self):
         self.assertRegex(self.run_mdlrt("check", "--help").stdout, r"--ignore RULE,\.\.\. +Leave")
         self.assertRegex(self.run_mdlrt("pose", "--help").stdout, r"--dt SECONDS +The")

@@ -54,13 +54,20 @@ public:
             return {[status = app_.exit(request)] { return status; }};
         } catch (const CLI::ParseError& error) {
             fmt::print(stderr, "{}\nRun with --help for more information.\n",
-                       printable(app_.get_subcommands().empty() ? lack_of_command(typed) : error.what()));
+                       printable(app_.get_subcommands().empty() ? lack_of_command(typed) : complaint(error)));
             return {[] { return exit_usage; }};
         }
         return chosen_;
     }
 
 private:
+    /// A command's footer says what to do in place of giving more arguments than it takes.
+    [[nodiscard]] std::string complaint(const CLI::ParseError& error) const {
+        const std::string advice = app_.get_subcommands().front()->get_footer();
+        const bool too_many = dynamic_cast<const CLI::ExtrasError*>(&error) != nullptr;
+        return too_many && !advice.empty() ? fmt::format("{}. {}", error.what(), advice) : error.what();
+    }
+
     [[nodiscard]] std::string lack_of_command(const std::vector<std::string>& typed) const {
         std::string message =
             typed.empty() ? "A command is required" : fmt::format("'{}' is not a command", typed.front());

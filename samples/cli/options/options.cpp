@@ -170,6 +170,7 @@ void add_export(CommandLine& line) {
     command.add_option("MODEL", arguments.target.model, "A model, a .lyt or a folder; none for a whole --game")
         ->required();
     command.add_option("OUT", arguments.output, "The .glb or .gltf to write, or the folder to fill with many");
+    command.footer("To export several models, give the folder that holds them as MODEL.");
     add_game(command, arguments.target.game);
     add_supermodel(command, arguments.target.supermodel);
     add_force(command, arguments.force);
@@ -184,7 +185,7 @@ void add_export(CommandLine& line) {
         ->allow_extra_args(false);
     command.add_flag("--no-anims", options.no_clips, "Take no clips")->excludes("--anim");
     add_number("--lod", options.lod, "The level of detail; 0 is the finest");
-    add_number("--body", options.body, "Source: choose the body groups");
+    add_number("--body", options.body, "Source: choose the body groups; mdlrt info shows how to sum N");
     add_number("--skin", options.skin, "Source: choose the skin family");
     add_settings(command, "--param", options.parameters, "Source: set a pose parameter for every clip");
     add_settings(command, "--flex", options.flexes, "Source: set a flex controller for the targets' weights");
