@@ -25,7 +25,7 @@ TEST_CASE_METHOD(Exhibit, "Posed bounds hold each finite vertex as each of its b
     const std::size_t outlier = GENERATE_COPY(range<std::size_t>(0, vertices));
     const glm::vec3 moves[] = {{100, 0, 0}, {0, 200, 0}, {0, 0, -300}};
     model.bones.assign(3, {"bone"});
-    mesh() = squares(vertices / 4);
+    mesh() = squares(vertices / 2 - 1);
     Bounds expected;
     for (std::size_t number = 0; number < vertices; ++number) {
         auto& vertex = mesh().vertices[number];
