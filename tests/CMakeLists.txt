@@ -36,7 +36,9 @@ target_link_libraries(test_support PUBLIC
 set(headless SDL_VIDEODRIVER=offscreen)
 if(MDLRT_SANITIZE)
     add_library(keep_loaded MODULE support/keep_loaded.c)
-    list(APPEND headless LD_PRELOAD=$<TARGET_FILE:keep_loaded>
+    # LeakSanitizer 14 guesses the size of a loaded driver's thread-local storage from its address, and crashes when the
+    # guess is wrong. So it is told to leave that storage out.
+    list(APPEND headless LD_PRELOAD=$<TARGET_FILE:keep_loaded> ASAN_OPTIONS=intercept_tls_get_addr=0
         LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/mesa.supp)
 endif()
 
