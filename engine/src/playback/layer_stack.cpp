@@ -205,7 +205,9 @@ LayerState& LayerStack::rewrite(const Layer& layer, Move move) {
     } else if (moves) {
         state->jump_to(layer.cycle);
     }
-    jumped_ = jumped_ || (fresh ? state->presence == 1.0F : moves && move == Move::jump);
+    // A new layer that is part of the way through its fade shows at once, as it does where it was read.
+    const bool appears = move == Move::jump ? state->presence > 0.0F : state->presence == 1.0F;
+    jumped_ = jumped_ || (fresh ? appears : moves && move == Move::jump);
     return *state;
 }
 

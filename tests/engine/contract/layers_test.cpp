@@ -199,15 +199,22 @@ TEST_CASE("Advancing poses nothing, and evaluating later catches up") {
 
 TEST_CASE("A client that has only the table of layers shows what the server has") {
     const Format format = GENERATE(Format::odyssey, Format::source);
+    const bool wants_events = GENERATE(true, false);
     Character server{format}, client{format};
     for (int frame = 0; frame < 150; ++frame) {
         if (frame == 0) must(server.actor.play("walk"));
         if (frame == 20) must(server.actor.play("reach", {.loop = false, .overlay = true}));
         if (frame == 50) must(server.actor.play("crouch", {.synchronise = true}));
         server.actor.update(tick);
-        must(client.actor.advance(tick, server.actor.layers()));
-        client.actor.evaluate();
-        REQUIRE(events_of(client.actor) == events_of(server.actor));
+        if (wants_events) {
+            must(client.actor.advance(tick, server.actor.layers()));
+            client.actor.evaluate();
+            REQUIRE(events_of(client.actor) == events_of(server.actor));
+        } else {
+            must(client.actor.set_layers(server.actor.layers()));
+            client.actor.set_clock(server.actor.clock());
+            client.actor.update(0.0F);
+        }
         REQUIRE(client.hip() == Near{server.hip(), 1e-3F});
         REQUIRE(client.hand() == Near{server.hand(), 1e-3F});
     }

@@ -68,7 +68,8 @@ public:
     // Playing clips. An attachment on Odyssey's `headhook` follows all of these calls, and those on layers.
 
     /// Starts a clip. For an unknown name Odyssey plays `default`, with a warning, and Source tries it as an
-    /// activity. A new main clip empties the queue for its place, unless it is queued itself.
+    /// activity; if the model lacks that too, it fails. A new main clip empties the queue for its place, unless it is
+    /// queued itself.
     [[nodiscard]] Result<void> play(std::string_view clip, const PlayOptions& options = {});
     /// Ends that clip or, with an empty name, all clips, queued ones too. They fire no more events.
     void stop(std::string_view clip = {}, bool fade = true) noexcept;
