@@ -162,6 +162,18 @@ class Command(Program):
         self.assertEqual(picture["quadrant_means"][::2], [[255, 0, 0, 255], [0, 0, 255, 255]])
         self.assertEqual((self.folder / "t.png").read_bytes()[1:4], b"PNG")
 
+    def test_bench_skips_a_text_model_however_it_is_reached(self):
+        (self.folder / "Cube.MDL.ascii").write_text(CUBE)
+        for way in [], ["--game"]:
+            self.assertEqual(self.json_of("bench", *way, self.folder, "--json")["skipped"], {"text": 1, "refused": 0})
+
+    def test_bench_takes_the_median_of_two_models_between_them(self):
+        self.copy_warden("a.mdl")
+        (self.folder / "cube.txt").write_text(CUBE)
+        self.run_mdlrt("compile", self.folder / "cube.txt", self.folder / "cube.mdl")
+        figures = self.json_of("bench", self.folder, "--json", "--load-only")["odyssey"]
+        self.assertAlmostEqual(2 * figures["model_load_ms"]["median"] / figures["load_ms"], 1, delta=0.001)
+
     def test_bench_counts_the_bytes_that_it_loads(self):
         self.copy_warden("a.mdl")
         self.copy_warden("b.mdl", lambda data: data[:500])

@@ -1,6 +1,7 @@
 // mdlrt bench: finds the models and textures, and runs the parts that were asked for.
 #include "cli/bench/machine.hpp"
 #include "cli/bench/shelf.hpp"
+#include "common/model_paths.hpp"
 #include "common/progress.hpp"
 
 #include <mdlrt/loader/names.hpp>
@@ -21,7 +22,7 @@ struct Files {
 
     void add(const std::string& name, bool is_path) {
         const std::string folded = fold_case(name);
-        if (folded.ends_with(".mdl") || folded.ends_with(".mdl.ascii")) models.push_back({name, is_path});
+        if (samples::names_model(name)) models.push_back({name, is_path});
         for (const char* const extension : {".tga", ".tpc", ".dds", ".vtf"})
             if (folded.ends_with(extension)) textures.push_back(name);
     }

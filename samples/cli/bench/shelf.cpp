@@ -30,7 +30,9 @@ std::string vtx_extension(std::string_view origin) {
 /// A game's commonest clips rank highest. 0 is any other.
 int stride_rank(std::string_view clip) {
     const std::string name = fold_case(clip);
-    const std::array best_first{name == "run", name == "walk", name.starts_with("run"), name.starts_with("walk")};
+    // KotOR's animals and droids have the clips with a "c".
+    const std::array best_first{name == "run" || name == "crun", name == "walk" || name == "cwalk",
+                                name.starts_with("run"), name.starts_with("walk")};
     return static_cast<int>(best_first.end() - std::find(best_first.begin(), best_first.end(), true));
 }
 
@@ -81,6 +83,7 @@ ModelFiles Held::stored_files() const {
 }
 
 std::optional<Held> Shelves::hold(Subject subject) {
+    if (!subject.is_path && subject.name.ends_with(".ascii")) return std::nullopt;  // A game opens no such name.
     const ModelFiles files = locate(subject, game_);
     const Signature signature = need(identify(files.mdl()));
     if (signature.text) return std::nullopt;

@@ -8,7 +8,9 @@ Spread spread_of(std::vector<const Subject*> subjects, Figure figure) {
     if (subjects.empty()) return {};
     std::sort(subjects.begin(), subjects.end(),
               [&](const Subject* a, const Subject* b) { return figure(a->costs) < figure(b->costs); });
-    return {figure(subjects[subjects.size() / 2]->costs), figure(subjects.back()->costs), subjects.back()->name};
+    const auto at = [&](std::size_t rank) { return figure(subjects[rank]->costs); };
+    const std::size_t last = subjects.size() - 1;
+    return {(at(last / 2) + at((last + 1) / 2)) / 2, at(last), subjects.back()->name};
 }
 
 /// The archive of "archive:entry", or the folder of a path.
