@@ -1,8 +1,9 @@
-# Run while installing: copies the manual from `source` to `destination`, and with it each header, example or licence
-# that a page links to, in the same relative place.
+# Run while installing: copies the manual from `source` to `destination`, and with it the examples and each header that
+# a page links to, in the same relative place.
 function(mdlrt_install_manual source destination)
     cmake_path(ABSOLUTE_PATH destination BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX})
-    file(GLOB_RECURSE files ${source}/docs/*)
+    file(GLOB_RECURSE files ${source}/docs/* ${source}/samples/embed/*)
+    list(FILTER files EXCLUDE REGEX "/CMakeLists\\.txt$")  # It builds the examples only within the checkout.
     list(APPEND files ${source}/README.md ${source}/LICENSE)
     set(pages ${files})
     list(FILTER pages INCLUDE REGEX "\\.md$")
@@ -24,7 +25,7 @@ function(mdlrt_install_manual source destination)
     foreach(path IN LISTS files)
         file(RELATIVE_PATH name ${source} ${path})
         cmake_path(GET name PARENT_PATH folder)
-        file(INSTALL ${path} DESTINATION ${destination}/${folder} MESSAGE_NEVER)
+        file(INSTALL ${path} DESTINATION ${destination}/${folder} MESSAGE_NEVER USE_SOURCE_PERMISSIONS)
     endforeach()
     set(CMAKE_INSTALL_MANIFEST_FILES ${CMAKE_INSTALL_MANIFEST_FILES} PARENT_SCOPE)
 endfunction()

@@ -8,7 +8,7 @@ using namespace mdlrt;
 void skip_unseen(const Library& library) {
     Instance owl{must(library.find("models/owl"))};
     must(owl.play("hover"));
-    const source::Controls& controls = *owl.as<source::Controls>();
+    const source::Controls& controls = *owl.as<source::Controls>();  // Null for an Odyssey model.
     Camera camera;
     camera.frame(owl.bounds(), owl.model()->forward());
     DrawList list;
