@@ -73,7 +73,11 @@ function(mdlrt_run_as_test name)
         set(only [threads])
     endif()
     add_test(NAME ${name} COMMAND ${name} ${only})
-    set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT RC_PARAMS=seed=1)
+    set(seconds 300)
+    if(CMAKE_CROSSCOMPILING_EMULATOR)
+        set(seconds 1200)
+    endif()
+    set_tests_properties(${name} PROPERTIES TIMEOUT ${seconds} ENVIRONMENT RC_PARAMS=seed=1)
 endfunction()
 
 # One program for a folder: render/ makes test_render. Further arguments are libraries.
