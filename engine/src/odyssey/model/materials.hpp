@@ -18,7 +18,7 @@ Result<SharedTexture> shared_texture(detail::FileCache& files, std::string_view 
 /// The same, warning the library's own handler.
 Result<SharedTexture> shared_texture(detail::FileCache& files, std::string_view name);
 
-/// Says why a texture cannot be had. `kind` is as in `Dependency`.
+/// Says why a texture cannot be had. `kind` is what the message calls it, such as "lightmap".
 void warn_of_texture(const detail::Warner& warn, std::string_view name, const Error& error, std::string_view node,
                      const char* kind = "texture");
 
