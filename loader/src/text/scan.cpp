@@ -1,7 +1,5 @@
 #include "text/scan.hpp"
 
-#include "resources/file_limit.hpp"
-
 #include <mdlrt/internal/guarded.hpp>
 
 #include <fast_float/fast_float.h>
@@ -40,12 +38,8 @@ std::optional<double> take_up_to(std::string_view& text, double largest) noexcep
 }  // namespace
 
 std::string read(const Resource& file, const Limits& limits) {
-    return detail::take(detail::guarded(file.origin(), [&]() -> Result<std::string> {
-        require_file_bytes(file.size(), limits.file_bytes);
-        std::string text(static_cast<std::size_t>(file.size()), '\0');
-        detail::take(file.read(0, std::as_writable_bytes(std::span{text})));
-        return text;
-    }));
+    const std::vector<std::byte> bytes = detail::take(file.read_all(limits.file_bytes));
+    return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 
 std::string_view trimmed(std::string_view text) noexcept {
